@@ -1,0 +1,39 @@
+"""The base of every settings class, and validation with one-line errors."""
+
+import json
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError, ValidationInfo, field_validator
+
+from tictac.core.errors import InputError
+
+T = TypeVar("T")
+
+
+class Settings(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+    """Converts what YAML leaves as text (such as 1e-4) and rejects unknown keys."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_stray_booleans(cls, value: object, info: ValidationInfo) -> object:
+        # pydantic would read `epochs: yes` as 1.
+        if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
+            raise ValueError("should not be true or false")
+        return value
+
+
+def validate(name: str, value: object, kind: type[T] | Any) -> T:
+    """Convert the setting `name` to `kind`, or name the key, the value and what is allowed."""
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        key = ".".join([name, *map(str, error["loc"])])
+        if error["type"] == "missing":
+            raise InputError(f"{key} is missing") from None
+        reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if error["type"] == "extra_forbidden":
+            reason = "unknown key"
+            if len(error["loc"]) == 1:
+                reason += f"; the keys are {', '.join(kind.model_fields)}"
+        raise InputError(f"{key} = {json.dumps(error['input'], default=str)}: {reason}") from None

@@ -1,0 +1,32 @@
+"""Labelled pictures of boards: what the data set hands to the networks."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.game.board import Shape
+
+
+@dataclass(frozen=True)
+class Examples:
+    shape: Shape
+    images: np.ndarray  # uint8 (n, height, width), dark on white
+    boards: np.ndarray  # (n, cells)
+    labels: np.ndarray  # (n,)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, which: np.ndarray | slice) -> "Examples":
+        return replace(self, images=self.images[which], boards=self.boards[which], labels=self.labels[which])
+
+    def save(self, path: Path) -> None:
+        arrays = {"images": self.images, "boards": self.boards, "labels": self.labels}
+        write_arrays(path, "images", arrays, board=self.shape.model_dump())
+
+    @classmethod
+    def load(cls, path: Path) -> "Examples":
+        arrays, header = read_arrays(path, "images")
+        return cls(Shape(**header["board"]), **arrays)

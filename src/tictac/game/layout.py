@@ -1,0 +1,15 @@
+"""Where things lie in a picture of a board, in pixels. Drawing and reading both rely on it."""
+
+from tictac.game.board import Shape
+
+PITCH = 10  # from one cell to the next
+MARK_SIZE = 5
+MARK_START = 2
+LINE_WIDTH = 2
+LINE_START = 9
+MAX_SHIFT = 4  # any more would put a mark in another cell
+
+
+def image_size(shape: Shape) -> tuple[int, int]:
+    """Height and width."""
+    return PITCH * shape.rows - 2, PITCH * shape.cols - 2
