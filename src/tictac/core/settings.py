@@ -1,17 +1,19 @@
 """The base of every settings class, and validation with one-line errors."""
 
 import json
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from pydantic import BaseModel, TypeAdapter, ValidationError, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, ValidationInfo, field_validator
 
 from tictac.core.errors import InputError
 
 T = TypeVar("T")
 
 
-class Settings(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+class Settings(BaseModel):
     """Converts what YAML leaves as text (such as 1e-4) and rejects unknown keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -22,7 +24,7 @@ class Settings(BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
         return value
 
 
-def validate(name: str, value: object, kind: type[T] | Any) -> T:
+def validate(name: str, value: object, kind: type[T]) -> T:
     """Convert the setting `name` to `kind`, or name the key, the value and what is allowed."""
     try:
         return TypeAdapter(kind).validate_python(value)
@@ -34,6 +36,6 @@ def validate(name: str, value: object, kind: type[T] | Any) -> T:
         reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
         if error["type"] == "extra_forbidden":
             reason = "unknown key"
-            if len(error["loc"]) == 1:
+            if len(error["loc"]) == 1 and issubclass(kind, Settings):
                 reason += f"; the keys are {', '.join(kind.model_fields)}"
         raise InputError(f"{key} = {json.dumps(error['input'], default=str)}: {reason}") from None

@@ -28,8 +28,7 @@ def _after_each_move(boards: np.ndarray, sides: np.ndarray) -> list[np.ndarray]:
 def _winning_cells(shape: Shape, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """In how many cells each side could complete a line."""
     wins = [
-        (marks_per_line(shape, after, sides) == shape.in_a_row).any(axis=1)
-        for after in _after_each_move(boards, sides)
+        (marks_per_line(shape, after, sides) == shape.in_a_row).any(axis=1) for after in _after_each_move(boards, sides)
     ]
     return np.sum(wins, axis=0)
 

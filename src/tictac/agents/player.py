@@ -1,0 +1,63 @@
+"""The one interface that every player has."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tictac.game.board import EMPTY, Shape, X, side_to_move, swap_sides
+from tictac.game.solver import solved, worth_to
+
+AGENT, OPPONENT = 1, 2  # the marks on a board as an agent sees it
+
+
+@dataclass(frozen=True, eq=False)
+class Player(ABC):
+    """Boards come in batches (n, cells), from games in which X moved first."""
+
+    shape: Shape
+    ties_to_lowest: ClassVar[bool] = False
+
+    @abstractmethod
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        """How much the side to move likes each move: (n, cells), NaN where it has no opinion."""
+
+    def choices(self, boards: np.ndarray) -> np.ndarray:
+        """The moves that it picks among with equal chance. With no opinion, that is all of them."""
+        legal = boards == EMPTY
+        values = self.values(boards)
+        known = legal & ~np.isnan(values)
+        values = np.where(known, values, -np.inf)
+        best = known & (values == values.max(axis=1, keepdims=True))
+        if self.ties_to_lowest:
+            best &= np.arange(self.shape.cells) == best.argmax(axis=1, keepdims=True)
+        return np.where(known.any(axis=1, keepdims=True), best, legal)
+
+    def move(self, board: np.ndarray, rng: np.random.Generator) -> int:
+        return int(rng.choice(np.flatnonzero(self.choices(board[None]))))
+
+
+class RandomPlayer(Player):
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        return np.full(boards.shape, np.nan)
+
+
+class MinimaxPlayer(Player):
+    """Any move that keeps the best result, with no preference among them."""
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        positions, labels = solved(self.shape)
+        results = labels[positions.ids(after_each_move(boards, side_to_move(boards)))]
+        return worth_to(X, results) * np.where(side_to_move(boards) == X, 1.0, -1.0)[:, None] + 0.0
+
+
+def after_each_move(boards: np.ndarray, movers: np.ndarray) -> np.ndarray:
+    """The board after a move on each cell, unchanged where that is taken: (n, cells, cells)."""
+    placed = np.eye(boards.shape[1], dtype=np.uint8) * movers[:, None, None]
+    return boards[:, None] + placed * (boards == EMPTY)[:, None]
+
+
+def as_seen_by(sides: np.ndarray, boards: np.ndarray) -> np.ndarray:
+    """Boards with each one's side written as AGENT and the other as OPPONENT."""
+    return np.where(sides[:, None] == X, swap_sides(boards), boards)

@@ -1,0 +1,151 @@
+"""The tutorial's Q-learning against a random opponent, whose reply is part of the step.
+
+The kernels call each other, so they share this file: numba's cache would miss a change in another.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from pydantic import Field
+
+from tictac.agents.tables import ActionTable, mover_keys
+from tictac.core.settings import Settings
+from tictac.game.board import OPEN, TIE, X, place_values
+from tictac.game.positions import Positions
+
+_WON, _DRAWN, _LOST = -1, -2, -3
+
+
+class QSettings(Settings):
+    episodes: int = Field(ge=1, le=10**12)
+    learning_rate: float = Field(gt=0, le=1)
+    discount: float = Field(ge=0, le=1)
+    epsilon: float = Field(ge=0, le=1)
+    epsilon_decay: float = Field(gt=0, le=1)
+    epsilon_min: float = Field(ge=0, le=1)
+    win_reward: float
+    draw_reward: float
+    loss_reward: float
+    start_from: str
+
+
+class _Game(NamedTuple):
+    """A set of free cells is a bit mask; a position is its code, in a game that X began."""
+
+    row_of_code: np.ndarray  # its row of the table if open; otherwise _WON (by the last mover) or _DRAWN
+    place_values: np.ndarray
+    free_cells: np.ndarray  # (masks, cells): the free cells in rising order
+
+
+class _Memory(NamedTuple):
+    q: np.ndarray  # (open positions, cells)
+    best: np.ndarray  # each row's best legal cell; -1 until it is first met
+    random_state: np.ndarray
+    epsilon: np.ndarray
+
+
+class QLearner:
+    def __init__(self, positions: Positions, settings: QSettings, seed: int, start: ActionTable | None = None) -> None:
+        self.positions, self.settings, self.episodes = positions, settings, 0
+        self._open = np.flatnonzero(positions.outcomes == OPEN)
+        cells = positions.shape.cells
+        rows = np.zeros(3**cells, np.int32)
+        rows[positions.codes] = np.where(positions.outcomes == TIE, _DRAWN, _WON)
+        rows[positions.codes[self._open]] = np.arange(len(self._open))
+        is_free = np.arange(1 << cells)[:, None] >> np.arange(cells) & 1
+        free_cells = np.argsort(-is_free, axis=1, kind="stable").astype(np.uint8)
+        self._game = _Game(rows, place_values(cells).astype(np.int64), free_cells)
+        self._memory = _Memory(
+            q=np.zeros((len(self._open), cells)),
+            best=np.full(len(self._open), -1, np.int8),
+            random_state=np.array([seed], np.uint64),
+            epsilon=np.array([settings.epsilon]),
+        )
+        if start is not None:
+            self._adopt(start)
+
+    def _adopt(self, table: ActionTable) -> None:
+        for moves in self.positions.backwards():
+            values = table.values(moves.boards)
+            known = ~np.isnan(values[:, 0])
+            rows = self._game.row_of_code[self.positions.codes[moves.ids[known]]]
+            self._memory.q[rows] = values[known]
+            self._memory.best[rows] = np.where(moves.legal, values, -np.inf)[known].argmax(axis=1)
+
+    def train(self, episodes: int) -> np.ndarray:
+        """Play on, and count the wins, draws and losses along the way."""
+        s = self.settings
+        rewards = np.array([s.win_reward, s.draw_reward, s.loss_reward])
+        rates = s.learning_rate, s.discount, s.epsilon_decay, s.epsilon_min
+        self.episodes += episodes
+        return _train(self._game, self._memory, episodes, rewards, *rates)
+
+    def table(self) -> ActionTable:
+        met = np.flatnonzero(self._memory.best >= 0)
+        keys = mover_keys(self.positions.boards(self._open[met]))
+        return ActionTable.of(self.positions.shape, keys, self._memory.q[met])
+
+
+@njit(inline="always")
+def _next_random(state: np.uint64) -> tuple[np.uint64, np.int64, np.int64]:
+    """SplitMix64: the new state and two 32-bit numbers. numpy's generator would halve the speed."""
+    state += np.uint64(0x9E3779B97F4A7C15)
+    mixed = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(31)
+    return state, np.int64(mixed >> np.uint64(32)), np.int64(mixed & np.uint64(0xFFFFFFFF))
+
+
+@njit(cache=True)
+def _train(
+    game: _Game,
+    memory: _Memory,
+    episodes: int,
+    rewards: np.ndarray,
+    rate: float,
+    discount: float,
+    decay: float,
+    epsilon_min: float,
+) -> np.ndarray:
+    row_of_code, place, free_cells = game
+    q, best = memory.q, memory.best
+    state, epsilon = memory.random_state[0], memory.epsilon[0]
+    counts = np.zeros(3, np.int64)
+    for _ in range(episodes):
+        code, free, count, mark = 0, (1 << len(place)) - 1, len(place), X
+        state, coin, pick = _next_random(state)
+        if coin >> 31:  # the opponent starts
+            cell = free_cells[free, pick * count >> 32]
+            code, free, count, mark = X * place[cell], free ^ 1 << cell, count - 1, 3 - X
+        row = row_of_code[code]
+        while row >= 0:
+            if best[row] < 0:
+                best[row] = free_cells[free, 0]
+            state, chance, pick = _next_random(state)
+            explores = chance < epsilon * 2.0**32
+            action = int(free_cells[free, pick * count >> 32] if explores else best[row])
+            code, left = code + mark * place[action], free ^ 1 << action
+            following = row_of_code[code]
+            if following >= 0:
+                state, _, pick = _next_random(state)
+                cell = free_cells[left, pick * (count - 1) >> 32]
+                code, left = code + (3 - mark) * place[cell], left ^ 1 << cell
+                following = row_of_code[code]
+                following = _LOST if following == _WON else following
+            if following >= 0:
+                target = discount * q[following, max(best[following], 0)]  # an unmet row is all zero
+            else:
+                target = rewards[-1 - following]
+                counts[-1 - following] += 1
+            q[row, action] += rate * (target - q[row, action])
+            leader, highest = 0, -np.inf
+            for index in range(count):
+                cell = free_cells[free, index]
+                if q[row, cell] > highest:
+                    leader, highest = cell, q[row, cell]
+            best[row] = leader
+            row, free, count = following, left, count - 2
+        epsilon = max(epsilon * decay, epsilon_min)
+    memory.random_state[0], memory.epsilon[0] = state, epsilon
+    return counts

@@ -1,0 +1,140 @@
+"""The studies' own files: the tutorial's q_table.csv and the TD page's level1.txt."""
+
+import csv
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from tictac.agents.player import AGENT, Player, after_each_move, as_seen_by
+from tictac.agents.tables import ActionTable, PositionTable, Table, load_table
+from tictac.core.errors import InputError
+from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move
+from tictac.game.solver import solved
+
+MAX_MEGABYTES = 20  # every 3x3 board fits in a fifth of that
+
+_Q_ROW = re.compile(r"""[\s,;"']*\[([^\]]*)\]["' ]*([,;\t])?(.*)""")
+# A spreadsheet drops the leading zeros of a position that has a column to itself.
+_TD_ROW = re.compile(r"""[\s,;"']*(\d+)["' ]*(?::[,;\t]?|[,;\t])(.*)""")
+_EMPTY_ROW = re.compile(r"""[\s,;"]*""")
+_TD_DIGITS = "210"  # for an empty cell, the agent's and the opponent's
+
+Row = tuple[tuple[int, ...], tuple[float, ...]]
+
+
+def read_table(path: Path) -> Table:
+    """A table in our own format, by its ending, or in either study's, by its contents."""
+    if path.suffix.lower() == ".safetensors":
+        return load_table(path)
+    lines = _lines(path)
+    start = next((index for index, line in enumerate(lines) if _looks_like_a_row(line)), None)
+    if start is None:
+        raise InputError(f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:')
+    is_q = "[" in lines[start]
+    rows: dict[tuple[int, ...], tuple[float, ...]] = {}
+    for number, line in enumerate(lines[start:], start + 1):
+        if _EMPTY_ROW.fullmatch(line):
+            continue
+        try:
+            board, values = _q_row(line) if is_q else _td_row(line)
+            if rows.setdefault(board, values) != values:
+                raise ValueError("this board came before, with other values")
+        except (ValueError, csv.Error) as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
+    return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 10**6:
+            raise InputError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a table")
+        return path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+
+
+def _looks_like_a_row(line: str) -> bool:
+    """Loose enough that a damaged first row is reported instead of being taken for a title."""
+    return bool(
+        re.search(
+            r"\[\s*\d\s*,|,\s*\d\s*\]|^\W*(\w{8,10}[\"' ]*:|\d+[\"' ]*[:,;\t])[\s\"]*[-\d.,eE+]+\W*$|^\W*\d{9}\b", line
+        )
+    )
+
+
+def _q_row(line: str) -> Row:
+    match = _Q_ROW.fullmatch(line)
+    cells = [cell.strip() for cell in match[1].split(",")] if match else []
+    if not match or len(cells) != 9 or not set(cells) <= {"0", "1", "2"}:
+        raise ValueError('should start with nine cells of 0, 1 or 2, like "[0, 2, 0, 1, 0, 0, 0, 0, 0]"')
+    fields = next(csv.reader([match[3]], delimiter=match[2] or ",", skipinitialspace=True), [])
+    while fields and not fields[-1].strip():
+        fields.pop()
+    if len(fields) != 9:
+        raise ValueError(f"should have nine values after the board, not {len(fields)}")
+    return tuple(map(int, cells)), tuple(map(_number, fields))
+
+
+def _td_row(line: str) -> Row:
+    match = _TD_ROW.fullmatch(line)
+    digits = "" if not match else match[1] if ":" in line else match[1].zfill(9)
+    if not match or not re.fullmatch("[012]{9}", digits):
+        raise ValueError("should be nine digits of 0, 1 or 2, a colon and a value, like 221202222:0.5")
+    return tuple(map(_TD_DIGITS.index, digits)), (_number(match[2].rstrip(' \t,;"').lstrip(' "')),)
+
+
+def _number(text: str) -> float:
+    try:
+        # With two separators it is a spreadsheet's misreading of a decimal point, and fails here.
+        value = float(text.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"{text.strip()[:40]!r} should be a number")
+    return value
+
+
+def q_csv_lines(table: ActionTable) -> Iterator[str]:
+    for board, values in zip(decode(table.keys, 9).tolist(), table.entries.tolist(), strict=True):
+        yield ",".join([f'"{board}"', *map(repr, values)])
+
+
+def td_text_lines(table: PositionTable) -> Iterator[str]:
+    for board, value in zip(decode(table.keys, 9).tolist(), table.entries.tolist(), strict=True):
+        yield "".join(_TD_DIGITS[cell] for cell in board) + f":{value!r}"
+
+
+def _opinions(player: Player) -> tuple[np.ndarray, np.ndarray]:
+    """The open boards on which it has an opinion, as it sees them, and its values (NaN if none)."""
+    boards = np.concatenate([moves.boards for moves in solved(CLASSIC)[0].backwards()])
+    values = np.where(boards == EMPTY, player.values(boards), np.nan)
+    known = ~np.isnan(values).all(axis=1)
+    return as_seen_by(side_to_move(boards), boards)[known], values[known]
+
+
+def as_action_table(player: Player) -> ActionTable:
+    if isinstance(player, ActionTable):
+        return player
+    boards, values = _opinions(player)
+    # It never takes a move that it has no value for, so those rank last.
+    values = np.where(np.isnan(values), np.nanmin(values, axis=1, keepdims=True) - 1, values)
+    return ActionTable.of(CLASSIC, encode(boards), np.where(boards == EMPTY, values, 0))
+
+
+def as_position_table(player: Player) -> PositionTable:
+    """A position that several moves lead to gets the highest of their values."""
+    boards, values = _opinions(player)
+    known = ~np.isnan(values)
+    keys, values = encode(after_each_move(boards, np.full(len(boards), AGENT, np.uint8)))[known], values[known]
+    best = np.full(3**CLASSIC.cells, np.nan)
+    np.fmax.at(best, keys, values)
+    if isinstance(player, PositionTable):
+        best[player.keys] = player.entries  # including those after the opponent's moves
+    keys = np.flatnonzero(~np.isnan(best))
+    return PositionTable.of(CLASSIC, keys, best[keys])

@@ -1,0 +1,71 @@
+"""Players that look their values up, and their file.
+
+A table is keyed by the code of the board as the agent sees it, so one table serves both seats.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+
+from tictac.agents.player import AGENT, Player, as_seen_by
+from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.game.board import EMPTY, Shape, encode, place_values, side_to_move
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Player):
+    keys: np.ndarray  # sorted
+    entries: np.ndarray
+    default: float | None = None  # the value of a board that is missing; None for no opinion
+    kind: ClassVar[str]
+
+    @classmethod
+    def of(cls, shape: Shape, keys: np.ndarray, entries: np.ndarray, default: float | None = None) -> Self:
+        order = np.argsort(keys)
+        return cls(shape, keys[order].astype(np.int32), entries[order], default)
+
+    def look_up(self, keys: np.ndarray) -> np.ndarray:
+        found = np.full(keys.shape + self.entries.shape[1:], np.nan if self.default is None else self.default, float)
+        if len(self.keys):
+            rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+            present = self.keys[rows] == keys
+            found[present] = self.entries[rows[present]]
+        return found
+
+    def save(self, path: Path) -> None:
+        arrays = {"keys": self.keys, "entries": self.entries}
+        write_arrays(path, self.kind, arrays, board=self.shape.model_dump(), default=self.default)
+
+
+class ActionTable(Table):
+    """A value per position and move."""
+
+    kind = "action table"
+    ties_to_lowest = True
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        return self.look_up(mover_keys(boards))
+
+
+class PositionTable(Table):
+    """A value per position. A move is worth the position that it leads to."""
+
+    kind = "position table"
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        steps = AGENT * place_values(self.shape.cells) * (boards == EMPTY)
+        return self.look_up(mover_keys(boards)[:, None] + steps)
+
+
+TABLE_KINDS: dict[str, type[Table]] = {ActionTable.kind: ActionTable, PositionTable.kind: PositionTable}
+
+
+def mover_keys(boards: np.ndarray) -> np.ndarray:
+    return encode(as_seen_by(side_to_move(boards), boards))
+
+
+def load_table(path: Path) -> Table:
+    arrays, header = read_arrays(path, *TABLE_KINDS)
+    return TABLE_KINDS[header["kind"]](Shape(**header["board"]), default=header["default"], **arrays)

@@ -1,0 +1,118 @@
+"""The TD page's learner: a value per position, learned against a random opponent."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numba import njit
+from pydantic import Field
+
+from tictac.agents.player import AGENT, OPPONENT
+from tictac.agents.tables import PositionTable
+from tictac.agents.views import GOING_ON, LOST, WON, view_results
+from tictac.core.settings import Settings
+from tictac.game.board import place_values
+from tictac.game.positions import Positions
+
+
+class TdRules(Settings):
+    """What the page leaves unsaid."""
+
+    starts: Literal["coin", "agent"]
+    epsilon_decay: float = Field(ge=0, le=1)  # in game n, ε is this to the power n ...
+    epsilon_min: float = Field(ge=0, le=1)  # ... but never below this
+    initial_value: float
+    draw_value: float
+    updates: Literal["every_ply", "own_moves"]
+    carry_over: bool  # whether a game's last position is updated toward the next game's first
+
+
+class _Rules(NamedTuple):
+    coin: bool
+    epsilon_decay: float
+    epsilon_min: float
+    draw_value: float
+    every_ply: bool
+    carry_over: bool
+
+
+class TdLearner:
+    def __init__(self, positions: Positions, rules: TdRules, seed: int) -> None:
+        self.shape, self.games = positions.shape, 0
+        self._rules = _Rules(
+            coin=rules.starts == "coin",
+            every_ply=rules.updates == "every_ply",
+            **rules.model_dump(exclude={"starts", "updates", "initial_value"}),
+        )
+        self._results = view_results(positions)
+        self._values = np.full(len(self._results), rules.initial_value)
+        self._met = np.zeros(len(self._results), bool)
+        self._rng = np.random.default_rng(seed)
+        self._default, self._previous = rules.initial_value, -1
+
+    def train(self, alphas: np.ndarray) -> np.ndarray:
+        """Play one game per step size, and say which were won."""
+        arrays = self._values, self._met, self._results, place_values(self.shape.cells)
+        won, self._previous = _train(*arrays, self._rules, alphas, self.games, self._previous, self._rng)
+        self.games += len(alphas)
+        return won
+
+    def table(self) -> PositionTable:
+        keys = np.flatnonzero(self._met)
+        return PositionTable.of(self.shape, keys, self._values[keys], self._default)
+
+
+@njit(cache=True)
+def _best_index(values: np.ndarray, code: int, steps: np.ndarray, rng: np.random.Generator) -> int:
+    """Which step leads to the highest value, with ties broken at random."""
+    chosen, highest, ties = 0, -np.inf, 0
+    for index, step in enumerate(steps):
+        value = values[code + AGENT * step]
+        if value > highest:
+            chosen, highest, ties = index, value, 1
+        elif value == highest:
+            ties += 1
+            if rng.random() * ties < 1:
+                chosen = index
+    return chosen
+
+
+@njit(cache=True)
+def _train(
+    values: np.ndarray,
+    met: np.ndarray,
+    results: np.ndarray,
+    place: np.ndarray,
+    rules: _Rules,
+    alphas: np.ndarray,
+    games_before: int,
+    previous: int,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, int]:
+    won = np.zeros(len(alphas), np.bool_)
+    for game, alpha in enumerate(alphas):
+        epsilon = max(rules.epsilon_decay ** (games_before + game), rules.epsilon_min)
+        agent_moves = not rules.coin or rng.random() < 0.5
+        code, free, count = 0, place.copy(), len(place)
+        if not rules.carry_over:
+            previous = -1
+        while results[code] == GOING_ON:
+            if agent_moves and rng.random() >= epsilon:
+                index = _best_index(values, code, free[:count], rng)
+            else:
+                index = int(rng.random() * count)
+            code += free[index] * (AGENT if agent_moves else OPPONENT)
+            count -= 1
+            free[index] = free[count]
+            result = results[code]
+            if result != GOING_ON and not met[code]:
+                values[code] = 1 if result == WON else 0 if result == LOST else rules.draw_value
+            met[code] = True
+            if rules.every_ply or agent_moves or (result != GOING_ON and result != LOST):
+                if previous >= 0:
+                    values[previous] += alpha * (values[code] - values[previous])
+                previous = code
+            agent_moves = not agent_moves
+        if results[code] == LOST and not rules.every_ply:
+            previous = -1  # nothing is learned from a loss, not even by way of the next game
+        won[game] = results[code] == WON
+    return won, previous

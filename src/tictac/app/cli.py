@@ -1,0 +1,95 @@
+"""The `tictac` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from tictac.core.errors import InputError
+
+app = typer.Typer(
+    help="Play, rate and judge tic-tac-toe.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+AGENT_HELP = "random, minimax, qlearn, td, selfplay, unbeatable, vision, or the path of a table or model."
+Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
+
+
+class Starter(StrEnum):
+    you = "you"
+    agent = "agent"
+
+
+class Side(StrEnum):
+    X = "X"
+    O = "O"  # noqa: E741
+
+
+class TableFormat(StrEnum):
+    q_csv = "q-csv"
+    td_text = "td-text"
+
+
+@app.command()
+def play(
+    agent: Annotated[str, Option(help=AGENT_HELP)] = "unbeatable",
+    first: Annotated[Starter, Option(case_sensitive=False, help="Who moves first, as X.")] = Starter.you,
+    seed: Seed = None,
+) -> None:
+    """Play a game at the console."""
+    from tictac.app.play import play_game
+
+    play_game(agent, you_start=first == Starter.you, seed=seed)
+
+
+@app.command()
+def rate(
+    agent: Agent,
+    as_json: Json = False,
+    games: Annotated[int | None, Option(min=1, max=10**8, help="Also play this many games against random.")] = None,
+    log_losses: Annotated[Path | None, Option(help="Write the games that it lost to this new CSV file.")] = None,
+    seed: Seed = None,
+) -> None:
+    """Compute an agent's exact results, and whether it can be beaten."""
+    from tictac.app.rate import rate_agent
+
+    rate_agent(agent, as_json=as_json, games=games, log=log_losses, seed=seed)
+
+
+@app.command()
+def export(agent: Agent, table_format: Annotated[TableFormat, Option("--format", case_sensitive=False)]) -> None:
+    """Write an agent to standard output as the tutorial's q_table.csv or the TD page's level1.txt."""
+    from tictac.app.export import export_agent
+
+    export_agent(agent, as_q_csv=table_format == TableFormat.q_csv)
+
+
+# A board may begin with a dash, which must not be taken for an option (nor its letters for -h).
+@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def judge(
+    inputs: Annotated[list[str], Argument(metavar="INPUT...", help="Boards as text, such as xo./.x./..o")],
+    as_json: Json = False,
+    first: Annotated[Side, Option(case_sensitive=False, help="Who began, where the marks leave it open.")] = Side.X,
+) -> None:
+    """Say who is winning under perfect play, and the best moves."""
+    from tictac.app.judge import judge_inputs
+
+    if not judge_inputs(inputs, first=first.value, as_json=as_json):
+        raise typer.Exit(1)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"error: {error}")

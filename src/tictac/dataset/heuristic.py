@@ -1,0 +1,29 @@
+"""The paper's rule of thumb for who is winning."""
+
+import numpy as np
+from pydantic import Field
+
+from tictac.core.settings import Settings
+from tictac.game.board import OPEN, TIE, O, Shape, X, marks_per_line, outcomes
+
+
+class Points(Settings):
+    turn_bonus: float = Field(ge=0)
+    one_mark: float = Field(ge=0)
+    two_marks: float = Field(ge=0)
+    margin: float = Field(ge=0)
+
+
+def heuristic(shape: Shape, boards: np.ndarray, movers: np.ndarray, points: Points) -> np.ndarray:
+    """The label of each board, given the side to move on it."""
+    xs, os = marks_per_line(shape, boards, X), marks_per_line(shape, boards, O)
+    xs, os = xs * (os == 0), os * (xs == 0)  # a line that both sides have touched is dead
+    # On longer lines each further mark adds as much as the second did.
+    worth = points.one_mark + (points.two_marks - points.one_mark) * np.arange(-1, shape.in_a_row)
+    worth[0] = 0
+    x_moves = movers == X
+    lead = (worth[xs] - worth[os]).sum(axis=1) + np.where(x_moves, 1, -1) * points.turn_bonus
+    can_win = (np.where(x_moves[:, None], xs, os) == shape.in_a_row - 1).any(axis=1)
+    ends = outcomes(shape, boards)
+    cases = [ends != OPEN, can_win, lead > points.margin, lead < -points.margin]
+    return np.select(cases, [ends, movers, np.uint8(X), np.uint8(O)], TIE).astype(np.uint8)

@@ -1,0 +1,67 @@
+"""The image data set: which positions are drawn, how often, and with which glyphs."""
+
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from tictac.core.errors import InputError
+from tictac.core.seeds import derive_seed
+from tictac.dataset.glyphs import Glyphs, hold_out
+from tictac.dataset.labels import Labels
+from tictac.dataset.render import Damage, Heatmap, render
+from tictac.dataset.sampling import spread_sample
+from tictac.game.board import decode
+from tictac.game.examples import Examples
+from tictac.game.layout import image_size
+
+MAX_MEGABYTES = 1000
+
+
+class RenderSettings(Damage):
+    images_per_position: int = Field(ge=1)
+    fresh_per_position: int = Field(ge=1)
+    max_positions: int = Field(ge=1)
+    glyphs: str
+    held_out_glyphs: int = Field(ge=0)
+
+
+class DataSet(NamedTuple):
+    main: Examples  # to be split; a position's images are consecutive
+    fresh: Examples  # further images of the same positions, never trained on
+    held_out: np.ndarray  # which images of `main` use the held-out glyphs
+
+
+def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: RenderSettings, seed: int) -> DataSet:
+    shape, candidates = labels.shape, np.flatnonzero(labels.in_subset)
+    _check_size(min(len(candidates), settings.max_positions), image_size(shape), settings)
+    sample_seed = derive_seed(seed, "sample")
+    chosen = candidates[spread_sample(labels.codes[candidates], shape.cells, settings.max_positions, sample_seed)]
+
+    def draw(copies: int, pools: Glyphs, purpose: str) -> Examples:
+        ids = chosen.repeat(copies)
+        boards = decode(labels.codes[ids], shape.cells)
+        images = render(shape, boards, pools, heatmap, settings, derive_seed(seed, purpose))
+        return Examples(shape, images, boards, labels.label[ids])
+
+    usual = novel = glyphs
+    copies = settings.images_per_position
+    if settings.held_out_glyphs:
+        usual, novel = hold_out(glyphs, settings.held_out_glyphs, derive_seed(seed, "glyphs"))
+    main = draw(copies, usual, "main")
+    held_out = np.zeros(len(main), bool)
+    if settings.held_out_glyphs:
+        held_out[copies - 1 :: copies] = True
+        main.images[held_out] = draw(1, novel, "held out").images
+    return DataSet(main, draw(settings.fresh_per_position, novel, "fresh"), held_out)
+
+
+def _check_size(positions: int, size: tuple[int, int], settings: RenderSettings) -> None:
+    copies = settings.images_per_position + settings.fresh_per_position
+    megabytes = positions * copies * size[0] * size[1] / 1e6
+    if megabytes > MAX_MEGABYTES:
+        raise InputError(
+            f"render.images_per_position = {settings.images_per_position} and "
+            f"render.fresh_per_position = {settings.fresh_per_position}, for {positions:,} positions "
+            f"(render.max_positions), need {megabytes:,.0f} MB: the limit is {MAX_MEGABYTES:,} MB"
+        )

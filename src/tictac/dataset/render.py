@@ -1,0 +1,96 @@
+"""Drawing boards as small noisy pictures."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import AfterValidator, Field
+from scipy.ndimage import gaussian_filter
+
+from tictac.core.settings import Settings
+from tictac.dataset.glyphs import Glyphs
+from tictac.game.board import O, Shape, X
+from tictac.game.layout import LINE_START, MARK_START, MAX_SHIFT, PITCH, image_size
+
+_CHUNK = 4096
+
+
+def offsets(weights: list[float]) -> np.ndarray:
+    """The shift in pixels that each weight of a heatmap stands for."""
+    return np.arange(len(weights)) - len(weights) // 2
+
+
+def _usable(weights: list[float]) -> list[float]:
+    if not weights or min(weights) < 0 or max(weights) == 0:
+        raise ValueError("should be a list of weights, none negative and at least one above 0")
+    if np.abs(offsets(weights)[np.flatnonzero(weights)]).max() > MAX_SHIFT:
+        raise ValueError(f"should put no weight on a shift of more than {MAX_SHIFT} pixels")
+    return weights
+
+
+class Heatmap(Settings):
+    tiles: Annotated[list[float], AfterValidator(_usable)]
+    lines: Annotated[list[float], AfterValidator(_usable)]
+
+
+class Damage(Settings):
+    noise: float = Field(ge=0, le=1)  # standard deviation, as a share of the grey range
+    blur: float = Field(ge=0, le=5)  # standard deviation in pixels
+
+
+UNSHIFTED = Heatmap(tiles=[1], lines=[1])
+CLEAN = Damage(noise=0, blur=0)
+
+
+def render(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, damage: Damage, seed: int) -> np.ndarray:
+    """One picture per board: uint8 (n, height, width), dark on white."""
+    # Two streams, so that adding noise leaves every mark where it was.
+    placing, noising = np.random.default_rng(seed).spawn(2)
+    images = np.empty((len(boards), *image_size(shape)), np.uint8)
+    for start in range(0, len(boards), _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        drawn = _draw(shape, boards[chunk], glyphs, heatmap, placing)
+        images[chunk] = _damage(drawn, damage, noising)
+    return images
+
+
+def render_plain(shape: Shape, boards: np.ndarray, glyphs: Glyphs) -> np.ndarray:
+    """The one fixed picture of each board: the first glyph of each pool, unshifted."""
+    return render(shape, boards, Glyphs(*(pool[:1] for pool in glyphs)), UNSHIFTED, CLEAN, seed=0)
+
+
+def _draw(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, rng: np.random.Generator) -> np.ndarray:
+    height, width = image_size(shape)
+    # The margin catches whatever is shifted over the edge.
+    canvas = np.full((len(boards), height + 2 * MAX_SHIFT, width + 2 * MAX_SHIFT), 255, np.uint8)
+
+    def shifted(start: int, weights: list[float], count: int) -> np.ndarray:
+        return start + rng.choice(offsets(weights), count, p=np.divide(weights, sum(weights)))
+
+    def stamp(which: np.ndarray, pool: np.ndarray, top: np.ndarray, left: np.ndarray) -> None:
+        rows = MAX_SHIFT + top[:, None, None] + np.arange(pool.shape[1])[:, None]
+        cols = MAX_SHIFT + left[:, None, None] + np.arange(pool.shape[2])
+        place = which[:, None, None], rows, cols
+        canvas[place] = np.minimum(canvas[place], pool[rng.integers(len(pool), size=len(which))])
+
+    everyone, edge = np.arange(len(boards)), np.zeros(len(boards), int)
+    for row in range(shape.rows - 1):
+        top = shifted(LINE_START + PITCH * row, heatmap.lines, len(boards))
+        stamp(everyone, glyphs.horizontal, top, edge)
+    for col in range(shape.cols - 1):
+        left = shifted(LINE_START + PITCH * col, heatmap.lines, len(boards))
+        stamp(everyone, glyphs.vertical, edge, left)
+    for cell, (row, col) in enumerate(np.ndindex(shape.rows, shape.cols)):
+        for side, pool in ((X, glyphs.x), (O, glyphs.o)):
+            which = np.flatnonzero(boards[:, cell] == side)
+            top = shifted(MARK_START + PITCH * row, heatmap.tiles, len(which))
+            left = shifted(MARK_START + PITCH * col, heatmap.tiles, len(which))
+            stamp(which, pool, top, left)
+    return canvas[:, MAX_SHIFT:-MAX_SHIFT, MAX_SHIFT:-MAX_SHIFT]
+
+
+def _damage(images: np.ndarray, damage: Damage, rng: np.random.Generator) -> np.ndarray:
+    if not (damage.noise or damage.blur):
+        return images
+    grey = gaussian_filter(images.astype(np.float32), damage.blur, axes=(1, 2))
+    grey += 255 * damage.noise * rng.standard_normal(grey.shape, np.float32)
+    return np.rint(grey.clip(0, 255)).astype(np.uint8)

@@ -1,0 +1,23 @@
+"""Choosing which positions to draw when there are too many."""
+
+import numpy as np
+
+from tictac.game.board import count_marks, decode
+from tictac.game.positions import CHUNK
+
+
+def spread_sample(codes: np.ndarray, cells: int, limit: int, seed: int) -> np.ndarray:
+    """Sorted indices of at most `limit` codes, as evenly spread over the number of marks as can be.
+
+    A plain sample of 4x4 would hold almost no openings.
+    """
+    rng = np.random.default_rng(seed)
+    chunks = np.split(codes, range(CHUNK, len(codes), CHUNK))
+    marks = np.concatenate([count_marks(decode(chunk, cells)).astype(np.uint8) for chunk in chunks])
+    layers = sorted((np.flatnonzero(marks == count) for count in range(cells + 1)), key=len)
+    chosen = []
+    for done, layer in enumerate(layers):
+        quota = min(len(layer), limit // (len(layers) - done))
+        chosen.append(rng.choice(layer, quota, replace=False))
+        limit -= quota
+    return np.sort(np.concatenate(chosen))

@@ -1,0 +1,52 @@
+"""Who is winning on a 3x3 board that a person brings, whichever side began."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tictac.game.board import CLASSIC, OPEN, SYMBOLS, O, X, count_marks, from_text, has_line, swap_sides
+from tictac.game.solver import optimal_moves, solved
+
+
+@dataclass(frozen=True)
+class Judgement:
+    board: str
+    first: str | None = None  # the side that began; None if no game leads here
+    to_move: str | None = None  # None once the game is over
+    verdict: str | None = None  # "X", "O" or "draw" under perfect play; None if no game leads here
+    best_moves: tuple[int, ...] = ()
+    problem: str | None = None  # why no game leads here
+
+
+def x_first(board: str, first: str) -> np.ndarray:
+    """The board (1, 9) with its sides named so that X began, which is how players expect it."""
+    return from_text(board) if first == "X" else swap_sides(from_text(board))
+
+
+def judge_board(board: str, first: str) -> Judgement:
+    """`first` is believed only where the marks leave open who began."""
+    xs, os = board.count("X"), board.count("O")
+    winners = [SYMBOLS[side] for side in (X, O) if has_line(CLASSIC, from_text(board), side)[0]]
+    if abs(xs - os) > 1:
+        return Judgement(board, problem=f"X has {xs} marks and O has {os}, but the sides take turns")
+    if len(winners) == 2:
+        return Judgement(board, problem="both sides have a line, but a game ends at the first")
+    if xs != os:
+        first = "X" if xs > os else "O"
+    elif winners:
+        first = _other(winners[0])
+
+    positions, labels = solved(CLASSIC)
+    ids = positions.ids(x_first(board, first))
+    if ids[0] < 0:
+        return Judgement(board, problem=f"{winners[0]} has a line, but {_other(winners[0])} moved after that")
+    verdict = ("draw", _other(first), first)[labels[ids[0]]]
+    if positions.outcomes[ids[0]] != OPEN:
+        return Judgement(board, first, verdict=verdict)
+    (moves,) = positions.moves_from(ids, int(count_marks(from_text(board))[0]))
+    best = tuple(np.flatnonzero(optimal_moves(moves, labels)).tolist())
+    return Judgement(board, first, first if xs == os else _other(first), verdict, best)
+
+
+def _other(side: str) -> str:
+    return "O" if side == "X" else "X"

@@ -1,0 +1,46 @@
+"""The player that sees only pixels."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tictac.agents.player import Player, after_each_move
+from tictac.core.errors import InputError
+from tictac.core.tensor_file import read_header
+from tictac.dataset.glyphs import Glyphs
+from tictac.dataset.render import render_plain
+from tictac.game.board import EMPTY, O, X, encode, side_to_move
+from tictac.vision.model import Model
+from tictac.vision.networks import thinker
+from tictac.vision.predict import predict
+
+
+@dataclass(frozen=True, eq=False)
+class VisionPlayer(Player):
+    """Draws the board after each legal move, and takes the picture that its network likes best."""
+
+    model: Model
+
+    @classmethod
+    def load(cls, path: Path) -> "VisionPlayer":
+        is_thinker = read_header(path, "network")["blueprint"]["architecture"] in thinker.ARCHITECTURES
+        model = Model.load(path, thinker.ARCHITECTURES) if is_thinker else None
+        if model is None or not model.extras:
+            raise InputError(f"{path}: this network carries no glyphs to play with; the stage train_player makes one")
+        return cls(model.blueprint.board, model)
+
+    def opinion(self, boards: np.ndarray) -> np.ndarray:
+        """The network's chances of a tie, O and X: (n, 3)."""
+        images = render_plain(self.shape, boards, Glyphs(**self.model.extras))
+        return predict(self.model.network, images).probabilities
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        legal = boards == EMPTY
+        after = after_each_move(boards, side_to_move(boards))[legal]
+        _, first, inverse = np.unique(encode(after), return_index=True, return_inverse=True)
+        chances = self.opinion(after[first]).astype(float)[inverse]
+        values = np.full(boards.shape, np.nan)
+        values[legal] = chances[:, X] - chances[:, O]
+        # Rounded, so that the last bits of a float, which vary by machine, break no ties.
+        return (values * np.where(side_to_move(boards) == X, 1, -1)[:, None]).round(2) + 0.0

@@ -1,0 +1,39 @@
+"""A row of the accuracy table."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import recall_score
+
+from tictac.report.statistics import wilson_interval
+
+_RECIPE_WORDS = {
+    "cell_loss": "extra loss on the cells (weight {:g})",
+    "augment": "symmetry augmentation",
+    "schedule": "one-cycle schedule",
+    "learning_rate": "rate {:g}",
+    "weight_decay": "weight decay {:g}",
+    "batch": "batch {}",
+    "epochs": "{} epochs",
+    "clip": "gradient clipping",
+}
+
+
+def scores(labels: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
+    right = labels == predicted
+    low, high = wilson_interval(int(right.sum()), len(right))
+    balanced = recall_score(labels, predicted, labels=np.unique(labels), average="macro")
+    return {"accuracy": float(right.mean()), "low": low, "high": high, "balanced_accuracy": float(balanced)}
+
+
+def describe(recipe: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:
+    """What was trained, and how that differs from the paper."""
+    changes = [
+        words.format(recipe[key]) for key, words in _RECIPE_WORDS.items() if recipe[key] != published["recipe"][key]
+    ]
+    return {
+        "published": published["accuracy"].get(recipe["architecture"]),
+        "architecture": recipe["architecture"],
+        "pretrained": recipe.get("weights") or "no",
+        "recipe_changes": ", ".join(changes) or "the paper's recipe",
+    }

@@ -1,0 +1,26 @@
+"""The paper's CNN, layer for layer. Its final softmax is left to the loss."""
+
+from torch import nn
+
+from tictac.game.layout import image_size
+from tictac.vision.model import Blueprint, Heads
+
+
+def paper_cnn(blueprint: Blueprint) -> nn.Module:
+    height, width = ((side - 2) // 4 for side in image_size(blueprint.board))
+    network = nn.Sequential(
+        *(nn.Conv2d(1, 32, 3, padding=1), nn.ReLU(inplace=True)),
+        *(nn.Conv2d(32, 64, 5, padding=1), nn.ReLU(inplace=True), nn.MaxPool2d(2)),
+        *(nn.Conv2d(64, 128, 3, padding=1), nn.ReLU(inplace=True), nn.MaxPool2d(2)),
+        nn.Flatten(),
+        *(nn.Linear(128 * height * width, 1024), nn.ReLU(), nn.Dropout(0.3)),
+        *(nn.Linear(1024, 512), nn.ReLU(), nn.Dropout(0.3)),
+        Heads(512, blueprint),
+    )
+    for layer in network:
+        if isinstance(layer, nn.Conv2d | nn.Linear):
+            nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+    return network
+
+
+ARCHITECTURES = {"paper_cnn": paper_cnn}

@@ -1,0 +1,20 @@
+"""torchvision's EfficientNetV2 with a new head."""
+
+from torch import nn
+from torchvision.models import get_model
+
+from tictac.vision.model import Blueprint, Heads, accept_grey
+from tictac.vision.networks.small_maps import skip_dead_taps
+
+
+def efficientnet_v2(blueprint: Blueprint) -> nn.Module:
+    network = get_model(blueprint.architecture)
+    network.classifier[1] = Heads(network.classifier[1].in_features, blueprint)
+    for block in network.modules():
+        if getattr(block, "use_res_connect", False):
+            # From random weights, forty blocks train in a few epochs only if each starts as the identity.
+            nn.init.zeros_(block.block[-1][1].weight)
+    return accept_grey(skip_dead_taps(network))
+
+
+ARCHITECTURES = {"efficientnet_v2_s": efficientnet_v2, "efficientnet_v2_m": efficientnet_v2}

@@ -1,0 +1,31 @@
+"""The half of our small networks that reads the cells."""
+
+from torch import Tensor, nn
+
+from tictac.game.layout import PITCH
+from tictac.vision.model import Blueprint, Output
+
+
+def _layer(inputs: int, outputs: int, size: int, stride: int, padding: int) -> list[nn.Module]:
+    return [nn.Conv2d(inputs, outputs, size, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)]
+
+
+class ReadThenJudge(nn.Module):
+    """Reads every cell with the same few convolutions, and hands the reading to `judge`."""
+
+    def __init__(self, blueprint: Blueprint, judge: nn.Module) -> None:
+        super().__init__()
+        self.supervised, self.judge = blueprint.reads_cells, judge
+        self.reader = nn.Sequential(
+            *_layer(1, 32, 6, stride=2, padding=3),  # the padding makes each cell PITCH pixels wide
+            *_layer(32, 32, 3, stride=1, padding=1),
+            *_layer(32, 48, 1, stride=1, padding=0),
+            nn.MaxPool2d(PITCH // 2),  # wherever in its cell the mark was shifted to
+            nn.Conv2d(48, 3, 1),
+        )
+
+    def forward(self, ink: Tensor) -> Output:
+        cells = self.reader(ink).flatten(2).transpose(1, 2).float()
+        # Told the cells, the reader should only read: a judge's gradient would teach it to hint.
+        reading = (cells.detach() if self.supervised else cells).softmax(2)
+        return Output(self.judge(reading), cells if self.supervised else None)

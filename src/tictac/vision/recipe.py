@@ -1,0 +1,68 @@
+"""How to train a network."""
+
+import math
+from typing import Literal
+
+from pydantic import Field
+
+from tictac.core.settings import Settings
+from tictac.game.board import Shape
+from tictac.vision.device import Precision
+from tictac.vision.model import Blueprint
+
+_WARM_UP = 0.15
+
+
+class Recipe(Settings):
+    architecture: str
+    epochs: int = Field(ge=1)
+    learning_rate: float = Field(gt=0)
+    schedule: Literal["one_cycle", "constant"]
+    weight_decay: float = Field(ge=0)  # at 0, AdamW is Adam
+    batch: int = Field(ge=2)
+    clip: float | None = Field(gt=0)  # the largest gradient norm
+    patience: int | None = Field(ge=1)  # epochs without a lower validation loss
+    best_by: Literal["loss", "accuracy"]  # on the validation images
+    augment: bool
+    cell_loss: float = Field(ge=0)
+    precision: Precision
+
+    def options(self) -> dict[str, int]:
+        return {}
+
+    def blueprint(self, board: Shape) -> Blueprint:
+        return Blueprint(
+            architecture=self.architecture, board=board, reads_cells=self.cell_loss > 0, options=self.options()
+        )
+
+    def phases(self) -> list["Phase"]:
+        return [Phase(name="all", epochs=self.epochs, peak=self.learning_rate, schedule=self.schedule)]
+
+
+class FineTuning(Recipe):
+    """A recipe that may start from published weights, and then trains the new head alone first."""
+
+    weights: str | None = Field(min_length=1)
+    head_epochs: int = Field(ge=0)
+    head_learning_rate: float = Field(gt=0)
+
+    def phases(self) -> list["Phase"]:
+        if self.weights is None or self.head_epochs == 0:
+            return super().phases()
+        head = Phase(name="head", epochs=self.head_epochs, peak=self.head_learning_rate, schedule="constant")
+        return [head, *super().phases()]
+
+
+class Phase(Settings):
+    name: Literal["head", "all"]
+    epochs: int
+    peak: float
+    schedule: str
+
+    def learning_rate(self, progress: float) -> float:
+        """The rate at `progress` from 0 to 1. Having no state, it needs none restored on resuming."""
+        if self.schedule == "constant":
+            return self.peak
+        if progress < _WARM_UP:
+            return self.peak * progress / _WARM_UP
+        return self.peak * (1 + math.cos(math.pi * (progress - _WARM_UP) / (1 - _WARM_UP))) / 2

@@ -1,0 +1,86 @@
+"""Score every network on the test images, and work out why it errs."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stages import files, params
+from tictac.dataset.labels import LabelSettings, labels_if_other_side_moved
+from tictac.game.board import LABEL_NAMES, encode, to_text
+from tictac.game.examples import Examples
+from tictac.game.symmetry import symmetry_classes
+from tictac.game.tactics import kinds
+from tictac.report.accuracy import describe, scores
+from tictac.report.mistakes import by_cause, by_kind
+from tictac.vision.device import DeviceName, pick_device
+from tictac.vision.model import Model
+from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.thinker import ThinkerRecipe
+from tictac.vision.predict import predict
+from tictac.vision.recipe import FineTuning, Recipe
+
+
+def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings) -> pd.DataFrame:
+    shape, boards = examples.shape, examples.boards[images]
+    return pd.DataFrame(
+        {
+            "image": images,
+            "board": to_text(boards),
+            "label": examples.labels[images],
+            "label_if_passed": labels_if_other_side_moved(shape, boards, labelling),
+            "kind": kinds(shape, boards),
+            "symmetry_class": symmetry_classes(shape, boards),
+        }
+    )
+
+
+def judge(models: dict[str, Model], examples: Examples, facts: pd.DataFrame) -> pd.DataFrame:
+    tables = []
+    for name, model in models.items():
+        prediction = predict(model.network, examples.images[facts["image"]])
+        read = None if prediction.boards is None else to_text(prediction.boards)
+        tables.append(facts.assign(model=name, predicted=prediction.labels, board_read=read))
+    leading = ["model", "image", "board", "label", "predicted"]
+    return pd.concat(tables).set_index(leading).reset_index()
+
+
+def main() -> None:
+    recipes: dict[str, Recipe] = {
+        "cnn": params.read("cnn", FineTuning),
+        "resnet": params.read("resnet", FineTuning),
+        "effnet": params.read("effnet", FineTuning),
+        "thinker": params.read("thinker", ThinkerRecipe),
+    }
+    labelling, device = params.read("label", LabelSettings), pick_device(params.read("device", DeviceName))
+    published = json.loads(Path("assets/published/vision.json").read_text())
+    models = {name: Model.load(files.model_path(name), ARCHITECTURES) for name in recipes}
+    for model in models.values():
+        model.network.to(device)
+
+    examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
+    test = np.flatnonzero(pd.read_csv(files.SPLIT)["part"] == "test")
+    again = np.flatnonzero(np.isin(encode(fresh.boards), encode(examples.boards[test])))
+    on_test = judge(models, examples, facts_about(examples, test, labelling))
+    on_fresh = judge(models, fresh, facts_about(fresh, again, labelling))
+    files.write_table(files.DATA / "predictions.csv", on_test)
+    files.write_table(files.DATA / "fresh_predictions.csv", on_fresh)
+
+    metrics, table = {}, []
+    for name, model in models.items():
+        rows = on_test[on_test["model"] == name]
+        metrics[name] = scores(rows["label"].to_numpy(), rows["predicted"].to_numpy())
+        about = describe(recipes[name].model_dump(), published)
+        table.append({"model": name, **metrics[name], "parameters": model.parameter_count, **about})
+        named = {column: np.take(LABEL_NAMES, rows[column]) for column in ("label", "predicted")}
+        files.write_table(files.METRICS / "confusion" / f"{name}.csv", pd.DataFrame(named))
+    files.write_metrics("accuracy", metrics)
+    files.write_table(files.METRICS / "accuracy.csv", pd.DataFrame(table))
+    files.write_table(files.DATA / "errors_by_kind.csv", by_kind(on_test))
+    # The test images alone hold too few mistakes to tell their causes apart.
+    files.write_table(files.DATA / "errors_by_cause.csv", by_cause(pd.concat([on_test, on_fresh])))
+
+
+if __name__ == "__main__":
+    main()

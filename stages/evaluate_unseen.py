@@ -1,0 +1,82 @@
+"""Judge every position with a network that saw neither it nor any mirror image of it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from stages import files, params
+from stages.resuming import checkpoint_folder
+from tictac.core.seeds import derive_seed
+from tictac.dataset.labels import Labels
+from tictac.dataset.splits import TEST, TRAIN, VALIDATION, class_folds
+from tictac.game.board import count_marks, encode, to_text
+from tictac.game.examples import Examples
+from tictac.game.symmetry import symmetry_classes
+from tictac.report.unseen import breakdown, summary
+from tictac.vision.device import DeviceName, pick_device
+from tictac.vision.model import Model
+from tictac.vision.networks import plain, thinker
+from tictac.vision.predict import predict
+from tictac.vision.trainer import Trainer
+
+ARCHITECTURES = thinker.ARCHITECTURES | plain.ARCHITECTURES
+
+
+class UnseenSettings(thinker.ThinkerRecipe):
+    folds: int = Field(ge=2)
+    validation: float = Field(gt=0, lt=1)
+
+
+def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
+    """With minimax labels: the images to train on, and one fresh image per position.
+
+    Then the position that each training image shows, and the heuristic's label of each position.
+    """
+    labels, examples, fresh = Labels.load(files.LABELS), Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
+    codes, first = np.unique(encode(fresh.boards), return_index=True)
+    _, _, ids = np.intersect1d(codes, labels.codes, assume_unique=True, return_indices=True)
+    position_of_image = np.searchsorted(codes, encode(examples.boards))
+    truth = labels.minimax[ids]
+    examples, fresh = replace(examples, labels=truth[position_of_image]), replace(fresh[first], labels=truth)
+    return examples, fresh, position_of_image, labels.heuristic[ids]
+
+
+def main() -> None:
+    settings, seed = params.read("unseen", UnseenSettings), derive_seed(params.read("seed", int), "unseen")
+    device = pick_device(params.read("device", DeviceName))
+    examples, fresh, position_of_image, heuristic = load()
+    classes = symmetry_classes(fresh.shape, fresh.boards)
+    folds = class_folds(classes, fresh.labels, settings.folds, settings.validation, seed)
+    answers = {column: np.zeros(len(fresh), int) for column in ("fold", "predicted", "plain", "commonest")}
+    with checkpoint_folder("unseen", settings, seed, device, *vars(examples).values()) as folder:
+        for fold, parts in enumerate(folds):
+            train, validation = (examples[parts[position_of_image] == part] for part in (TRAIN, VALIDATION))
+            test = parts == TEST
+            answers["fold"][test] = fold
+            answers["commonest"][test] = np.bincount(train.labels).argmax()
+            for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
+                print(f"Fold {fold + 1} of {len(folds)}: {architecture}", flush=True)
+                recipe = settings.model_copy(update={"architecture": architecture})
+                own_seed = derive_seed(seed, fold, architecture)
+                network = Model.build(recipe.blueprint(fresh.shape), ARCHITECTURES, own_seed).network
+                trainer = Trainer(
+                    network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
+                )
+                trainer.fit(folder / f"{architecture}-{fold}.safetensors")
+                answers[column][test] = predict(network, fresh.images[test]).labels
+    facts = {
+        "heuristic": heuristic,
+        "minimax": fresh.labels,
+        "marks": count_marks(fresh.boards),
+        "symmetry_class": classes,
+    }
+    rows = pd.DataFrame({"board": to_text(fresh.boards), **answers, **facts})
+    files.write_table(files.DATA / "unseen_predictions.csv", rows)
+    files.write_table(files.DATA / "unseen_scores.csv", breakdown(rows))
+    files.write_metrics("unseen", {"unseen": summary(rows)})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Where the stages meet, and how they write text."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
+POSITIONS = DATA / "positions.safetensors"
+LABELS = DATA / "labels.safetensors"
+IMAGES = DATA / "images.safetensors"
+FRESH_IMAGES = DATA / "fresh_images.safetensors"
+DRAWING = DATA / "drawing.safetensors"
+SPLIT = DATA / "split.csv"
+
+
+def model_path(name: str) -> Path:
+    return MODELS / f"{name}.safetensors"
+
+
+def write_text(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_metrics(name: str, metrics: dict[str, Any]) -> None:
+    write_text(METRICS / f"{name}.json", json.dumps(_tidy(metrics), indent=2, allow_nan=False) + "\n")
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    write_text(path, table.to_csv(index=False, lineterminator="\n", float_format="%.8g"))
+
+
+def _tidy(value: Any) -> Any:
+    """NaN and rounding noise would show up in every `dvc metrics diff`."""
+    if isinstance(value, dict):
+        return {key: _tidy(item) for key, item in value.items()}
+    if isinstance(value, float):
+        return None if pd.isna(value) else round(value, 12)
+    return value

@@ -1,0 +1,23 @@
+"""Say who is winning in every position."""
+
+import numpy as np
+
+from stages import files, params
+from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions
+from tictac.game.board import LABEL_NAMES
+from tictac.game.positions import Positions
+
+
+def main() -> None:
+    settings, wanted = params.read("label", LabelSettings), params.read("positions", PositionSettings)
+    labels = label_positions(Positions.load(files.POSITIONS), settings, wanted)
+    labels.save(files.LABELS)
+    labels.write_csv(files.DATA / "labels.csv")
+    used = labels.in_subset
+    counts = dict(zip(LABEL_NAMES, np.bincount(labels.label[used], minlength=3).tolist(), strict=True))
+    agreeing = int((labels.label == labels.minimax)[used].sum())
+    files.write_metrics("labels", {"labels": {**counts, "agree_with_minimax": agreeing}})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Rate every player exactly, beside the limits of the game."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from stages import files
+from tictac.agents.limits import most_wins
+from tictac.agents.player import MinimaxPlayer, Player, RandomPlayer
+from tictac.agents.rating import Policy, rate_policy
+from tictac.agents.tables import load_table
+from tictac.game.positions import Positions
+from tictac.game.solver import minimax
+from tictac.players.vision import VisionPlayer
+
+MOST_POSITIONS_TO_DRAW = 10**6
+
+
+def players(positions: Positions) -> Iterator[tuple[str, Player]]:
+    yield "random", RandomPlayer(positions.shape)
+    yield "minimax", MinimaxPlayer(positions.shape)
+    yield "qlearn", load_table(files.model_path("qlearn"))
+    for path in sorted((files.MODELS / "td_after").glob("*.safetensors"), key=lambda path: int(path.stem)):
+        yield f"td after {int(path.stem):,} games", load_table(path)
+    for name in ("selfplay", "unbeatable"):
+        yield name, load_table(files.model_path(name))
+    if len(positions) <= MOST_POSITIONS_TO_DRAW:
+        yield "vision", VisionPlayer.load(files.model_path("vision"))
+    else:
+        print(f"vision is not rated: {positions.shape} has too many positions to draw")
+
+
+def main() -> None:
+    positions = Positions.load(files.POSITIONS)
+    labels = minimax(positions)
+    ratings = {name: rate_policy(Policy.of(player, positions), labels) for name, player in players(positions)}
+    for name, safe in (("limit: most wins", False), ("limit: most wins by safe moves", True)):
+        ratings[name] = rate_policy(most_wins(positions, labels, safe), labels)
+    rows = [{"player": name, **rating.scalars()} for name, rating in ratings.items()]
+    files.write_table(files.METRICS / "players.csv", pd.json_normalize(rows, sep="_"))
+    games = [
+        {"player": name, "seat": seat, "cells": " ".join(map(str, result.losing_game or ()))}
+        for name, rating in ratings.items()
+        for seat, result in rating.seats().items()
+    ]
+    files.write_table(files.DATA / "losing_games.csv", pd.DataFrame(games))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+"""Train the tutorial's Q-learner, and rate it exactly as it goes."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from stages import files, params
+from tictac.agents.qlearn import QLearner, QSettings
+from tictac.agents.rating import SEATS, Policy, rate_seat
+from tictac.agents.study_files import read_table
+from tictac.agents.tables import ActionTable
+from tictac.core.errors import InputError
+from tictac.core.seeds import derive_seed
+from tictac.game.board import Shape
+from tictac.game.positions import Positions
+
+
+def starting_table(path: Path, shape: Shape) -> ActionTable | None:
+    if path.is_file() and path.stat().st_size == 0:
+        return None
+    table = read_table(path)
+    if not isinstance(table, ActionTable) or table.shape != shape:
+        raise InputError(f'qlearn.start_from = "{path}": should be a Q-table for {shape}')
+    return table
+
+
+def checkpoints(episodes: int, positions: int) -> np.ndarray:
+    points = 51 if positions < 10**6 else 3  # an exact rating of 4x4 is slow
+    return np.unique(np.geomspace(min(100, episodes), episodes, points).round().astype(int))
+
+
+def main() -> None:
+    settings, seed = params.read("qlearn", QSettings), derive_seed(params.read("seed", int), "qlearn")
+    positions = Positions.load(files.POSITIONS)
+    learner = QLearner(positions, settings, seed, starting_table(Path(settings.start_from), positions.shape))
+    curve = []
+    for episodes in checkpoints(settings.episodes, len(positions)):
+        learner.train(episodes - learner.episodes)
+        policy = Policy.of(learner.table(), positions)
+        seats = {name: rate_seat(policy, seat) for name, seat in SEATS.items()}
+        wins = {name: seat.win for name, seat in seats.items()}
+        curve.append({"episodes": episodes, **wins, "mean": np.mean(list(wins.values()))})
+    learner.table().save(files.model_path("qlearn"))
+    files.write_table(files.METRICS / "curves" / "qlearn.csv", pd.DataFrame(curve))
+    results = {name: seat.scalars() for name, seat in seats.items()}
+    files.write_metrics("qlearn", {"qlearn": {**results, "mean_win": curve[-1]["mean"]}})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Learn `selfplay` and `unbeatable`, and count the games that they need to reach their limits."""
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from stages import files, params
+from tictac.agents.limits import keeps_to, most_wins, perfect_play
+from tictac.agents.rating import Policy
+from tictac.agents.selfplay import SelfPlay, table_rows
+from tictac.core.seeds import derive_seed
+from tictac.core.settings import Settings
+from tictac.game.positions import Positions
+from tictac.game.solver import minimax
+
+
+class SelfPlaySettings(Settings):
+    games: int = Field(ge=1, le=10**9)
+    discount: float = Field(gt=0, le=1)
+    symmetry: bool
+    seeds: int = Field(ge=1)
+    measure_up_to: int = Field(ge=1, le=10**9)
+
+
+def games_needed(learner: SelfPlay, perfect: Policy, safest: Policy, checks: np.ndarray) -> dict[str, float]:
+    """For each agent, the first check from which it stays at its limit; NaN if it never does."""
+    needed = {"selfplay": np.nan, "unbeatable": np.nan}
+    for games in checks:
+        learner.train(games - learner.games)
+        at_limit = {
+            "selfplay": keeps_to(learner.selfplay(), perfect, everywhere=True),
+            "unbeatable": keeps_to(learner.unbeatable(), safest, everywhere=False),
+        }
+        needed = {name: np.fmin(needed[name], games) if at_limit[name] else np.nan for name in needed}
+    return needed
+
+
+def main() -> None:
+    settings, seed = params.read("selfplay", SelfPlaySettings), params.read("seed", int)
+    positions = Positions.load(files.POSITIONS)
+    rows = {symmetry: table_rows(positions, symmetry) for symmetry in (True, False)}
+
+    def learner(symmetry: bool, repeat: int) -> SelfPlay:
+        return SelfPlay(positions, rows[symmetry], settings.discount, derive_seed(seed, "selfplay", repeat))
+
+    kept = learner(settings.symmetry, 0)
+    kept.train(settings.games)
+    kept.selfplay().save(files.model_path("selfplay"))
+    kept.unbeatable().save(files.model_path("unbeatable"))
+
+    labels = minimax(positions)
+    limits = perfect_play(positions, labels), most_wins(positions, labels, safe=True)
+    last = max(settings.games, settings.measure_up_to)
+    checks = np.union1d(np.geomspace(last / 100, last, 60).round().astype(int), [settings.games])
+    runs = pd.DataFrame(
+        {"symmetry": symmetry, "repeat": repeat, **games_needed(learner(symmetry, repeat), *limits, checks)}
+        for symmetry in rows
+        for repeat in range(settings.seeds)
+    )
+    files.write_table(files.DATA / "selfplay_runs.csv", runs)
+    ours = runs[runs["symmetry"] == settings.symmetry]
+    metrics = {
+        name: {
+            "seeds_at_limit": int((ours[name] <= settings.games).sum()),
+            "most_games_needed": ours[name].max(skipna=False),
+        }
+        for name in ("selfplay", "unbeatable")
+    }
+    files.write_metrics("selfplay", metrics)
+
+
+if __name__ == "__main__":
+    main()

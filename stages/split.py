@@ -1,0 +1,30 @@
+"""Divide the images, and measure how much of the test part is already known from training."""
+
+import numpy as np
+import pandas as pd
+
+from stages import files, params
+from tictac.core.seeds import derive_seed
+from tictac.core.tensor_file import read_arrays
+from tictac.dataset.splits import PARTS, SplitSettings, seen_in_training, split_images
+from tictac.game.board import encode, to_text
+from tictac.game.examples import Examples
+from tictac.game.symmetry import symmetry_classes
+
+
+def main() -> None:
+    settings, seed = params.read("split", SplitSettings), derive_seed(params.read("seed", int), "split")
+    examples, (drawing, _) = Examples.load(files.IMAGES), read_arrays(files.DRAWING, "drawing")
+    parts = split_images(examples, drawing["held_out"], settings, seed)
+    rows = {"image": np.arange(len(examples)), "board": to_text(examples.boards), "part": np.take(PARTS, parts)}
+    files.write_table(files.SPLIT, pd.DataFrame(rows))
+    metrics = {
+        **dict(zip(PARTS, np.bincount(parts).tolist(), strict=True)),
+        "test_position_seen": seen_in_training(encode(examples.boards), parts),
+        "test_position_or_mirror_seen": seen_in_training(symmetry_classes(examples.shape, examples.boards), parts),
+    }
+    files.write_metrics("split", {"split": metrics})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,36 @@
+"""Train the network of the `vision` player, on the very pictures that it will play from."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import PositiveInt
+
+from stages import files, params
+from stages.training import fit
+from tictac.core.seeds import derive_seed
+from tictac.dataset.glyphs import Glyphs, load_glyphs
+from tictac.dataset.render import render_plain
+from tictac.dataset.sampling import spread_sample
+from tictac.game.examples import Examples
+from tictac.game.positions import Positions
+from tictac.game.solver import minimax
+from tictac.vision.networks import thinker
+
+
+def main() -> None:
+    recipe = params.read("player", thinker.ThinkerRecipe)
+    limit: int = params.read("render.max_positions", PositiveInt)
+    positions = Positions.load(files.POSITIONS)
+    pools = load_glyphs(Path(params.read("render.glyphs", str)), positions.shape)
+    glyphs = Glyphs(*(pool[:1] for pool in pools))
+    ids = spread_sample(positions.codes, positions.shape.cells, limit, derive_seed(params.read("seed", int), "play"))
+    boards = positions.boards(ids)
+    examples = Examples(positions.shape, render_plain(positions.shape, boards, glyphs), boards, minimax(positions)[ids])
+    # The aim is to know these positions, not to generalise, so they are their own validation.
+    model, metrics = fit("player", recipe, thinker.ARCHITECTURES, examples, examples)
+    replace(model, extras=glyphs._asdict()).save(files.model_path("vision"))
+    files.write_metrics("train_player", {"train_player": {"training_accuracy": metrics["validation_accuracy"]}})
+
+
+if __name__ == "__main__":
+    main()

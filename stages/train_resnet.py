@@ -1,0 +1,9 @@
+"""Train ResNet50, or a transformer in its place."""
+
+from stages import params
+from stages.train_on_split import train_on_split
+from tictac.vision.networks import resnet, transformer
+from tictac.vision.recipe import FineTuning
+
+if __name__ == "__main__":
+    train_on_split("resnet", params.read("resnet", FineTuning), resnet.ARCHITECTURES | transformer.ARCHITECTURES)
