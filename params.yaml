@@ -86,7 +86,7 @@ thinker:
   architecture: thinker
   width: 32
   members: 1                      # reasoners that vote
-  epochs: 6
+  epochs: 10
   learning_rate: 0.01
   schedule: one_cycle
   weight_decay: 0.01
@@ -120,7 +120,7 @@ player:                           # the thinker behind the `vision` player
   architecture: thinker
   width: 64
   members: 1
-  epochs: 40
+  epochs: 30
   learning_rate: 0.01
   schedule: one_cycle
   weight_decay: 0

@@ -1,7 +1,6 @@
 """What the stages that train a network share."""
 
 import pandas as pd
-import torch
 
 from stages import files, params
 from stages.resuming import checkpoint_folder
@@ -22,7 +21,7 @@ def fit(
     if recipe.architecture not in architectures:
         raise InputError(f'{name}.architecture = "{recipe.architecture}": should be {" or ".join(architectures)}')
     seed = derive_seed(params.read("seed", int), name)
-    device: torch.device = pick_device(params.read("device", DeviceName))
+    device = pick_device(params.read("device", DeviceName))
     model = Model.build(recipe.blueprint(train.shape), architectures, seed)
     if isinstance(recipe, FineTuning) and recipe.weights:
         load_pretrained(model, recipe.weights, f"{name}.weights")

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 
 class SmallMapConv(nn.Conv2d):
-    """A convolution that is either dense or depthwise, padded by half its odd, square kernel."""
+    """A convolution that is either dense or depthwise without bias, padded by half its odd, square kernel."""
 
     def forward(self, maps: Tensor) -> Tensor:
         height, width = maps.shape[2:]

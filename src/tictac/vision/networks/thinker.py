@@ -1,7 +1,7 @@
 """Our own small network: it reads the cells, then reasons over lines and pairs of empty cells.
 
-It is told which cells form lines and that the sides alternate. It is one forward pass: it makes
-no move, builds no other position and looks nothing up.
+It is told which cells form lines and that the sides alternate, and its pooling has the shape of a
+move and a reply. It is one forward pass: it builds no other position and looks nothing up.
 """
 
 from typing import Literal
