@@ -352,6 +352,7 @@ stages:
       - src/tictac/core/seeds.py
       - src/tictac/core/settings.py
       - src/tictac/core/tensor_file.py
+      - src/tictac/core/text_files.py
       - src/tictac/game/board.py
       - src/tictac/game/positions.py
       - src/tictac/game/solver.py

@@ -4,7 +4,7 @@ folder=$(dirname "$0")
 name=${1%.grid}
 
 if [ -f "$folder/$name.grid" ]; then
-    sed 's/#.*//' "$folder/$name.grid" | xargs tictac sweep --name "$name"
+    sed 's/#.*//' "$folder/$name.grid" | xargs tictac sweep --name "$name" --csv "data/sweeps/$name.csv"
 elif [ -f "$folder/$name" ] && [ "$name" != run.sh ]; then
     # DVC refuses a name that is taken, and an earlier result should not be lost.
     taken=$(dvc exp list --name-only)

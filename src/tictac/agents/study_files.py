@@ -11,10 +11,9 @@ import numpy as np
 from tictac.agents.player import AGENT, Player, after_each_move, as_seen_by
 from tictac.agents.tables import ActionTable, PositionTable, Table, load_table
 from tictac.core.errors import InputError
+from tictac.core.text_files import read_text
 from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move
 from tictac.game.solver import solved
-
-MAX_MEGABYTES = 20  # every 3x3 board fits in a fifth of that
 
 _Q_ROW = re.compile(r"""[\s,;"']*\[([^\]]*)\]["' ]*([,;\t])?(.*)""")
 # A spreadsheet drops the leading zeros of a position that has a column to itself.
@@ -29,7 +28,7 @@ def read_table(path: Path) -> Table:
     """A table in our own format, by its ending, or in either study's, by its contents."""
     if path.suffix.lower() == ".safetensors":
         return load_table(path)
-    lines = _lines(path)
+    lines = read_text(path).split("\n")
     start = next((index for index, line in enumerate(lines) if _looks_like_a_row(line)), None)
     if start is None:
         raise InputError(f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:')
@@ -46,17 +45,6 @@ def read_table(path: Path) -> Table:
             raise InputError(f"{path}, line {number}: {error}") from None
     keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
     return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise InputError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a table")
-        return path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def _looks_like_a_row(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -77,14 +78,46 @@ def export(agent: Agent, table_format: Annotated[TableFormat, Option("--format",
 # A board may begin with a dash, which must not be taken for an option (nor its letters for -h).
 @app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def judge(
-    inputs: Annotated[list[str], Argument(metavar="INPUT...", help="Boards as text, such as xo./.x./..o")],
+    inputs: Annotated[
+        list[str], Argument(metavar="INPUT...", help="Pictures, folders of them, or boards as text like xo./.x./..o")
+    ],
     as_json: Json = False,
     first: Annotated[Side, Option(case_sensitive=False, help="Who began, where the marks leave it open.")] = Side.X,
+    save_to: Annotated[Path | None, Option(help="A folder for the pictures with their readings drawn on.")] = None,
+    labels: Annotated[Path | None, Option(help="Score against this CSV file, with columns file and board.")] = None,
 ) -> None:
     """Say who is winning under perfect play, and the best moves."""
     from tictac.app.judge import judge_inputs
 
-    if not judge_inputs(inputs, first=first.value, as_json=as_json):
+    if not judge_inputs(inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels):
+        raise typer.Exit(1)
+
+
+@app.command()
+def serve(port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000) -> None:
+    """Serve the web page, to this computer only."""
+    from tictac.app.serve import serve_page
+
+    serve_page(port)
+
+
+@app.command()
+def sweep(
+    grid: Annotated[list[str], Option("-S", "--set-param", help="As for DVC, such as seed=0,1,2. Repeat it.")],
+    targets: Annotated[list[str] | None, Argument(metavar="[STAGE]...", help="By default, every stage.")] = None,
+    name: Annotated[str, Option(help="The start of the experiments' names.")] = "sweep",
+    address: Annotated[str | None, Option(help="A Dask scheduler. Without one, a local cluster starts.")] = None,
+    workers: Annotated[
+        int | None, Option(min=1, help="Local trials at a time; by default one per GPU or core.")
+    ] = None,
+    csv: Annotated[Path | None, Option(help="Also write the table to this file.")] = None,
+) -> None:
+    """Run a grid of DVC experiments on a Dask cluster."""
+    if not find_spec("distributed"):
+        raise InputError("tictac sweep needs Dask: in the checkout, run pip install '.[sweep]'")
+    from tictac.app.sweep import run_sweep
+
+    if not run_sweep(grid, targets or [], name=name, address=address, workers=workers, csv=csv):
         raise typer.Exit(1)
 
 

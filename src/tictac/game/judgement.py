@@ -23,6 +23,11 @@ def x_first(board: str, first: str) -> np.ndarray:
     return from_text(board) if first == "X" else swap_sides(from_text(board))
 
 
+def verdict_name(label: int, first: str) -> str:
+    """The label of a board from `x_first`, under the sides' own names again."""
+    return ("draw", _other(first), first)[label]
+
+
 def judge_board(board: str, first: str) -> Judgement:
     """`first` is believed only where the marks leave open who began."""
     xs, os = board.count("X"), board.count("O")
@@ -40,7 +45,7 @@ def judge_board(board: str, first: str) -> Judgement:
     ids = positions.ids(x_first(board, first))
     if ids[0] < 0:
         return Judgement(board, problem=f"{winners[0]} has a line, but {_other(winners[0])} moved after that")
-    verdict = ("draw", _other(first), first)[labels[ids[0]]]
+    verdict = verdict_name(labels[ids[0]], first)
     if positions.outcomes[ids[0]] != OPEN:
         return Judgement(board, first, verdict=verdict)
     (moves,) = positions.moves_from(ids, int(count_marks(from_text(board))[0]))

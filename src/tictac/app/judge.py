@@ -1,0 +1,147 @@
+"""Judging boards and pictures at the command line."""
+
+import json
+import os
+import re
+import sys
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from textwrap import indent
+
+from tictac.app.grid import draw_board
+from tictac.app.labels_file import name_key, read_labels
+from tictac.core.errors import InputError
+from tictac.game.judgement import Judgement, judge_board
+from tictac.game.notation import looks_like_a_board, parse_board
+
+PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".heic", ".heif", ".gif", ".tif", ".tiff")
+
+
+@dataclass(frozen=True)
+class Result:
+    """Its fields are those of the JSON line."""
+
+    input: str
+    board: str | None
+    confidence: float
+    to_move: str | None = None
+    verdict: str | None = None
+    best_moves: tuple[int, ...] = ()
+    problem: str | None = None
+    sure: bool = True
+    doubtful_cells: tuple[int, ...] = ()
+    vision: dict[str, str | float] | None = None
+    saved: str | None = None
+
+
+def judge_inputs(inputs: list[str], *, first: str, as_json: bool, save_to: Path | None, labels: Path | None) -> bool:
+    """Whether every input could be judged. One that cannot does not stop the others."""
+    truth = read_labels(labels) if labels else None
+    items, results = [item for given in inputs for item in _expand(given)], []
+    for item in items:
+        try:
+            results.append(_judge(item, first, save_to))
+        except InputError as error:
+            print(f"error: {error}", file=sys.stderr)
+        else:
+            print(json.dumps(asdict(results[-1])) if as_json else _as_text(results[-1]), flush=True)
+    if truth:
+        read = {result.input: result.board for result in results}
+        print(_score(items, read, truth), file=sys.stderr if as_json else sys.stdout)
+    return len(results) == len(items)
+
+
+def _expand(given: str) -> list[str]:
+    # os.path, because pathlib raises on a name that is too long.
+    names = sorted(Path(given).glob("[!.]*")) if os.path.isdir(given) else []  # noqa: PTH112
+    return [str(name) for name in names if name.suffix.lower() in PICTURE_ENDINGS] or [given]
+
+
+def _judge(item: str, first: str, save_to: Path | None) -> Result:
+    if os.path.isdir(item):  # noqa: PTH112
+        raise InputError(f"{item}: this folder holds no pictures")
+    if os.path.exists(item):  # noqa: PTH110
+        return _judge_picture(item, first, save_to)
+    if not looks_like_a_board(item):
+        if re.match(r"--?[a-z]", item):
+            raise InputError(f"{item}: no such option; see --help")
+        if item.lower().endswith(PICTURE_ENDINGS) or re.search(r"[a-z]{2}", re.sub("[xo]", " ", item.lower())):
+            raise InputError(f"{item}: no such file, nor a board like xo./.x./..o")
+    return _result(item, judge_board(parse_board(item), first), confidence=1.0)
+
+
+def _result(item: str, judgement: Judgement, confidence: float) -> Result:
+    known = judgement.to_move, judgement.verdict, judgement.best_moves, judgement.problem
+    return Result(item, judgement.board, confidence, *known)
+
+
+def _judge_picture(item: str, first: str, save_to: Path | None) -> Result:
+    # torch takes seconds to import, and boards as text do without it.
+    from tictac.app.looking import read_picture, vision_opinion
+    from tictac.photo.overlay import draw_reading
+
+    picture, reading = read_picture(Path(item), item)
+    result = Result(item, None, round(reading.confidence, 4))
+    if reading.board:
+        judgement = judge_board(reading.board, first)
+        opinion = vision_opinion(judgement)
+        result = replace(_result(item, judgement, result.confidence), vision=opinion._asdict() if opinion else None)
+    result = replace(result, sure=reading.sure, doubtful_cells=reading.doubtful_cells)
+    if save_to is None:
+        return result
+    try:
+        target = _free_name(save_to, Path(item).stem)
+        draw_reading(picture, reading).save(target)
+    except OSError as error:
+        raise InputError(f"{item}: cannot be saved in {save_to}: {error.strerror}") from None
+    return replace(result, saved=str(target))
+
+
+def _free_name(folder: Path, stem: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    target, number = folder / f"{stem}-read.png", 1
+    while target.exists():
+        number += 1
+        target = folder / f"{stem}-read-{number}.png"
+    return target
+
+
+def _outcome(verdict: object) -> str:
+    return "a draw" if verdict == "draw" else f"{verdict} wins"
+
+
+def _as_text(result: Result) -> str:
+    lines = [draw_board(result.board, 3) if result.board else "No board found."]
+    if not result.sure:
+        cells = ", ".join(map(str, result.doubtful_cells))
+        lines.append(f"Unsure (confidence {result.confidence:.0%})" + (f"; check cells: {cells}." if cells else "."))
+    if result.problem:
+        lines.append(f"No game leads here: {result.problem}.")
+    elif result.to_move:
+        lines.append(f"{result.to_move} to move. With perfect play: {_outcome(result.verdict)}.")
+        lines.append(f"Best moves: {', '.join(map(str, result.best_moves))}.")
+    elif result.verdict:
+        lines.append(f"The game is over: {_outcome(result.verdict)}.")
+    if result.vision:
+        lines.append(f"The vision network says: {_outcome(result.vision['verdict'])} ({result.vision['chance']:.0%}).")
+    if result.saved:
+        lines.append(f"Saved as {result.saved}")
+    return f"{result.input}\n" + indent("\n".join(lines), "  ") + "\n"
+
+
+def _score(items: list[str], read: dict[str, str | None], truth: dict[str, str | None]) -> str:
+    """A file that could not be read counts as wrong."""
+    expected = {item: truth[name_key(item)] for item in items if name_key(item) in truth}
+    wrong = [item for item, board in expected.items() if read.get(item, "") != board]
+    lines = [
+        f"Wrong: {item} shows {expected[item] or 'none'}, read as {read.get(item, 'nothing') or 'none'}"
+        for item in wrong
+    ]
+    for title, has_board in (("Boards wholly right", True), ("Other pictures refused", False)):
+        group = [item for item, board in expected.items() if bool(board) == has_board]
+        lines.append(f"{title}: {len(set(group) - set(wrong))} of {len(group)}")
+    if unlabelled := [item for item in items if item not in expected]:
+        lines.append(f"Not in the labels: {', '.join(unlabelled)}")
+    if absent := sorted(truth.keys() - set(map(name_key, items))):
+        lines.append(f"Labelled but not among the inputs: {', '.join(absent)}")
+    return "\n".join(lines)

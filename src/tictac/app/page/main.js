@@ -1,0 +1,17 @@
+// Shows the section that the address names.
+
+import { element } from "./common.js";
+import "./judge.js";
+import "./play.js";
+
+function route() {
+  const current = location.hash === "#judge" ? "judge" : "play";
+  for (const link of document.querySelectorAll("nav a")) {
+    const name = link.hash.slice(1);
+    link.ariaCurrent = String(name === current);
+    element(`${name}-view`).hidden = name !== current;
+  }
+}
+
+window.addEventListener("hashchange", route);
+route();

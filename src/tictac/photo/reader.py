@@ -1,0 +1,88 @@
+"""From a picture to the board that is drawn in it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+
+from tictac.game.board import to_text
+from tictac.game.symmetry import symmetries
+from tictac.photo.cell_reader import Answer, CellReader, view_of
+from tictac.photo.finder import Finder, propose
+from tictac.photo.geometry import MIDDLE_CELL, cell_size, to_pixels, upright
+from tictac.photo.layers import load_network
+
+ENOUGH_PIXELS = 700  # on the shorter side: a board a fifth as wide still has all the detail that is used
+SURE = 0.9
+_FINDER_SIDES = (112, 160, 256)
+_CANDIDATES = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    board: str | None  # as drawn, whether or not a game leads there; None if no board was found
+    confidence: float  # the networks' own chance that this is wholly right
+    doubtful_cells: tuple[int, ...] = ()
+    crossings: np.ndarray | None = None
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE**2 and not self.doubtful_cells
+
+
+@dataclass(frozen=True)
+class PhotoReader:
+    finder: Finder
+    cell_reader: CellReader
+
+    @classmethod
+    def load(cls, folder: Path) -> "PhotoReader":
+        finder = load_network(Finder, folder / "finder.safetensors")
+        return cls(finder, load_network(CellReader, folder / "cell_reader.safetensors"))
+
+    def read(self, image: np.ndarray) -> Reading:
+        """`image` is uint8 RGB."""
+        chances, places = self._candidates(image)
+        if not places:
+            return Reading(None, 1 - max(chances, default=0))
+        for _ in range(2):
+            answer = self._ask([view_of(image, crossings) for crossings in places])
+            corrected = MIDDLE_CELL + answer.corrections.numpy()
+            places = [to_pixels(*pair) for pair in zip(places, corrected, strict=True)]
+        best = int(np.argmax(answer.is_board.sigmoid().numpy() * np.sqrt(chances)))
+        crossings = upright(places[best])
+        is_board, cells = self._read_every_way(view_of(image, crossings))
+        if is_board < 0.5:
+            return Reading(None, 1 - is_board)
+        sureness = cells.max(axis=1)
+        doubtful = tuple(np.flatnonzero(sureness < SURE).tolist())
+        return Reading(str(to_text(cells.argmax(axis=1))), is_board * float(sureness.prod()), doubtful, crossings)
+
+    def _candidates(self, image: np.ndarray) -> tuple[list[float], list[np.ndarray]]:
+        """Distinct places that may hold a board, looked for at several scales."""
+        step = max(1, max(image.shape) // (2 * max(_FINDER_SIDES)))  # whole factors shrink quickly
+        step = min(step, *image.shape[:2])
+        small = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
+        proposals = [found for side in _FINDER_SIDES for found in propose(self.finder, small, side, 2)]
+        chances: list[float] = []
+        places: list[np.ndarray] = []
+        for chance, crossings in sorted(proposals, key=lambda found: -found[0]):
+            crossings = upright((crossings + 0.5) * step - 0.5)
+            is_new = all(np.abs(crossings - other).mean() > 0.15 * cell_size(other) for other in places)
+            if is_new and chance > 0.1 and len(places) < _CANDIDATES:
+                chances.append(chance)
+                places.append(crossings)
+        return chances, places
+
+    @torch.no_grad()
+    def _ask(self, views: list[np.ndarray]) -> Answer:
+        return self.cell_reader(torch.from_numpy(np.stack(views)))
+
+    def _read_every_way(self, view: np.ndarray) -> tuple[float, np.ndarray]:
+        """The chance of a board, and of each cell's contents (9, 3), averaged over the eight mirror images."""
+        views = [view, view[::-1], view[:, ::-1], view[::-1, ::-1]]
+        answer = self._ask(views + [each.swapaxes(0, 1) for each in views])
+        cells = np.take_along_axis(answer.cells.softmax(2).numpy(), symmetries(3, 3).argsort(axis=1)[..., None], 1)
+        return float(answer.is_board.sigmoid().mean()), cells.mean(axis=0)

@@ -1,0 +1,73 @@
+"""A picture that is drawn on in a board's coordinates, and the pens to draw with."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.strokes import Point
+
+_SUBPIXEL_BITS = 4
+_FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_SIMPLEX)
+
+
+class Pen(NamedTuple):
+    colour: np.ndarray
+    width: float  # in cells
+
+
+@dataclass(frozen=True)
+class Canvas:
+    image: np.ndarray  # uint8 RGB, drawn on in place
+    ground: np.ndarray  # the colour of the surface
+    view: np.ndarray  # a homography from cells to pixels
+    cell_pixels: float
+
+    def copy(self) -> "Canvas":
+        return replace(self, image=self.image.copy())
+
+    def moved(self, right: float, down: float, zoom: float = 1) -> "Canvas":
+        """The same picture, with its origin elsewhere."""
+        view = self.view @ [[zoom, 0, right], [0, zoom, down], [0, 0, 1]]
+        return replace(self, view=view, cell_pixels=self.cell_pixels * zoom)
+
+    def pixels(self, points: np.ndarray) -> np.ndarray:
+        projected = points @ self.view[:, :2].T + self.view[:, 2]
+        return projected[..., :2] / np.maximum(projected[..., 2:], 0.05)  # stops short of the horizon
+
+    def draw(self, paths: Iterable[np.ndarray], pen: Pen) -> None:
+        width = pen.width * self.cell_pixels
+        colour = self.faded(pen.colour, min(0.3 + width, 1))  # a line thinner than a pixel looks paler
+        lines = [self._fixed(path) for path in paths]
+        cv2.polylines(self.image, lines, False, colour.tolist(), max(1, round(width)), cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def fill(self, outline: np.ndarray, colour: np.ndarray) -> None:
+        cv2.fillPoly(self.image, [self._fixed(outline)], colour.tolist(), cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def write(self, dice: Dice, text: str, start: Point, height: float, colour: np.ndarray) -> None:
+        place = self.pixels(np.array(start)).astype(int).tolist()
+        size, weight = max(height * self.cell_pixels / 22, 0.2), dice.randint(1, 2)
+        cv2.putText(self.image, text, place, dice.choice(_FONTS), size, colour.tolist(), weight, cv2.LINE_AA)
+
+    def faded(self, colour: np.ndarray, strength: float) -> np.ndarray:
+        return self.ground + strength * (colour - self.ground)
+
+    def _fixed(self, path: np.ndarray) -> np.ndarray:
+        return (self.pixels(path) * (1 << _SUBPIXEL_BITS)).astype(np.int32)
+
+
+def any_colour(dice: Dice) -> np.ndarray:
+    colour = np.array([dice.uniform(0, 255) for _ in range(3)])
+    return colour + dice.random() ** 2 * (colour.mean() - colour)
+
+
+def ink_for(dice: Dice, ground: np.ndarray) -> np.ndarray:
+    """A colour that can be seen on `ground`."""
+    if dice.chance(0.45):
+        return np.full(3, dice.uniform(0, 70) if ground.mean() > 125 else dice.uniform(190, 255))
+    while np.abs((colour := any_colour(dice)) - ground).mean() < 55:
+        pass
+    return colour

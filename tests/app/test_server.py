@@ -1,0 +1,70 @@
+import io
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests.photo.pictures import drawing
+from tests.support import ROOT, tictac
+from tictac import api
+from tictac.game.board import to_text
+
+
+@pytest.fixture
+def client(address):
+    with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+        yield client
+
+
+def test_twenty_clients_at_once_each_get_their_own_answer(client, positions):
+    def visit(board):
+        drawing(board).save(picture := io.BytesIO(), "PNG")
+        assert client.post("/api/read", content=picture.getvalue()).json()["board"] == board
+        assert client.post("/api/judge", json={"board": board}).json()["verdict"] == api.judge(board).verdict
+        return client.post("/api/move", json={"board": board, "agent": "vision"}).json()["move"]
+
+    boards = to_text(positions.boards(positions.layer(4)[::38])).tolist()
+    with ThreadPoolExecutor(20) as pool:
+        moves = list(pool.map(visit, boards))
+    assert len(moves) == 20 and all(
+        move in api.judge(board).best_moves for move, board in zip(moves, boards, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("route", "request_body", "status", "message"),
+    [
+        ("move", {"json": {"board": "." * 9, "agent": "./params.yaml"}}, 400, "agent should be one of random"),
+        ("move", {"json": {"board": "XXXOO....", "agent": "td"}}, 400, "the game is over"),
+        ("move", {"json": {"board": "XXX......", "agent": "td"}}, 400, "take turns"),
+        ("move", {"json": {"board": "." * 9}}, 422, "agent: Field required"),
+        ("judge", {"json": {"board": "XO"}}, 400, "9 cells"),
+        ("judge", {"json": {"board": "." * 9, "first": "Z"}}, 422, "'X' or 'O'"),
+        ("judge", {"content": b"{", "headers": {"Content-Type": "application/json"}}, 422, "JSON"),
+        ("judge", {"content": b"\xff"}, 422, "body"),
+        ("read", {"content": b""}, 400, "not a picture"),
+    ],
+)
+def test_bad_requests_get_a_clear_answer(client, route, request_body, status, message):
+    response = client.post(f"/api/{route}", **request_body)
+    assert response.status_code == status and message in response.json()["detail"]
+
+
+def test_an_oversized_upload_is_refused_before_it_is_sent(address):
+    with socket.create_connection(("127.0.0.1", httpx.URL(address).port), timeout=60) as connection:
+        connection.sendall(b"POST /api/read HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50000001\r\n\r\n")
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_an_upload_of_unstated_size_is_cut_off_too(client):
+    assert client.post("/api/read", content=(bytes(10**6) for _ in range(51))).status_code == 413
+
+
+def test_it_answers_only_under_its_own_name(client):
+    assert client.get("/", headers={"Host": "elsewhere.invalid"}).status_code == 400
+
+
+def test_a_port_in_use_gets_one_line(client, address):
+    done = tictac("serve", "--port", httpx.URL(address).port, cwd=ROOT, check=False)
+    assert done.returncode == 1 and done.stderr.endswith("choose another with --port\n")

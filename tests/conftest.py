@@ -1,0 +1,48 @@
+import os
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # test processes run side by side
+
+import pytest  # noqa: E402
+from hypothesis import settings  # noqa: E402
+
+from tests.support import POINTS, ROOT  # noqa: E402
+from tictac.dataset.glyphs import load_glyphs  # noqa: E402
+from tictac.dataset.images import RenderSettings, draw_data_set  # noqa: E402
+from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions  # noqa: E402
+from tictac.dataset.render import Heatmap  # noqa: E402
+from tictac.game.board import CLASSIC  # noqa: E402
+from tictac.game.positions import enumerate_positions  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def positions():
+    return enumerate_positions(CLASSIC)
+
+
+@pytest.fixture(scope="session")
+def labels(positions):
+    return label_positions(positions, LabelSettings(method="heuristic", **POINTS), PositionSettings(subset="all"))
+
+
+@pytest.fixture(scope="session")
+def glyphs():
+    return load_glyphs(ROOT / "assets" / "glyphs", CLASSIC)
+
+
+@pytest.fixture(scope="session")
+def draw(labels, glyphs):
+    def draw(**changes):
+        usual = {"images_per_position": 3, "fresh_per_position": 1, "max_positions": 5478, "held_out_glyphs": 0}
+        settings = RenderSettings(noise=0, blur=0, glyphs="", **usual | changes)
+        heatmap = Heatmap(tiles=[0, 0.01, 0.14, 0.35, 0.35, 0.14, 0.01, 0], lines=[0, 0.1, 0.4, 0.4, 0.1, 0])
+        return draw_data_set(labels, glyphs, heatmap, settings, seed=0)
+
+    return draw
+
+
+@pytest.fixture(scope="session")
+def examples(draw):
+    return draw().main

@@ -1,0 +1,28 @@
+"""Throwaway git repositories that hold the working tree's code with small settings."""
+
+import re
+import shutil
+
+from dvc.utils.hydra import apply_overrides
+
+from tests.support import ROOT, run
+
+
+def make_clone(folder, *overrides):
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", "-z", cwd=ROOT).stdout.split("\0"):
+        if (ROOT / name).is_file() and name != ".dvc/config.local":
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    apply_overrides(shutil.copy(ROOT / "tests/small_params.yaml", folder / "params.yaml"), list(overrides))
+    run("git", "init", "--quiet", cwd=folder)
+    commit(folder)
+    return folder
+
+
+def commit(folder):
+    run("git", "add", "--all", cwd=folder)
+    run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", "Test", cwd=folder)
+
+
+def stages_run(done):
+    return set(re.findall(r"Running stage '(\w+)'", done.stdout))

@@ -1,0 +1,122 @@
+"""`tictac sweep` against a real scheduler and two worker processes, all on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from contextlib import suppress
+
+import pandas as pd
+import pytest
+from distributed import Client
+
+from tests.pipeline.clones import commit, make_clone
+from tests.support import ENV, run, tictac
+
+# A stage that tells where it ran, and that waits while a file exists.
+PROBE = """
+import json, os, pathlib, time
+pathlib.Path({folder!r}, f"started-{{os.getpid()}}").write_text(os.getcwd())
+while pathlib.Path({folder!r}, "wait").exists():
+    time.sleep(0.05)
+pathlib.Path("probe.json").write_text(json.dumps({{"gpu": int(os.environ.get("CUDA_VISIBLE_DEVICES", -1))}}))
+"""
+PROBE_STAGE = "\n  probe: {cmd: python probe.py, params: [seed], metrics: [probe.json: {cache: false}]}\n"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    folder = make_clone(tmp_path / "clone")
+    (folder / "probe.py").write_text(PROBE.format(folder=str(tmp_path)))
+    (folder / "dvc.yaml").write_text((folder / "dvc.yaml").read_text() + PROBE_STAGE)
+    commit(folder)
+    return folder
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's address, and the workers by name. Each has one pretended GPU."""
+    file, processes = tmp_path / "scheduler.json", {}
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
+
+    def start(name, *arguments, **env):
+        processes[name] = subprocess.Popen(
+            ["dask", *arguments, *local], cwd=tmp_path, env=ENV | env, start_new_session=True
+        )
+
+    try:
+        start("scheduler", "scheduler", "--port", "0")
+        for name, gpu in (("one", "5"), ("two", "6")):
+            options = ["--no-nanny", "--nthreads", "1", "--resources", "GPU=1", "--local-directory", tmp_path / name]
+            start(name, "worker", *options, CUDA_VISIBLE_DEVICES=gpu)
+        with Client(scheduler_file=str(file), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield json.loads(file.read_text())["address"], processes
+    finally:
+        for process in processes.values():
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+
+def experiments(clone):
+    return run("dvc", "exp", "list", "--name-only", cwd=clone).stdout.split()
+
+
+def test_results_come_home_failures_are_listed_and_a_repeat_runs_what_is_missing(clone, cluster):
+    common = "sweep", "label", "--address", cluster[0], "--csv", "data/table.csv", "-S", "seed=0,1"
+    done = tictac(*common, "-S", "label.turn_bonus=0,-1", cwd=clone, check=False)
+    assert done.returncode == 1 and done.stderr.count("label.turn_bonus=-1: error: label.turn_bonus = -1") == 2
+    assert "| label.turn_bonus=0 | labels.tie | 2 | 897 | 897 to 897 |" in done.stdout
+    first, _ = experiments(clone)
+    diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", first, cwd=clone).stdout)
+    assert diff["metrics/labels.json"]["labels.tie"]["new"] == 897
+    assert first in run("dvc", "exp", "show", "--csv", cwd=clone).stdout
+
+    assert "4 trials, 2 to run" in tictac(*common, "-S", "label.turn_bonus=0,5", cwd=clone).stderr
+    table = pd.read_csv(clone / "data/table.csv").query("metric == 'labels.tie'")
+    assert table["mean"].tolist() == [897, 1239] and len(experiments(clone)) == 4
+    assert not run("git", "status", "--porcelain", cwd=clone).stdout
+
+
+def test_each_trial_has_a_gpu_and_a_killed_workers_trial_runs_again(clone, cluster, tmp_path):
+    address, processes = cluster
+    (tmp_path / "wait").touch()
+    command = ["tictac", "sweep", "probe", "--address", address, "-S", "seed=1,2"]
+    with subprocess.Popen(command, cwd=clone, env=ENV, stdout=subprocess.PIPE, text=True) as sweep:
+        try:
+            wait_for(lambda: len(list(tmp_path.glob("started-*"))) == 2)
+            os.killpg(processes["one"].pid, signal.SIGKILL)
+        finally:
+            (tmp_path / "wait").unlink()
+        table, _ = sweep.communicate(timeout=120)
+    assert sweep.returncode == 0 and "| default | gpu | 2 | 6 | 6 to 6 |" in table
+    assert len({path.read_text() for path in tmp_path.glob("started-*")}) == 3  # each in a clone of its own
+
+
+def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):
+    counted = "cmd: python probe.py && cp probe.json out, deps: [probe.py], outs: [out]"
+    pipeline = clone / "dvc.yaml"
+    pipeline.write_text(pipeline.read_text().replace("cmd: python probe.py", counted))
+    run("dvc", "remote", "add", "--default", "store", "../store", cwd=clone)
+    commit(clone)
+    done = tictac("sweep", "probe", "--workers", "1", "-S", "label.margin=1,2", cwd=clone)
+    assert len(experiments(clone)) == 2 and "not pushed" not in done.stderr
+    assert len(list(tmp_path.glob("started-*"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["nothing", "-S", "seed=1"], "is not a stage"), (["-S", "seed=[1,"], "-S takes key=value")],
+)
+def test_bad_arguments_get_one_line(clone, arguments, message):
+    done = tictac("sweep", *arguments, cwd=clone, check=False)
+    assert done.returncode == 1 and message in done.stderr and len(done.stderr.splitlines()) == 1

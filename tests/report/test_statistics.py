@@ -1,0 +1,48 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tictac.report.accuracy import scores
+from tictac.report.markdown import table
+from tictac.report.mistakes import by_cause, by_kind
+from tictac.report.statistics import cluster_interval, wilson_interval
+from tictac.report.sweep import over_seeds
+
+
+def test_known_intervals_and_scores():
+    assert wilson_interval(8, 10) == pytest.approx((0.4902, 0.9433), abs=1e-4)
+    result = scores(np.array([0, 0, 0, 1]), np.array([0, 0, 0, 2]))
+    assert (result["accuracy"], result["balanced_accuracy"]) == (0.75, 0.5)
+
+
+def test_copies_within_a_class_do_not_narrow_the_interval():
+    hits, classes = np.arange(400) % 5 > 0, np.arange(400)
+    assert cluster_interval(hits, classes) == pytest.approx((0.76, 0.84), abs=0.01)
+    assert cluster_interval(hits.repeat(8), classes.repeat(8)) == cluster_interval(hits, classes)
+
+
+def test_mistakes_are_told_apart():
+    columns = ["label", "predicted", "label_if_passed", "board_read", "kind"]
+    rows = [(2, 2, 1, "a", "quiet"), (2, 1, 1, "a", "quiet"), (2, 1, 1, "b", "quiet"), (2, 0, 2, "b", "finished")]
+    predictions = pd.DataFrame(rows, columns=columns).assign(model="m", board="a", symmetry_class=range(4))
+    causes = by_cause(predictions).iloc[0]
+    assert causes[["mistakes", "misread", "misjudged", "wrong_turn", "wrong_turn_read_right"]].tolist() == [
+        3,
+        2,
+        1,
+        2,
+        1,
+    ]
+    wrong = by_kind(predictions).set_index("kind")["wrong"]
+    assert wrong[["quiet", "finished", "the turn decides", "fork available"]].tolist() == [2, 1, 2, 0]
+
+
+def test_a_sweep_is_averaged_over_seeds_only():
+    trials = [((f"seed={seed}", "+a=1"), {"score": seed, "none": None}) for seed in (1, 2, 3)]
+    first, second = over_seeds([*trials, (("a=2",), {"score": 5})]).to_numpy().tolist()
+    assert first == pytest.approx(["a=1", "score", 3, 2, -0.4841, 4.4841], abs=1e-4)
+    assert second[:4] == ["a=2", "score", 1, 5] and np.isnan(second[4])
+
+
+def test_users_text_stays_text_in_a_table():
+    assert table(["name"], [["a|b\n<i>"]]).splitlines()[-1] == r"| a\|b \<i\> |"

@@ -1,0 +1,31 @@
+"""What several test files need."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parent.parent
+# Fixed, so that the known answers hold whatever is in the user's params.yaml.
+POINTS = {"turn_bonus": 5, "one_mark": 5, "two_marks": 10, "margin": 5}
+PARAMS = yaml.safe_load((ROOT / "tests" / "small_params.yaml").read_text())
+ENV = {
+    **os.environ,
+    "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+    "HF_HUB_OFFLINE": "1",
+    "OMP_NUM_THREADS": "1",
+    **{f"GIT_{role}_{key}": "tests" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")},
+}
+ENV.pop("PYTHONPATH", None)
+
+
+def run(*command, cwd, check=True, typed=None):
+    done = subprocess.run(command, cwd=cwd, env=ENV, input=typed, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0 or not check, done.stdout + done.stderr
+    return done
+
+
+def tictac(*arguments, cwd=ROOT, check=True, typed=None):
+    return run("tictac", *map(str, arguments), cwd=cwd, check=check, typed=typed)

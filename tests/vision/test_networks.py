@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+import torch
+import torchvision
+from safetensors.torch import save_file
+from torch import nn
+
+from tictac.core.errors import InputError
+from tictac.core.tensor_file import write_arrays
+from tictac.game.board import CLASSIC, Shape
+from tictac.game.layout import image_size
+from tictac.game.symmetry import symmetries
+from tictac.vision import pretrained
+from tictac.vision.model import Blueprint, Model
+from tictac.vision.networks import plain, thinker
+from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.predict import predict
+from tictac.vision.pretrained import load_pretrained
+
+WIDE = Shape(rows=3, cols=4, in_a_row=3)
+
+
+def build(architecture, board=CLASSIC, reads_cells=False):
+    options = {"width": 32, "members": 1} if architecture in ("thinker", "plain") else {}
+    blueprint = Blueprint(architecture=architecture, board=board, reads_cells=reads_cells, options=options)
+    return Model.build(blueprint, ARCHITECTURES | plain.ARCHITECTURES, seed=0)
+
+
+def test_parameter_counts():
+    assert sum(parameter.numel() for parameter in build("paper_cnn").network.parameters()) == 5_371_395
+    assert build("thinker").parameter_count < 200_000
+    assert build("plain").parameter_count == pytest.approx(build("thinker").parameter_count, rel=0.01)
+
+
+@pytest.mark.parametrize("architecture", ARCHITECTURES)
+def test_every_architecture_takes_a_larger_board(architecture):
+    prediction = predict(build(architecture, WIDE, reads_cells=True).network, np.zeros((2, 28, 38), np.uint8))
+    assert prediction.boards.shape == (2, 12) and prediction.probabilities.sum(axis=1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("board", [CLASSIC, WIDE])
+@pytest.mark.parametrize("architecture", ["resnet50", "efficientnet_v2_s"])
+def test_skipping_dead_taps_changes_neither_output_nor_gradient(architecture, board):
+    ours, theirs = (
+        build(architecture, board).network.double(),
+        torchvision.models.get_model(architecture, num_classes=3),
+    )
+    ours.load_state_dict(theirs.double().state_dict())
+    ink, outputs = torch.rand(6, 1, *image_size(board), dtype=torch.double), []
+    for network, images in ((ours, ink), (theirs, ink.repeat(1, 3, 1, 1))):
+        for layer in network.eval().modules():
+            layer.train(isinstance(layer, nn.BatchNorm2d))  # or the signal fades to nothing
+        outputs.append(network(images)[0] if network is ours else network(images))
+        outputs[-1].square().sum().backward()
+    assert outputs[1].std(0).min() > 1e-3
+    torch.testing.assert_close(*outputs)
+    for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
+        torch.testing.assert_close(one.grad, other.grad, rtol=1e-5, atol=1e-6)
+
+
+def test_the_reasoner_answers_mirror_images_alike():
+    reading = torch.randn(1, 9, 3).softmax(2)[0, symmetries(3, 3)]
+    logits = thinker.Reasoner(CLASSIC, width=8, members=2).eval()(reading)
+    torch.testing.assert_close(logits, logits[:1].expand(8, 3))
+
+
+def test_a_saved_model_comes_back_whole_and_saves_to_the_same_bytes(tmp_path, examples):
+    model = build("thinker", reads_cells=True)
+    model.save(tmp_path / "a")
+    loaded = Model.load(tmp_path / "a", ARCHITECTURES)
+    loaded.save(tmp_path / "b")
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    assert np.array_equal(*(predict(each.network, examples.images[:9]).probabilities for each in (model, loaded)))
+
+
+def test_damaged_and_newer_files_are_refused(tmp_path):
+    build("thinker").save(path := tmp_path / "model")
+    path.write_bytes(path.read_bytes()[:-10])
+    with pytest.raises(InputError, match="not a whole"):
+        Model.load(path, ARCHITECTURES)
+    write_arrays(path, "network", {}, format=99)
+    with pytest.raises(InputError, match="newer release"):
+        Model.load(path, ARCHITECTURES)
+
+
+@pytest.fixture(scope="module")
+def checkpoint():
+    return torchvision.models.efficientnet_v2_s().state_dict()
+
+
+@pytest.mark.parametrize(
+    "source", ["file.safetensors", "file.pth", "EfficientNet_V2_S_Weights.IMAGENET1K_V1", "a/repo"]
+)
+def test_pretrained_weights_fill_all_but_the_head(source, checkpoint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_file(checkpoint, "file.safetensors")
+    torch.save(checkpoint, "file.pth")
+    monkeypatch.setattr(pretrained, "hf_hub_download", lambda *_: "file.safetensors")
+    monkeypatch.setattr(torchvision.models._api, "load_state_dict_from_url", lambda *_, **__: checkpoint)
+    model = build("efficientnet_v2_s", reads_cells=True)
+    load_pretrained(model, source, "effnet.weights")
+    state = model.network.state_dict()
+    assert all(torch.equal(state[name], value) for name, value in checkpoint.items() if "classifier" not in name)
+
+
+def test_weights_of_another_network_are_refused(checkpoint, tmp_path):
+    save_file(checkpoint, path := tmp_path / "file.safetensors")
+    with pytest.raises(InputError, match="does not fit resnet50"):
+        load_pretrained(build("resnet50"), str(path), "resnet.weights")

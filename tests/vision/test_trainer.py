@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+import torch
+
+from tests.support import PARAMS
+from tictac.core.errors import InputError
+from tictac.game.board import CLASSIC
+from tictac.game.examples import Examples
+from tictac.vision import device as devices
+from tictac.vision.batches import Batches
+from tictac.vision.checkpoint import Checkpoint
+from tictac.vision.model import Model, weights_of
+from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.thinker import ThinkerRecipe
+from tictac.vision.predict import predict
+from tictac.vision.recipe import FineTuning
+from tictac.vision.trainer import Trainer, best_epoch, class_weights
+
+CPU = torch.device("cpu")
+
+
+def trainer_for(section, examples, device=CPU, **changes):
+    recipe = (ThinkerRecipe if section == "thinker" else FineTuning)(**PARAMS[section] | changes)
+    network = Model.build(recipe.blueprint(CLASSIC), ARCHITECTURES, seed=0).network
+    return Trainer(network, recipe, train=examples, validation=examples[::4], device=device, seed=0, name=section)
+
+
+def test_the_thinker_learns_from_pixels(examples):
+    trainer = trainer_for("thinker", examples[::3], epochs=3, batch=32)
+    trainer.fit()
+    others = examples[1::9]
+    assert (predict(trainer.network, others.images).labels == others.labels).mean() > 0.9
+
+
+def test_class_weights_are_inverse_to_frequency():
+    assert class_weights(np.array([0, 2, 2, 2])) == pytest.approx([2, 1, 2 / 3])
+
+
+def test_augmenting_turns_the_cells_with_the_picture():
+    boards = np.eye(9, dtype=np.uint8).repeat(20, 0)
+    images = 255 - 255 * np.kron(boards.reshape(-1, 3, 3), np.ones((10, 10), np.uint8))[:, 1:-1, 1:-1]
+    (batch,) = Batches(Examples(CLASSIC, images, boards, boards.argmax(1)), 180, CPU).shuffled(augment=True)
+    assert torch.equal(batch.ink[:, 0, 4::10, 4::10].flatten(1).long(), batch.boards)
+    assert (batch.boards.argmax(1) != batch.labels).any()
+
+
+def test_the_head_trains_alone_first_and_only_with_weights(examples, monkeypatch, tmp_path):
+    trainer = trainer_for("cnn", examples[::400], weights="some", head_epochs=1)
+    before, saved = weights_of(trainer.network), []
+    monkeypatch.setattr(Checkpoint, "save", lambda state, _: saved.append(state.weights))
+    assert [row["phase"] for row in trainer.fit(tmp_path / "unused")] == ["head", "all"]
+    changed = [{name.split(".")[0] for name in before if (before[name] != after[name]).any()} for after in saved]
+    assert len(changed[0]) == 1 and len(changed[1]) == 6
+    assert [phase.name for phase in FineTuning(**PARAMS["cnn"] | {"head_epochs": 1}).phases()] == ["all"]
+
+
+def test_it_stops_early_and_keeps_the_best_epoch(examples, monkeypatch):
+    trainer, losses, seen = (
+        trainer_for("thinker", examples[::400], epochs=9, patience=2, best_by="loss"),
+        [3, 1, 2, 1],
+        [],
+    )
+
+    def validate():
+        seen.append(weights_of(trainer.network))
+        return losses[len(seen) - 1], 0.5
+
+    monkeypatch.setattr(trainer, "_validate", validate)
+    history = trainer.fit()
+    assert (len(history), best_epoch(history, "loss"), best_epoch(history, "accuracy")) == (4, 1, 3)
+    np.testing.assert_equal(weights_of(trainer.network), seen[1])
+
+
+@pytest.mark.parametrize("stop_after", [1, 2, 3])
+def test_resuming_in_either_phase_gives_the_same_weights(examples, tmp_path, monkeypatch, stop_after):
+    def trainer():
+        return trainer_for("cnn", examples[::400], weights="some", head_epochs=2, epochs=2, batch=16)
+
+    def save_then_die(state, path, save=Checkpoint.save):
+        save(state, path)
+        if len(state.history) == stop_after:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save", save_then_die)
+    with pytest.raises(KeyboardInterrupt):
+        trainer().fit(tmp_path / "last")
+    resumed, unbroken = trainer(), trainer()
+    assert resumed.fit(tmp_path / "last") == unbroken.fit()
+    np.testing.assert_equal(weights_of(resumed.network), weights_of(unbroken.network))
+
+
+def test_a_loss_that_is_not_finite_names_the_learning_rate(examples):
+    with pytest.raises(InputError, match=r"cnn.learning_rate = 1e\+30"):
+        trainer_for("cnn", examples[::200], learning_rate=1e30, batch=16).fit()
+
+
+@pytest.mark.parametrize(("cuda", "mps", "picked"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
+def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, picked):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert devices.pick_device("auto").type == picked
+    if not cuda:
+        with pytest.raises(InputError, match="not available"):
+            devices.pick_device("cuda")
+
+
+@pytest.mark.parametrize(("has_bfloat16", "dtype"), [(True, torch.bfloat16), (False, torch.float16)])
+def test_cuda_gets_mixed_precision(monkeypatch, has_bfloat16, dtype):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: has_bfloat16)
+    assert devices.hardware_for(torch.device("cuda"), "mixed").dtype == dtype
+    assert devices.hardware_for(torch.device("cuda"), "full").dtype == torch.float32
+
+
+@pytest.mark.parametrize("section", ["cnn", "resnet", "effnet", "thinker"])
+def test_a_step_stays_on_the_device_and_never_waits_for_it(examples, section, monkeypatch):
+    """A meta tensor has no values: reading one fails, and so does mixing it with one on the CPU."""
+    monkeypatch.setattr(devices.Hardware, "autocast", lambda _: torch.autocast("cpu", enabled=False))
+    trainer = trainer_for(section, examples[:8], torch.device("meta"))
+    batch = next(trainer.train.shuffled(augment=True))
+    loss = trainer.step(batch, torch.optim.SGD(trainer.network.parameters()))
+    assert all(tensor.is_meta for tensor in (loss, *batch, *(p.grad for p in trainer.network.parameters())))
