@@ -24,12 +24,13 @@ class Finder(nn.Module):
         maps = self.head(fine + functional.interpolate(self.coarse(fine), fine.shape[2:])).float().permute(0, 2, 3, 1)
         reach = STRIDE * maps[..., 1:2].clamp(-3, 3).exp()  # one factor for all, as boards differ fivefold in size
         offsets = (reach * maps[..., 2:]).unflatten(3, (4, 2))
-        return maps[..., 0] - 4, anchors(*maps.shape[1:3], maps.device)[:, :, None] + offsets
+        return maps[..., 0] - 4, anchors(maps)[:, :, None] + offsets
 
 
-def anchors(rows: int, cols: int, device: torch.device) -> Tensor:
-    """The pixel that each place of the map stands for: (rows, cols, 2)."""
-    axes = (STRIDE * (torch.arange(count, device=device) + 0.5) - 0.5 for count in (cols, rows))
+def anchors(maps: Tensor) -> Tensor:
+    """The pixel that each place of `maps` (n, rows, cols, ...) stands for: (rows, cols, 2)."""
+    rows, cols = maps.shape[1:3]
+    axes = (STRIDE * (torch.arange(count, device=maps.device) + 0.5) - 0.5 for count in (cols, rows))
     return torch.stack(torch.meshgrid(*axes, indexing="xy"), 2)
 
 

@@ -30,7 +30,7 @@ def grade(finder: nn.Module, images: Tensor, truth: Tensor, size: Tensor, has_bo
     """The loss, and the share of scenes in which a board is found to a fifth of a cell or rightly missed."""
     logits, crossings = finder(images)
     size, present = size[:, None, None], has_board[:, None, None]
-    distance = (anchors(*logits.shape[1:], logits.device) - truth.mean(1)[:, None, None]).norm(dim=3)
+    distance = (anchors(logits) - truth.mean(1)[:, None, None]).norm(dim=3)
     closeness = (-0.5 * (distance / (0.25 * size).clamp(min=0.5 * STRIDE)) ** 2).exp()
     heat = present * closeness / closeness.amax((1, 2), keepdim=True).clamp(min=1e-6)
     # A focal loss: the many easy, empty places count for little.

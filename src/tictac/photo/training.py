@@ -58,7 +58,7 @@ class School:
 
     def train(self, checkpoint: Path) -> History:
         course = self.course
-        self.network.to(self.hardware.device, memory_format=torch.channels_last)
+        self.network.to(self.hardware.device).to(memory_format=torch.channels_last)
         optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=course.weight_decay, fused=True)
         state = Checkpoint.load(checkpoint) if checkpoint.exists() else Checkpoint()
         if state.history:

@@ -28,7 +28,7 @@ def viewpoint(dice: Dice, side: int, cell_pixels: float, head_on: bool) -> np.nd
 
 def _patch(dice: Dice) -> np.ndarray:
     """From 0 to 1: the shadow of a phone, or the beam of a torch, with a hard or a soft edge."""
-    patch = np.zeros((2 * _LIGHT_SIDE, 2 * _LIGHT_SIDE), np.float32)
+    patch: np.ndarray = np.zeros((2 * _LIGHT_SIDE, 2 * _LIGHT_SIDE), np.float32)
     centre = dice.uniform(0, len(patch)), dice.uniform(0, len(patch))
     outline = centre, (dice.uniform(20, 150), dice.uniform(20, 150)), dice.uniform(0, 180)
     if dice.chance(0.5):

@@ -8,7 +8,7 @@ import numpy as np
 
 from tictac.photo.geometry import MIDDLE_CELL
 from tictac.photo.scenes import strokes
-from tictac.photo.scenes.canvas import Canvas, Pen, ink_for
+from tictac.photo.scenes.canvas import Canvas, Pen, any_colour, ink_for
 from tictac.photo.scenes.dice import Dice
 
 _WINNING_ENDS = ((0, 2), (3, 5), (6, 8), (0, 6), (1, 7), (2, 8), (0, 8), (2, 6))
@@ -91,6 +91,9 @@ def draw_board(artist: Artist) -> tuple[str, np.ndarray]:
     spread = 0 if artist.printed else 0.2 if boxed else dice.choice([0.15, 0.4])
     left, right, top, bottom = (0.5 + math.exp(dice.uniform(-0.7 * spread, spread)) for _ in range(4))
     xs, ys = [-left, -0.5, 0.5, right], [-top, -0.5, 0.5, bottom]
+    if artist.printed and dice.chance(0.15):  # a cell that a program highlights
+        corner = np.array([dice.randint(-1, 1), dice.randint(-1, 1)]) - 0.5
+        artist.canvas.fill(strokes.box(*corner, *(corner + 1)), artist.canvas.faded(any_colour(dice), 0.25))
     artist.grid(xs, ys, boxed)
     cells, centres = artist.marks(xs, ys)
     won = [(a, b) for a, b in _WINNING_ENDS if cells[a] == cells[(a + b) // 2] == cells[b] != "."]

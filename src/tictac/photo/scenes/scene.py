@@ -40,6 +40,10 @@ def make_scene(dice: Dice, span: float, with_board: bool) -> Scene:
     board, crossings = None, MIDDLE_CELL
     if with_board:
         board, crossings = draw_board(artist)
+    elif dice.chance(0.15):
+        surroundings.jumble(dice, canvas)
+    elif dice.chance(0.06):
+        surroundings.page_of_text(dice, canvas, artist.pen.colour)
     else:
         dice.choice(DECOYS)(artist)
     if not on_screen and dice.chance(0.7):

@@ -71,6 +71,26 @@ def _thing(dice: Dice, spot: Canvas, pen: Pen, runs_left: bool) -> None:
         spot.draw([strokes.box(-0.5, -0.5, 0.5, 0.5)], pen)
 
 
+def jumble(dice: Dice, canvas: Canvas) -> None:
+    """Overlapping shapes of every size, which have the edges and junctions of an ordinary photograph."""
+    side, palette = len(canvas.image), [any_colour(dice) for _ in range(dice.randint(1, 6))]
+    angle, disorder, round_share = dice.within(45), dice.choice([0, 5, 90]), dice.random()
+    for size in sorted((dice.scale(4, side) for _ in range(dice.randint(10, 70))), reverse=True):
+        outline = (dice.uniform(0, side), dice.uniform(0, side)), (size, size * dice.scale(0.05, 1))
+        shape = *outline, angle + dice.choice([0, 90]) + dice.within(disorder)
+        colour = (dice.choice(palette) * dice.uniform(0.4, 1.2)).tolist()
+        if dice.chance(round_share):
+            cv2.ellipse(canvas.image, shape, colour, -1)
+        else:
+            cv2.fillConvexPoly(canvas.image, cv2.boxPoints(shape).astype(np.int32), colour)
+
+
+def page_of_text(dice: Dice, canvas: Canvas, colour: np.ndarray) -> None:
+    height = dice.scale(0.12, 0.8)
+    for baseline in np.arange(-3, 3, height * dice.uniform(1.3, 2.5)):
+        canvas.write(dice, "".join(dice.choices(_LETTERS, k=round(7 / height))), (-3, baseline), height, colour)
+
+
 def specks(dice: Dice, canvas: Canvas, pen: Pen) -> None:
     """Dots and slips of the pen, which are no marks."""
     for _ in range(dice.randint(1, 5)):
@@ -86,6 +106,8 @@ def put_on_table(dice: Dice, canvas: Canvas, clear: float) -> None:
     table = canvas.copy()
     colour = any_colour(dice) * dice.uniform(0.2, 1)
     cv2.transform(cv2.convertScaleAbs(grain, None, dice.scale(2, 30), 128), colour[:, None] / 128, table.image)
+    if dice.chance(0.3):
+        jumble(dice, table)
     litter(dice, table, Pen(any_colour(dice), 0.1), clear, dice.randint(0, 8))
     left, top, right, bottom = (clear + dice.scale(0.05, 5) for _ in range(4))
     sheet = strokes.box(-left, -top, right, bottom) @ strokes.turning(dice.within(math.pi / 20))
