@@ -120,7 +120,7 @@ player:                           # the thinker behind the `vision` player
   architecture: thinker
   width: 64
   members: 1
-  epochs: 30
+  epochs: 20
   learning_rate: 0.01
   schedule: one_cycle
   weight_decay: 0

@@ -67,7 +67,7 @@ def loss_curves(curves: Mapping[str, pd.DataFrame]) -> Figure:
 
 def confusions(predictions: pd.DataFrame) -> Figure:
     models = predictions.groupby("model", sort=False)
-    figure, axes = _panels(models.ngroups, 2.6, 2.8, sharey=True)
+    figure, axes = _panels(models.ngroups, 2.6, 3.1, sharey=True)
     for panel, (name, rows) in zip(axes, models, strict=True):
         counts = confusion_matrix(rows["label"], rows["predicted"], labels=range(3))
         shares = counts / counts.sum(axis=1, keepdims=True).clip(1)

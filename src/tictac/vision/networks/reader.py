@@ -1,6 +1,7 @@
 """The half of our small networks that reads the cells."""
 
 from torch import Tensor, nn
+from torch.nn.functional import one_hot
 
 from tictac.game.layout import PITCH
 from tictac.vision.model import Blueprint, Output
@@ -26,6 +27,10 @@ class ReadThenJudge(nn.Module):
 
     def forward(self, ink: Tensor) -> Output:
         cells = self.reader(ink).flatten(2).transpose(1, 2).float()
+        if not self.supervised:
+            return Output(self.judge(cells.softmax(2)), None)
         # Told the cells, the reader should only read: a judge's gradient would teach it to hint.
-        reading = (cells.detach() if self.supervised else cells).softmax(2)
-        return Output(self.judge(reading), cells if self.supervised else None)
+        reading = cells.detach().softmax(2)
+        if not self.training:  # half a mark would leave it unclear whose turn it is
+            reading = one_hot(cells.argmax(2), 3).float()
+        return Output(self.judge(reading), cells)

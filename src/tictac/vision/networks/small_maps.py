@@ -42,7 +42,7 @@ class SmallMapConv(nn.Conv2d):
         """Along one axis, 1 where a tap joins an input to an output: (outputs, inputs, taps)."""
         inputs = torch.arange(side, device=device)
         offsets = torch.arange(self.kernel_size[0], device=device) - self.kernel_size[0] // 2
-        return (inputs[:, None] - inputs[:: self.stride[0], None, None] == offsets).float()
+        return (inputs[:, None] - inputs[:: self.stride[0], None, None] == offsets).to(self.weight.dtype)
 
 
 def skip_dead_taps(network: nn.Module) -> nn.Module:
