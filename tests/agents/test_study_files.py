@@ -32,8 +32,8 @@ def read(tmp_path):
         (Q_CSV, separated(";", ",")),
         (Q_CSV, separated("\t").replace('"', "")),
         (Q_CSV, Q_CSV.replace("0.25", '"0,25"')),
-        (Q_CSV, "My table, 2026\n\nstate,0,1,2,3,4,5,6,7,8\n" + Q_CSV.replace("\n", ",,\n,,,\n")),
-        (TD_TEXT, "\ufeffLevel 1\r\n\r\n" + TD_TEXT.replace(".", ",").replace("\n", " \r\n")),
+        (Q_CSV, "My table\nExported:,2026\n\nstate,0,1,2,3,4,5,6,7,8\n" + Q_CSV.replace("\n", ",,\n,,,\n")),
+        (TD_TEXT, "\ufeffLevel 1\r\nEpisodes: 400000\r\n\r\n" + TD_TEXT.replace(".", ",").replace("\n", " \r\n")),
         (TD_TEXT, "position;value\n222212222;0,75\n21222222;-0,5\n;\n"),
     ],
 )

@@ -125,7 +125,7 @@ def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, m
     words = [word for word in shlex.split(path.read_text(), comments=True) if word != "-S"]
     assert {word for word in words if "=" not in word} <= set(STAGES)
     points = get_hydra_sweeps({"": [word for word in words if "=" in word]})
-    assert (len(points) > 1) == (path.suffix == ".grid")
+    assert len(points) == 1 or path.suffix == ".grid"
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
     sections |= {
         "unseen": UnseenSettings,

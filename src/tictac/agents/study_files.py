@@ -18,6 +18,9 @@ from tictac.game.solver import solved
 _Q_ROW = re.compile(r"""[\s,;"']*\[([^\]]*)\]["' ]*([,;\t])?(.*)""")
 # A spreadsheet drops the leading zeros of a position that has a column to itself.
 _TD_ROW = re.compile(r"""[\s,;"']*(\d+)["' ]*(?::[,;\t]?|[,;\t])(.*)""")
+# Loose, so that a damaged first row is reported instead of being taken for a title.
+_Q_START = re.compile(r"\[\s*\d\s*,|,\s*\d\s*\]")
+_TD_START = re.compile(r"""^\W*(\d{9}\b|(\w*[012]{4}\w{3,}|[012]+)["' ]*[:,;\t][\s"]*-?[\d.,eE+-]+\W*$)""")
 _EMPTY_ROW = re.compile(r"""[\s,;"]*""")
 _TD_DIGITS = "210"  # for an empty cell, the agent's and the opponent's
 
@@ -29,10 +32,10 @@ def read_table(path: Path) -> Table:
     if path.suffix.lower() == ".safetensors":
         return load_table(path)
     lines = read_text(path).split("\n")
-    start = next((index for index, line in enumerate(lines) if _looks_like_a_row(line)), None)
+    is_q = any(map(_Q_START.search, lines))
+    start = next((index for index, line in enumerate(lines) if (_Q_START if is_q else _TD_START).search(line)), None)
     if start is None:
         raise InputError(f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:')
-    is_q = "[" in lines[start]
     rows: dict[tuple[int, ...], tuple[float, ...]] = {}
     for number, line in enumerate(lines[start:], start + 1):
         if _EMPTY_ROW.fullmatch(line):
@@ -45,15 +48,6 @@ def read_table(path: Path) -> Table:
             raise InputError(f"{path}, line {number}: {error}") from None
     keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
     return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
-
-
-def _looks_like_a_row(line: str) -> bool:
-    """Loose enough that a damaged first row is reported instead of being taken for a title."""
-    return bool(
-        re.search(
-            r"\[\s*\d\s*,|,\s*\d\s*\]|^\W*(\w{8,10}[\"' ]*:|\d+[\"' ]*[:,;\t])[\s\"]*[-\d.,eE+]+\W*$|^\W*\d{9}\b", line
-        )
-    )
 
 
 def _q_row(line: str) -> Row:
