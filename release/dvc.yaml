@@ -41,6 +41,7 @@ stages:
       - src/tictac/photo/layers.py
       - src/tictac/photo/scenes/camera.py
       - src/tictac/photo/scenes/canvas.py
+      - src/tictac/photo/scenes/decoys.py
       - src/tictac/photo/scenes/dice.py
       - src/tictac/photo/scenes/grids.py
       - src/tictac/photo/scenes/scene.py
@@ -75,6 +76,7 @@ stages:
       - src/tictac/photo/layers.py
       - src/tictac/photo/scenes/camera.py
       - src/tictac/photo/scenes/canvas.py
+      - src/tictac/photo/scenes/decoys.py
       - src/tictac/photo/scenes/dice.py
       - src/tictac/photo/scenes/grids.py
       - src/tictac/photo/scenes/scene.py

@@ -1,7 +1,6 @@
-"""Boards, and the things that look like one. The middle cell of a board spans -0.5 to 0.5."""
+"""Grids and their marks. The middle cell of a board spans -0.5 to 0.5."""
 
 import math
-from collections.abc import Callable
 from itertools import pairwise, product
 
 import numpy as np
@@ -22,7 +21,7 @@ class Artist:
         self.pen = Pen(canvas.faded(ink_for(dice, canvas.ground), dice.uniform(0.6, 1)), dice.scale(0.01, 0.17))
         self.waviness = 0 if printed else dice.uniform(0.04, 0.11) if dice.chance(0.12) else dice.scale(0.003, 0.03)
         self.shake = 0 if printed and dice.chance(0.6) else dice.uniform(0.3, 1.1)
-        self.mark_radius = dice.uniform(0.08, 0.18) if dice.chance(0.15) else dice.uniform(0.18, 0.42)
+        self.mark_radius = dice.uniform(0.06, 0.18) if dice.chance(0.17) else dice.uniform(0.18, 0.42)
         self.mark_pens = dict.fromkeys("XO", self.pen)
         if dice.chance(0.7 if printed else 0.3):
             width = dice.scale(0.02, 0.16) if printed else self.pen.width * dice.scale(0.6, 1.7)
@@ -68,6 +67,8 @@ class Artist:
     def mark(self, symbol: str, centre: strokes.Point) -> None:
         dice, pen = self.dice, self.mark_pens[symbol]
         radius = min(0.55, self.mark_radius * math.exp(self.shake * dice.within(0.35)))
+        if dice.chance(0.03 * self.shake):
+            radius = dice.uniform(0.05, 0.12)  # a mere flick among marks of the usual size
         slack = self.shake * max(0.08, 0.6 * (0.5 - radius))
         centre = centre[0] + dice.within(slack), centre[1] + dice.within(slack)
         width = min(pen.width, radius * (0.5 if symbol == "X" else 0.8))  # any thicker, and it is a blot
@@ -103,65 +104,3 @@ def draw_board(artist: Artist) -> tuple[str, np.ndarray]:
         path = strokes.line(dice, tuple(start - beyond), tuple(end + beyond), artist.waviness / 2)
         artist.draw([path], artist.mark_pens[dice.choice("XO")])
     return cells, artist.bend(MIDDLE_CELL)
-
-
-def _edges(dice: Dice, count: int) -> list[float]:
-    """Edges of `count` cells, one of which is the middle cell."""
-    before = dice.randint(1, count - 2) if count > 2 else dice.randrange(count)
-    return [index - before - 0.5 for index in range(count + 1)]
-
-
-def _other_grid(artist: Artist) -> None:
-    dice = artist.dice
-    cols = dice.choice([1, 2, 2, 4, 4, 4, 5, 5, 6, 7, 8, 10])
-    counts = [cols, cols if dice.chance(0.65) else dice.randint(2, 7)]
-    dice.shuffle(counts)
-    xs, ys = (_edges(dice, count) for count in counts)
-    artist.grid(xs, ys, boxed=dice.chance(0.5))
-    if dice.chance(0.75):
-        artist.marks(xs, ys)
-
-
-def _sudoku(artist: Artist) -> None:
-    """Its blocks form a boxed 3x3 grid."""
-    dice, canvas = artist.dice, artist.canvas
-    edges = np.linspace(-1.5, 1.5, 10)
-    paths = [np.array([[edge, -1.5], [edge, 1.5]]) for edge in edges]
-    paths += [path[:, ::-1] for path in paths]
-    width = dice.uniform(0.015, 0.05)
-    canvas.draw(paths, artist.pen._replace(width=width * dice.uniform(0.25, 0.7)))
-    canvas.draw(paths[:10:3] + paths[10::3], artist.pen._replace(width=width))
-    for left, bottom in product(edges[:-1], edges[1:]):
-        if dice.chance(0.35):
-            canvas.write(dice, str(dice.randint(1, 9)), (left + 0.09, bottom - 0.07), 0.19, artist.pen.colour)
-
-
-def _chequers(artist: Artist) -> None:
-    count = artist.dice.randint(4, 9)
-    xs, ys = _edges(artist.dice, count), _edges(artist.dice, count)
-    for left, top in product(xs[:-1], ys[:-1]):
-        if round(left + top) % 2:
-            artist.canvas.fill(strokes.box(left, top, left + 1, top + 1), artist.pen.colour)
-
-
-def _loose_marks(artist: Artist) -> None:
-    for _ in range(artist.dice.randint(1, 9)):
-        artist.mark(artist.dice.choice("XO"), (artist.dice.within(1.8), artist.dice.within(1.8)))
-
-
-def _boxes(artist: Artist) -> None:
-    dice = artist.dice
-    paths = [strokes.box(-0.5, -0.5, 0.5, 0.5)] if dice.chance(0.6) else []
-    for _ in range(dice.randint(1, 4)):
-        paths.append(strokes.box(*(dice.within(2) for _ in range(4))))
-    artist.draw(paths, artist.pen)
-
-
-def _stray_lines(artist: Artist) -> None:
-    dice = artist.dice
-    for _ in range(dice.randint(0, 6)):
-        start, end = ((dice.within(2.5), dice.within(2.5)) for _ in range(2))
-        artist.draw([strokes.line(dice, start, end, artist.waviness)], artist.pen)
-
-
-DECOYS: list[Callable[[Artist], None]] = [*[_other_grid] * 7, _sudoku, _chequers, _loose_marks, _boxes, _stray_lines]

@@ -8,8 +8,9 @@ import numpy as np
 from tictac.photo.geometry import MIDDLE_CELL
 from tictac.photo.scenes import camera, surroundings
 from tictac.photo.scenes.canvas import Canvas
+from tictac.photo.scenes.decoys import DECOYS
 from tictac.photo.scenes.dice import Dice
-from tictac.photo.scenes.grids import DECOYS, Artist, draw_board
+from tictac.photo.scenes.grids import Artist, draw_board
 
 SIDE = 224
 _BOARD_REACH = 1.75  # cells from the middle that are kept free of litter
