@@ -49,7 +49,7 @@ def main() -> None:
     kept.unbeatable().save(files.model_path("unbeatable"))
 
     labels = minimax(positions)
-    limits = perfect_play(positions, labels), most_wins(positions, labels, safe=True)
+    limits = perfect_play(positions, labels), most_wins(positions, labels, safe=True, fewest_losses=False)
     last = max(settings.games, settings.measure_up_to)
     checks = np.union1d(np.geomspace(last / 100, last, 60).round().astype(int), [settings.games])
     runs = pd.DataFrame(

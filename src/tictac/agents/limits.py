@@ -10,8 +10,8 @@ from tictac.game.solver import optimal_moves, worth_to
 _ROUNDING = 1e-12
 
 
-def most_wins(positions: Positions, minimax: np.ndarray, safe: bool) -> Policy:
-    """Every move that wins most often against random play, and then loses least often.
+def most_wins(positions: Positions, minimax: np.ndarray, safe: bool, fewest_losses: bool = True) -> Policy:
+    """Every move that wins most often against random play; of those, only the ones with the `fewest_losses`.
 
     If `safe`, it chooses only among moves that cannot be made to lose, wherever there are any.
     """
@@ -24,7 +24,9 @@ def most_wins(positions: Positions, minimax: np.ndarray, safe: bool) -> Policy:
             if moves.mover == seat:
                 if safe:
                     options = _best(options, worth_to(seat, minimax[moves.children]).clip(max=0))
-                options = _best(_best(options, wins[moves.children]), -losses[moves.children])
+                options = _best(options, wins[moves.children])
+                if fewest_losses:
+                    options = _best(options, -losses[moves.children])
                 policy[moves.ids] = options
             for chances in (wins, losses):
                 chances[moves.ids] = (chances[moves.children] * options).sum(axis=1) / options.sum(axis=1)
