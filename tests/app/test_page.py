@@ -21,12 +21,16 @@ SEND_FILE = """([kind, bytes]) => {
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(tmp_path_factory):
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need chromium on PATH")
+    drawing().save(film := tmp_path_factory.mktemp("camera") / "board.mjpeg", "JPEG")
+    camera = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*camera, f"--use-file-for-fake-video-capture={film}"]
+        )
 
 
 @pytest.fixture
@@ -53,7 +57,7 @@ def marks(page, section):
 def upload(page, data):
     page.get_by_role("link", name="Judge").click()
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Choose a picture").click()
+        page.get_by_role("button", name="Open a file").click()
     chooser.value.set_files({"name": "<b>.png", "mimeType": "image/png", "buffer": data})
 
 
@@ -110,7 +114,7 @@ def test_a_drawing_at_phone_width(page):
             if index == 0:
                 page.mouse.down()
         page.mouse.up()
-    page.get_by_role("button", name="Read my drawing").click()
+    page.get_by_role("button", name="Read it").click()
     expect(page.locator("#verdict")).to_have_text("With perfect play, a draw.")
     assert marks(page, "judge") == "X...O...." and page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -120,6 +124,14 @@ def test_dropping_and_pasting(page, kind):
     page.evaluate(SEND_FILE, [kind, list(png(drawing("XXXOO....")))])
     expect(page.locator("#verdict")).to_have_text("The game is over: X wins.")
     expect(page.locator("#picture")).to_be_visible()
+
+
+def test_taking_a_photo_reads_it_and_turns_the_camera_off(page):
+    page.get_by_role("link", name="Judge").click()
+    page.get_by_role("button", name="Camera").click()
+    page.get_by_role("button", name="Take the photo").click()
+    expect(page.locator("#verdict")).to_have_text("With perfect play, X wins.")
+    assert marks(page, "judge") == BOARD and page.locator("#live").evaluate("video => video.srcObject") is None
 
 
 def test_no_board_is_a_result_and_no_picture_an_error(page):

@@ -1,5 +1,6 @@
 // Reading a drawing or a photo, correcting the reading, and the verdict.
 
+import { Camera } from "./camera.js";
 import { Board, EMPTY_BOARD, ask, element, latestOnly, withMark } from "./common.js";
 import { startGame } from "./play.js";
 import { Sketch } from "./sketch.js";
@@ -7,6 +8,7 @@ import { Sketch } from "./sketch.js";
 const MAX_UPLOAD_MEGABYTES = 50;
 const run = latestOnly();
 const sketch = new Sketch(element("sketch"));
+const camera = new Camera(element("live"));
 const view = new Board(element("judge-board"), correct);
 let board = EMPTY_BOARD;
 let doubtful = [];
@@ -51,9 +53,16 @@ async function judge(outdated) {
   };
 }
 
+function showSource(name) {
+  for (const other of ["sketch", "live", "shown"]) element(other).hidden = other !== name;
+  element("read").hidden = name === "shown";
+  element("read").textContent = name === "live" ? "Take the photo" : "Read it";
+  element("camera").hidden = name === "live";
+  if (name !== "live") camera.stop();
+}
+
 function showPicture(reading) {
-  element("shown").hidden = !reading;
-  element("sketch").hidden = element("read-sketch").hidden = Boolean(reading);
+  showSource(reading ? "shown" : "sketch");
   if (reading) element("picture").src = reading.picture;
   element("found-grid").replaceChildren(...(reading?.grid ?? []).map(([[x1, y1], [x2, y2]]) => {
     const line = document.createElementNS(element("found-grid").namespaceURI, "line");
@@ -100,17 +109,21 @@ function blankSheet() {
   element("reading-note").textContent = "Or press the cells to set them by hand.";
 }
 
-element("read-sketch").onclick = async () => read(await sketch.picture(), { drawn: true });
+element("read").onclick = async () => read(await (camera.isOn ? camera : sketch).picture(), { drawn: !camera.isOn });
 element("clear").onclick = blankSheet;
 element("first").onchange = () => run(judge);
-for (const [button, input] of [["choose", element("file")], ["camera", element("camera-file")]]) {
-  element(button).onclick = () => input.click();
-  input.onchange = () => {
-    read(input.files[0]);
-    input.value = ""; // so that the same file can be chosen again
-  };
-}
-element("camera").hidden = !("capture" in element("camera-file")); // only phones and tablets can
+element("choose").onclick = () => element("file").click();
+element("file").onchange = ({ target }) => {
+  read(target.files[0]);
+  target.value = ""; // so that the same file can be chosen again
+};
+element("camera").onclick = () => run(async (outdated) => {
+  await camera.start(outdated);
+  if (!camera.isOn) return;
+  showSource("live");
+  element("read").focus();
+});
+window.addEventListener("hashchange", () => camera.isOn && location.hash !== "#judge" && showSource("sketch"));
 document.addEventListener("paste", (event) => read(event.clipboardData.files[0]));
 document.addEventListener("dragover", (event) => event.preventDefault());
 document.addEventListener("drop", (event) => {

@@ -1,5 +1,7 @@
 """Vision transformers: the paper's ViT-B/32, and a small one sized for these pictures."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -7,7 +9,7 @@ from torchvision.models import vit_b_32 as torchvision_vit_b_32
 from torchvision.models.vision_transformer import EncoderBlock
 
 from tictac.game.layout import PITCH
-from tictac.vision.model import Architectures, Blueprint, Heads, Output, accept_grey
+from tictac.vision.model import Blueprint, Heads, Output, accept_grey
 
 _WIDTH, _DEPTH, _HEADS = 64, 4, 8
 
@@ -40,4 +42,4 @@ class SmallViT(nn.Module):
         return Output(self.head(tokens.mean(1)).verdict, self.cell_head(tokens) if self.cell_head else None)
 
 
-ARCHITECTURES: Architectures = {"vit_b_32": vit_b_32, "vit_small": SmallViT}
+ARCHITECTURES: dict[str, Callable[[Blueprint], nn.Module]] = {"vit_b_32": vit_b_32, "vit_small": SmallViT}
