@@ -7,6 +7,7 @@ from tictac.report.markdown import table
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.statistics import cluster_interval, wilson_interval
 from tictac.report.sweep import over_seeds
+from tictac.report.vision_sections import _turn_answer
 
 
 def test_known_intervals_and_scores():
@@ -46,3 +47,11 @@ def test_a_sweep_is_averaged_over_seeds_only():
 
 def test_users_text_stays_text_in_a_table():
     assert table(["name"], [["a|b\n<i>"]]).splitlines()[-1] == r"| a\|b \<i\> |"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "answer"),
+    [(0.6, 0.9, "yes, mostly"), (0.4, 0.9, "yes, more"), (0.0, 0.4, "no"), (0.1, 0.8, "too few")],
+)
+def test_the_answer_about_the_turn_follows_the_interval(low, high, answer):
+    assert _turn_answer(low, high, blind=0.3).startswith(answer)

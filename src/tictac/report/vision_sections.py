@@ -101,15 +101,22 @@ def mistakes_section(by_kind: pd.DataFrame, by_cause: pd.DataFrame) -> list[str]
     ]
 
 
+def _turn_answer(low: float, high: float, blind: float) -> str:
+    if low > 0.5:
+        return "yes, mostly"
+    if low > blind:
+        return "yes, more often than by chance"
+    return "no, mostly not" if high < 0.5 else "too few mistakes to tell"
+
+
 def _finding(row: dict[Any, Any]) -> str:
     if not row["mistakes"]:
         return "no mistakes, so the turn is no weakness here."
-    low, high = row["wrong_turn_low"], row["wrong_turn_high"]
-    answer = "yes, mostly" if low > 0.5 else "no, mostly not" if high < 0.5 else "not clearly most of the time"
+    low, high, blind = row["wrong_turn_low"], row["wrong_turn_high"], row["turn_decides_share"] / 2
     text = (
-        f"{answer}. Wrong-turn answers are {percent(row['wrong_turn'] / row['mistakes'], 0)} of its mistakes "
-        f"(95% interval {interval(low, high, 0)}), where blind mistakes spread evenly over the images would give "
-        f"{percent(row['turn_decides_share'] / 2, 0)}."
+        f"{_turn_answer(low, high, blind)}. Wrong-turn answers are {percent(row['wrong_turn'] / row['mistakes'], 0)} "
+        f"of its mistakes (95% interval {interval(low, high, 0)}), where blind mistakes spread evenly over the images "
+        f"would give {percent(blind, 0)}."
     )
     if pd.notna(row["misread"]):
         text += f" Misread boards are {percent(row['misread'] / row['mistakes'], 0)} of its mistakes."
