@@ -51,14 +51,23 @@ class PhotoReader:
             answer = self._ask([view_of(image, crossings) for crossings in places])
             corrected = MIDDLE_CELL + answer.corrections.numpy()
             places = [to_pixels(*pair) for pair in zip(places, corrected, strict=True)]
-        best = int(np.argmax(answer.is_board.sigmoid().numpy() * np.sqrt(chances)))
-        crossings = upright(places[best])
+        readings = [self._read_at(image, upright(crossings)) for crossings in places]
+        found = [
+            (credit * chance**0.5, reading)
+            for chance, (credit, reading) in zip(chances, readings, strict=True)
+            if credit >= 0.5
+        ]
+        if not found:
+            return Reading(None, 1 - max(credit for credit, _ in readings))
+        return max(found, key=lambda pair: pair[0])[1]
+
+    def _read_at(self, image: np.ndarray, crossings: np.ndarray) -> tuple[float, Reading]:
+        """How credible a board is there, and its reading. What only resembles a board has illegible cells."""
         is_board, cells = self._read_every_way(view_of(image, crossings))
-        if is_board < 0.5:
-            return Reading(None, 1 - is_board)
         sureness = cells.max(axis=1)
         doubtful = tuple(np.flatnonzero(sureness < SURE).tolist())
-        return Reading(str(to_text(cells.argmax(axis=1))), is_board * float(sureness.prod()), doubtful, crossings)
+        reading = Reading(str(to_text(cells.argmax(axis=1))), is_board * float(sureness.prod()), doubtful, crossings)
+        return is_board * float(sureness.mean()), reading
 
     def _candidates(self, image: np.ndarray) -> tuple[list[float], list[np.ndarray]]:
         """Distinct places that may hold a board, looked for at several scales."""
