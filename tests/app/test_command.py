@@ -3,8 +3,10 @@ import re
 import signal
 import subprocess
 import sys
+import time
 
 import pandas as pd
+import psutil
 import pytest
 from PIL import Image
 
@@ -37,6 +39,8 @@ def test_ctrl_c_leaves_cleanly():
     command[-1] += "from tictac.app.cli import main; main()"  # a background shell would have SIGINT ignored
     with subprocess.Popen([*command, "play"], env=ENV, text=True, **pipes) as game:
         assert game.stdout.readline().startswith("You are X")
+        while psutil.Process(game.pid).status() == psutil.STATUS_RUNNING:
+            time.sleep(0.01)  # Python misses a signal that comes just before it starts to wait for input
         game.send_signal(signal.SIGINT)
         assert game.wait(30) == 0 and not game.stderr.read()
 
