@@ -22,14 +22,14 @@ def main() -> None:
         "Pixel noise": (["0", "0.2", "0.4"], pd.concat([default, accuracies("noise")]), "noise-cnn", [2]),
         "Blur, in pixels": (["0", "1", "2"], pd.concat([default, accuracies("blur")]), "blur-cnn", [2]),
         "Test glyphs": (["seen", "unseen"], pd.concat([default, accuracies("glyphs")]), "glyphs-cnn", [1]),
-        "Positions": (["all", "finished"], pd.concat([default, accuracies("finished")]), "finished-cnn", [1]),
+        "Positions": (["all", "finished"], pd.concat([default, accuracies("finished")]), None, []),
     }
     figure = Figure((11, 3.4), layout="constrained")
     axes = figure.subplots(1, len(panels), sharey=True, width_ratios=[len(panel[0]) for panel in panels.values()])
     for panel, (title, (ticks, rows, cnn_grid, cnn_ticks)) in zip(axes, panels.items(), strict=True):
         margins = rows["mean"] - rows["low"], rows["high"].clip(upper=1) - rows["mean"]
         panel.errorbar(ticks, rows["mean"], margins, fmt="o-", capsize=3, label="thinker, three seeds")
-        if Path(f"data/sweeps/{cnn_grid}.csv").exists():  # these are slow, so they are optional
+        if cnn_grid and Path(f"data/sweeps/{cnn_grid}.csv").exists():  # these are slow, so optional
             panel.plot(cnn_ticks, accuracies(cnn_grid)["mean"], "s", label="the paper's CNN, one seed")
         panel.set(title=title, xlim=(-0.5, len(ticks) - 0.5))
         panel.spines[["top", "right"]].set_visible(False)
