@@ -113,6 +113,17 @@ def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):
     assert len(list(tmp_path.glob("started-*"))) == 1
 
 
+def test_a_trial_trains_on_the_threads_that_it_is_given(clone, monkeypatch):
+    (clone / "probe.py").write_text(
+        "import json, torch; json.dump({'threads': torch.get_num_threads()}, open('probe.json', 'w'))"
+    )
+    commit(clone)
+    monkeypatch.setitem(ENV, "OMP_NUM_THREADS", "2")
+    table = tictac("sweep", "probe", "-S", "seed=1", cwd=clone).stdout
+    run("python", "probe.py", cwd=clone)
+    assert f"| threads | 1 | {json.loads((clone / 'probe.json').read_text())['threads']} |" in table
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [(["nothing", "-S", "seed=1"], "is not a stage"), (["-S", "seed=[1,"], "-S takes key=value")],

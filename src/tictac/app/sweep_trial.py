@@ -74,6 +74,7 @@ def _environment() -> Iterator[dict[str, str]]:
     """This worker's Python first, and one of its GPUs that no other trial has."""
     env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     env.pop("DVC_ROOT", None)
+    env.pop("MKL_NUM_THREADS", None)  # Dask sets it to 1, and torch would obey it over OMP_NUM_THREADS
     count = int(get_worker().state.total_resources.get("GPU", 0))
     if not count:
         yield env
