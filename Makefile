@@ -1,9 +1,6 @@
 PYTHON ?= python3
 # Stages run whichever python PATH gives.
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
-# glibc hands freed memory back after every training step, and getting it again can take a third of the time.
-export MALLOC_TRIM_THRESHOLD_ ?= 1000000000
-export MALLOC_MMAP_THRESHOLD_ ?= 33554432
 READY := .venv/.installed
 
 .PHONY: setup repro test lint experiment ship

@@ -1,5 +1,7 @@
 """One script per DVC stage, run as `python -m stages.NAME`."""
 
+import ctypes
+import platform
 import sys
 from pathlib import Path
 from types import TracebackType
@@ -19,4 +21,14 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
         sys.__excepthook__(kind, error, trace)
 
 
+def _keep_freed_memory() -> None:
+    """glibc hands it back after every training step, and getting it again can take a third of the time."""
+    trim_threshold, mmap_threshold = -1, -3  # as numbered in malloc.h
+    mallopt = ctypes.CDLL(None).mallopt
+    mallopt(trim_threshold, 10**9)
+    mallopt(mmap_threshold, 2**25)
+
+
 sys.excepthook = _report
+if platform.libc_ver()[0] == "glibc":
+    _keep_freed_memory()
