@@ -85,7 +85,6 @@ effnet:
 thinker:
   architecture: thinker
   width: 32
-  members: 1                      # reasoners that vote
   epochs: 10
   learning_rate: 0.01
   schedule: one_cycle
@@ -103,7 +102,6 @@ unseen:                           # the thinkers of evaluate_unseen, and their p
   validation: 0.05                # the share of each fold's other classes that picks the checkpoint
   architecture: thinker
   width: 32
-  members: 1
   epochs: 10
   learning_rate: 0.01
   schedule: one_cycle
@@ -119,7 +117,6 @@ unseen:                           # the thinkers of evaluate_unseen, and their p
 player:                           # the thinker behind the `vision` player
   architecture: thinker
   width: 64
-  members: 1
   epochs: 20
   learning_rate: 0.01
   schedule: one_cycle

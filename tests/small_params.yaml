@@ -20,11 +20,11 @@ resnet: {architecture: resnet50, weights: null, head_epochs: 1, head_learning_ra
 effnet: {architecture: efficientnet_v2_s, weights: null, head_epochs: 1, head_learning_rate: 0.001, epochs: 1, learning_rate: 0.003,
   schedule: one_cycle, weight_decay: 0.05, batch: 128, clip: 1, patience: null, best_by: accuracy, augment: true, cell_loss: 3,
   precision: mixed}
-thinker: {architecture: thinker, width: 32, members: 1, epochs: 1, learning_rate: 0.01, schedule: one_cycle, weight_decay: 0.01,
+thinker: {architecture: thinker, width: 32, epochs: 1, learning_rate: 0.01, schedule: one_cycle, weight_decay: 0.01,
   batch: 64, clip: 1, patience: null, best_by: accuracy, augment: true, cell_loss: 3, precision: full}
-unseen: {folds: 2, validation: 0.2, architecture: thinker, width: 32, members: 1, epochs: 1, learning_rate: 0.01, schedule: one_cycle,
+unseen: {folds: 2, validation: 0.2, architecture: thinker, width: 32, epochs: 1, learning_rate: 0.01, schedule: one_cycle,
   weight_decay: 0.01, batch: 64, clip: 1, patience: null, best_by: accuracy, augment: true, cell_loss: 3, precision: full}
-player: {architecture: thinker, width: 64, members: 1, epochs: 1, learning_rate: 0.01, schedule: one_cycle, weight_decay: 0,
+player: {architecture: thinker, width: 64, epochs: 1, learning_rate: 0.01, schedule: one_cycle, weight_decay: 0,
   batch: 64, clip: 1, patience: null, best_by: accuracy, augment: false, cell_loss: 3, precision: full}
 qlearn: {episodes: 2000, learning_rate: 0.2, discount: 0.9, epsilon: 1, epsilon_decay: 0.999, epsilon_min: 0.01, win_reward: 1,
   draw_reward: 0.1, loss_reward: -1, start_from: assets/empty_q_table.csv}

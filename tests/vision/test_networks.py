@@ -21,7 +21,7 @@ WIDE = Shape(rows=3, cols=4, in_a_row=3)
 
 
 def build(architecture, board=CLASSIC, reads_cells=False):
-    options = {"width": 32, "members": 1} if architecture in ("thinker", "plain") else {}
+    options = {"width": 32} if architecture in ("thinker", "plain") else {}
     blueprint = Blueprint(architecture=architecture, board=board, reads_cells=reads_cells, options=options)
     return Model.build(blueprint, ARCHITECTURES | plain.ARCHITECTURES, seed=0)
 
@@ -60,7 +60,7 @@ def test_skipping_dead_taps_changes_neither_output_nor_gradient(architecture, bo
 
 def test_the_reasoner_answers_mirror_images_alike():
     reading = torch.randn(1, 9, 3).softmax(2)[0, symmetries(3, 3)]
-    logits = thinker.Reasoner(CLASSIC, width=8, members=2).eval()(reading)
+    logits = thinker.Reasoner(CLASSIC, width=8).eval()(reading)
     torch.testing.assert_close(logits, logits[:1].expand(8, 3))
 
 

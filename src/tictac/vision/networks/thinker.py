@@ -23,10 +23,9 @@ _NEVER = 30.0  # a score that rules a cell out
 class ThinkerRecipe(Recipe):
     architecture: Literal["thinker"]
     width: int = Field(ge=1, le=1024)
-    members: int = Field(ge=1, le=64)
 
     def options(self) -> dict[str, int]:
-        return {"width": self.width, "members": self.members}
+        return {"width": self.width}
 
 
 def _mlp(*widths: int) -> nn.Sequential:
@@ -39,48 +38,26 @@ def _soft_max(scores: Tensor, allowed: Tensor) -> Tensor:
     return _SOFTNESS * torch.logsumexp((scores - _NEVER * (1 - allowed)) / _SOFTNESS, -1)
 
 
-class Member(nn.Module):
-    """Gives logits for a tie, the waiting side and the mover."""
-
-    def __init__(self, kinds: int, width: int) -> None:
-        super().__init__()
-        self.pair_score = _mlp(4 * kinds, width, width, 1)
-        self.from_totals = _mlp(kinds + 1, width, 3)
-
-    def forward(self, pairs: Tensor, totals: Tensor, empty: Tensor) -> Tensor:
-        others = empty[:, None] * (1 - torch.eye(empty.shape[1], device=empty.device))
-        # Pooling in the shape of the game, the best cell against its worst partner, is what
-        # carries over to unseen openings; sums and plain maxima merely memorise them.
-        worst = -_soft_max(-self.pair_score(pairs)[..., 0].float(), others)
-        edge = 2 * _soft_max(worst, empty) * (empty.sum(1) - 1).clamp(0, 1)
-        return self.from_totals(totals).float() + torch.stack([torch.full_like(edge, 2), -edge, edge], dim=1)
-
-
 class Reasoner(nn.Module):
     """From a reading (n, cells, 3) to logits. Mirror images get the same answer by construction."""
 
     lines: Tensor
     on_line: Tensor
 
-    def __init__(self, shape: Shape, width: int, members: int) -> None:
+    def __init__(self, shape: Shape, width: int) -> None:
         super().__init__()
         self.register_buffer("lines", torch.tensor(lines(shape)), persistent=False)
         self.register_buffer("on_line", one_hot(self.lines, shape.cells).sum(1).float(), persistent=False)
-        self.members = nn.ModuleList(Member(2 * (shape.in_a_row + 1), width) for _ in range(members))
+        kinds = 2 * (shape.in_a_row + 1)
+        self.pair_score = _mlp(4 * kinds, width, width, 1)
+        self.from_totals = _mlp(kinds + 1, width, 3)
 
     def forward(self, reading: Tensor) -> Tensor:
         empty, os, xs = reading.unbind(2)
         o_to_move = (xs - os).sum(1, keepdim=True).clamp(0, 1)
         sides = torch.lerp(xs, os, o_to_move), torch.lerp(os, xs, o_to_move)
-        inputs = self._describe(torch.cat([self._line_kinds(marks, empty) for marks in sides], 2), empty)
-        if self.training:
-            # Each member learns from its own share of the batch, so that they err differently.
-            shares = zip(*(tensor.tensor_split(len(self.members)) for tensor in inputs), strict=True)
-            logits = torch.cat([member(*share) for member, share in zip(self.members, shares, strict=True)])
-        else:
-            votes = torch.stack([member(*inputs).log_softmax(1) for member in self.members])
-            logits = votes.logsumexp(0)
-        tie, waiting, mover = logits.split(1, dim=1)
+        kinds = torch.cat([self._line_kinds(marks, empty) for marks in sides], 2)
+        tie, waiting, mover = self._weigh(kinds, empty).split(1, dim=1)
         return torch.cat([tie, torch.lerp(waiting, mover, o_to_move), torch.lerp(mover, waiting, o_to_move)], 1)
 
     def _line_kinds(self, marks: Tensor, empty: Tensor) -> Tensor:
@@ -90,13 +67,22 @@ class Reasoner(nn.Module):
             chances = pad(chances, (0, 1)) * empty[:, cells, None] + pad(chances, (1, 0)) * marks[:, cells, None]
         return chances
 
-    def _describe(self, kinds: Tensor, empty: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _pairs(self, kinds: Tensor) -> Tensor:
         """Each pair of cells by the kinds of line through both, through either, and on the board."""
         both = torch.einsum("la,lb,nlk->nabk", self.on_line, self.on_line, kinds)
         each = both.diagonal(dim1=1, dim2=2).transpose(1, 2)
         anywhere = 4 * kinds.mean(1).to(both.dtype)
-        parts = torch.broadcast_tensors(both, each[:, :, None], each[:, None], anywhere[:, None, None])
-        return torch.cat(parts, 3), torch.cat([kinds.sum(1), 3 * empty.mean(1, keepdim=True)], 1), empty
+        return torch.cat(torch.broadcast_tensors(both, each[:, :, None], each[:, None], anywhere[:, None, None]), 3)
+
+    def _weigh(self, kinds: Tensor, empty: Tensor) -> Tensor:
+        """Logits for a tie, the waiting side and the mover."""
+        others = empty[:, None] * (1 - torch.eye(empty.shape[1], device=empty.device))
+        # Pooling in the shape of the game, the best cell against its worst partner, is what
+        # carries over to unseen openings; sums and plain maxima merely memorise them.
+        worst = -_soft_max(-self.pair_score(self._pairs(kinds))[..., 0].float(), others)
+        edge = 2 * _soft_max(worst, empty) * (empty.sum(1) - 1).clamp(0, 1)
+        totals = torch.cat([kinds.sum(1), 3 * empty.mean(1, keepdim=True)], 1)
+        return self.from_totals(totals).float() + torch.stack([torch.full_like(edge, 2), -edge, edge], dim=1)
 
 
 def thinker(blueprint: Blueprint) -> nn.Module:
