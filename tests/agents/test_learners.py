@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks.plain_qlearn import learn
 from tests.support import PARAMS, ROOT
+from tictac.agents.limits import keeps_to, most_wins
 from tictac.agents.qlearn import QLearner, QSettings
 from tictac.agents.rating import Policy, rate_policy
 from tictac.agents.selfplay import SelfPlay, table_rows
@@ -64,9 +65,13 @@ def test_self_play_reaches_the_limits(positions, seed):
     assert not rating.first.beatable and not rating.second.beatable
 
 
-def test_self_play_on_three_by_four_always_wins_moving_first():
-    positions, _ = solved(Shape(rows=3, cols=4, in_a_row=3))
+def test_self_play_on_three_by_four_reaches_the_limits():
+    positions, labels = solved(Shape(rows=3, cols=4, in_a_row=3))
     learner = SelfPlay(positions, table_rows(positions, symmetry=True), 0.99, seed=0)
     learner.train(200_000)
     rating = rate(learner.selfplay())
     assert rating.first.win == pytest.approx(1) and not rating.first.beatable and rating.optimal_moves == 1
+    # Here some equally winning moves lose less often than others, which is not what `unbeatable` aims at.
+    assert keeps_to(learner.unbeatable(), most_wins(positions, labels, safe=True, fewest_losses=False), False)
+    limit = rate_policy(most_wins(positions, labels, safe=True), labels)
+    assert rate(learner.unbeatable()).second.win == pytest.approx(limit.second.win)

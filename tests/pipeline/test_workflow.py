@@ -15,18 +15,18 @@ import yaml
 from dvc.utils.hydra import apply_overrides
 
 from tests.pipeline.clones import commit, make_clone, stages_run
-from tests.support import ENV, run
+from tests.support import ENV, ROOT, run
 from tictac import api
 
+EVERYTHING = set(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"])
 VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate", "evaluate_unseen"}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     clone = make_clone(tmp_path_factory.mktemp("built"))
-    everything = set(yaml.safe_load((clone / "dvc.yaml").read_text())["stages"])
     # The committed lock and metrics are there, as in any fresh clone.
-    assert stages_run(run("dvc", "repro", cwd=clone)) == everything
+    assert stages_run(run("dvc", "repro", cwd=clone)) == EVERYTHING
     commit(clone)
     yield clone
     shutil.rmtree(clone)
@@ -85,6 +85,15 @@ def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     assert any(re.match(r"metrics/accuracy.json +\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
     assert len(table) < 40 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
     assert "src/" not in changes(clone)
+
+
+def test_a_wider_board_runs_through_every_stage_but_the_alpha_sweep(clone):
+    done = run("dvc", "exp", "run", "-S", "board.cols=4", cwd=clone)
+    assert stages_run(done) == EVERYTHING - {"rl_td_sweep"}
+    assert "3×4, 3 in a row: 111,973 positions, of which 32,410" in (clone / "metrics/report.md").read_text("utf-8")
+    assert set(pd.read_csv(clone / "data/predictions.csv")["board"].str.len()) == {12}
+    minimax = pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["minimax"]
+    assert minimax["first_win"] == 1 and minimax["second_beatable"]
 
 
 def test_a_killed_training_resumes_to_the_same_weights(clone):

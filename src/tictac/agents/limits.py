@@ -17,7 +17,7 @@ def most_wins(positions: Positions, minimax: np.ndarray, safe: bool, fewest_loss
     """
     policy = Policy(positions)
     for seat in SEATS.values():
-        worth = worth_to(seat, np.where(positions.outcomes > 2, 0, positions.outcomes))
+        worth = worth_to(seat, positions.outcomes)
         wins, losses = (worth == 1).astype(float), (worth == -1).astype(float)
         for moves in positions.backwards():
             options = moves.legal
