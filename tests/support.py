@@ -19,6 +19,12 @@ ENV = {
     **{f"GIT_{role}_{key}": "tests" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")},
 }
 ENV.pop("PYTHONPATH", None)
+# The command as at a terminal: under a background shell it would start with Ctrl-C ignored.
+INTERRUPTIBLE = [
+    sys.executable,
+    "-c",
+    "import signal; signal.signal(2, signal.default_int_handler); from tictac.app.cli import main; main()",
+]
 
 
 def run(*command, cwd, check=True, typed=None):

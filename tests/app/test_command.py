@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from tests.photo.pictures import BOARD, drawing
-from tests.support import ENV, ROOT, run, tictac
+from tests.support import ENV, INTERRUPTIBLE, ROOT, run, tictac
 from tictac import api
 from tictac.app.labels_file import read_labels
 
@@ -35,9 +35,7 @@ def test_the_agent_may_start_and_the_end_of_input_leaves_cleanly():
 
 def test_ctrl_c_leaves_cleanly():
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-c", "import signal; signal.signal(2, signal.default_int_handler); "]
-    command[-1] += "from tictac.app.cli import main; main()"  # a background shell would have SIGINT ignored
-    with subprocess.Popen([*command, "play"], env=ENV, text=True, **pipes) as game:
+    with subprocess.Popen([*INTERRUPTIBLE, "play"], env=ENV, text=True, **pipes) as game:
         assert game.stdout.readline().startswith("You are X")
         while psutil.Process(game.pid).status() == psutil.STATUS_RUNNING:
             time.sleep(0.01)  # Python misses a signal that comes just before it starts to wait for input

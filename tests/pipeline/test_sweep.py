@@ -8,11 +8,12 @@ import time
 from contextlib import suppress
 
 import pandas as pd
+import psutil
 import pytest
 from distributed import Client
 
 from tests.pipeline.clones import commit, make_clone
-from tests.support import ENV, run, tictac
+from tests.support import ENV, INTERRUPTIBLE, run, tictac
 
 # A stage that tells where it ran, and that waits while a file exists.
 PROBE = """
@@ -111,6 +112,22 @@ def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):
     done = tictac("sweep", "probe", "--workers", "1", "-S", "label.margin=1,2", cwd=clone)
     assert len(experiments(clone)) == 2 and "not pushed" not in done.stderr
     assert len(list(tmp_path.glob("started-*"))) == 1
+
+
+def test_ctrl_c_stops_a_local_sweep_and_its_trial_quietly(clone, tmp_path):
+    (tmp_path / "wait").touch()
+    command = [*INTERRUPTIBLE, "sweep", "probe", "-S", "seed=1"]
+    with subprocess.Popen(command, cwd=clone, env=ENV, stderr=subprocess.PIPE, start_new_session=True) as sweep:
+        try:
+            wait_for(lambda: list(tmp_path.glob("started-*")))
+            os.killpg(sweep.pid, signal.SIGINT)
+            _, errors = sweep.communicate(timeout=120)
+            trial = next(tmp_path.glob("started-*")).name.removeprefix("started-")
+            with suppress(psutil.NoSuchProcess):
+                wait_for(lambda: psutil.Process(int(trial)).status() == psutil.STATUS_ZOMBIE)
+        finally:
+            (tmp_path / "wait").unlink()
+    assert sweep.returncode == 130 and b"Traceback" not in errors and not experiments(clone)
 
 
 def test_a_trial_trains_on_the_threads_that_it_is_given(clone, monkeypatch):

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -54,6 +55,10 @@ def _connect(address: str | None, workers: int | None, trials: int) -> Client:
             return Client(address, timeout=15)
         except (OSError, ValueError) as error:
             raise InputError(f"no Dask scheduler at {address}: {str(error).splitlines()[0]}") from None
+    return _local_cluster(workers, trials)
+
+
+def _local_cluster(workers: int | None, trials: int) -> Client:
     import torch
 
     gpus = torch.cuda.device_count()
@@ -61,7 +66,7 @@ def _connect(address: str | None, workers: int | None, trials: int) -> Client:
     layout = {"n_workers": count, "threads_per_worker": 1}
     if gpus:  # one process, so that it can hand them out
         layout = {"n_workers": 1, "threads_per_worker": count}
-    return Client(
+    client = Client(
         **layout,
         resources={"GPU": gpus} if gpus else None,
         env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, CPU_COUNT // count)))},
@@ -70,6 +75,13 @@ def _connect(address: str | None, workers: int | None, trials: int) -> Client:
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
         silence_logs=logging.ERROR,
     )
+    client.run(_outlast_interrupts)
+    return client
+
+
+def _outlast_interrupts() -> None:
+    """Ctrl-C stops the trials and the client, which then closes the workers without a traceback."""
+    signal.signal(signal.SIGINT, lambda *_: None)  # not SIG_IGN, which the trials would inherit
 
 
 def _run(client: Client, checkout: Checkout, trials: list[Trial]) -> dict[Trial, str]:
