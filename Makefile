@@ -1,30 +1,41 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := .venv/Scripts
+else
 PYTHON ?= python3
-# Stages run whichever python PATH gives.
-export PATH := $(CURDIR)/.venv/bin:$(PATH)
+BIN := .venv/bin
+endif
 READY := .venv/.installed
 
-.PHONY: setup repro test lint experiment ship
+.PHONY: setup repro test lint experiment apply ship
 
 setup: $(READY)
 
+# A failed attempt can leave a python without pip, so pip is what is asked for. Where Python comes without
+# ensurepip, as on Colab and Debian, the system's pip installs it instead.
 $(READY): pyproject.toml constraints.txt
-	test -x .venv/bin/python || $(PYTHON) -m venv .venv
-	.venv/bin/python -m pip install --constraint constraints.txt --editable '.[dev]'
+	@$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv > /dev/null 2>&1 \
+	  || { $(PYTHON) -m venv --without-pip .venv && $(PYTHON) -m pip --python $(BIN)/python install pip; } \
+	  || { echo "error: $(PYTHON) cannot make an environment with pip; install python3-venv, or set PYTHON" >&2; exit 1; }
+	$(BIN)/python -m pip install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 repro: $(READY)
-	.venv/bin/dvc repro
+	@$(BIN)/python -m workflow.repro $${JOBS:+--jobs "$$JOBS"}
 
 test: $(READY)
-	.venv/bin/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
-	.venv/bin/ruff check
-	.venv/bin/ruff format --check
-	.venv/bin/mypy
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
 
 experiment: $(READY)
-	@sh experiments/run.sh "$$NAME"
+	@$(BIN)/python -m workflow.experiment "$$NAME"
+
+apply: $(READY)
+	@$(BIN)/python -m workflow.apply "$$NAME"
 
 ship: $(READY)
-	.venv/bin/dvc repro release/dvc.yaml
+	@$(BIN)/python -m workflow.ship

@@ -1,19 +1,30 @@
-# Each stage lists the modules that it imports, so that an edit reruns what it can affect and no more.
-# tests/pipeline/test_declarations.py names any that is missing or left over.
+# A stage depends on its code through its file in data/fingerprints: a hash of the modules that it imports, without
+# comments and docstrings, and the pins of its libraries. `make repro` prefers the stages that stand first here.
+vars:
+  - own: {} # merged with params.yaml's, so that a file from before that section still runs
+
 stages:
+  fingerprint:
+    cmd: python -m stages.fingerprint
+    deps: # not all of src/, which holds the outputs of release/dvc.yaml
+      - constraints.txt
+      - own
+      - stages
+      - src/tictac/__init__.py
+      - src/tictac/agents
+      - src/tictac/core
+      - src/tictac/dataset
+      - src/tictac/game
+      - src/tictac/photo
+      - src/tictac/players
+      - src/tictac/report
+      - src/tictac/vision
+    outs: [data/fingerprints]
+
   enumerate:
     cmd: python -m stages.enumerate
     params: [board]
-    deps:
-      - stages/__init__.py
-      - stages/enumerate.py
-      - stages/files.py
-      - stages/params.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
+    deps: [data/fingerprints/enumerate]
     outs: [data/positions.safetensors]
     metrics:
       - metrics/positions.json: {cache: false}
@@ -21,20 +32,7 @@ stages:
   label:
     cmd: python -m stages.label
     params: [label, positions]
-    deps:
-      - data/positions.safetensors
-      - stages/__init__.py
-      - stages/files.py
-      - stages/label.py
-      - stages/params.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/heuristic.py
-      - src/tictac/dataset/labels.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
+    deps: [data/fingerprints/label, data/positions.safetensors]
     outs: [data/labels.csv, data/labels.safetensors]
     metrics:
       - metrics/labels.json: {cache: false}
@@ -42,84 +40,50 @@ stages:
   render:
     cmd: python -m stages.render
     params: [seed, heatmap, render]
-    deps:
-      - data/labels.safetensors
-      - ${render.glyphs}
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/render.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/pictures.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/glyphs.py
-      - src/tictac/dataset/heuristic.py
-      - src/tictac/dataset/images.py
-      - src/tictac/dataset/labels.py
-      - src/tictac/dataset/render.py
-      - src/tictac/dataset/sampling.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
+    deps: [data/fingerprints/render, data/labels.safetensors, "${render.glyphs}"]
     outs: [data/images.safetensors, data/fresh_images.safetensors, data/drawing.safetensors]
 
   split:
     cmd: python -m stages.split
     params: [seed, split]
-    deps:
-      - data/images.safetensors
-      - data/drawing.safetensors
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/split.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/splits.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/symmetry.py
+    deps: [data/fingerprints/split, data/images.safetensors, data/drawing.safetensors]
     outs: [data/split.csv]
     metrics:
       - metrics/split.json: {cache: false}
 
+  check: # every long stage waits for this one
+    cmd: python -m stages.check
+    deps:
+      - data/fingerprints
+      - params.yaml
+      - data/labels.safetensors
+      - data/images.safetensors
+      - data/fresh_images.safetensors
+      - data/split.csv
+      - ${qlearn.start_from}
+    outs: [data/checked.txt, models/own/recipes.json, models/learners/README.txt]
+
+  train_own:
+    foreach: ${own}
+    do:
+      cmd: python -m stages.train_own ${key}
+      params: [seed, device, score_test, "own.${key}"]
+      deps:
+        - data/fingerprints/train_own
+        - data/fingerprints/${item.file}
+        - data/checked.txt
+        - data/images.safetensors
+        - data/split.csv
+      outs: ["models/own/${key}.safetensors"]
+      metrics:
+        - metrics/train_${key}.json: {cache: false}
+      plots:
+        - metrics/curves/${key}.csv: {cache: false, x: epoch, y: validation_loss, title: "${key}"}
+
   train_cnn:
     cmd: python -m stages.train_cnn
     params: [seed, device, score_test, cnn]
-    deps:
-      - data/images.safetensors
-      - data/split.csv
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - stages/train_cnn.py
-      - stages/train_on_split.py
-      - stages/training.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/cnn.py
-      - src/tictac/vision/networks/transformer.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/pretrained.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
+    deps: [data/fingerprints/train_cnn, data/checked.txt, data/images.safetensors, data/split.csv]
     outs: [models/cnn.safetensors]
     metrics:
       - metrics/train_cnn.json: {cache: false}
@@ -129,35 +93,7 @@ stages:
   train_resnet:
     cmd: python -m stages.train_resnet
     params: [seed, device, score_test, resnet]
-    deps:
-      - data/images.safetensors
-      - data/split.csv
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - stages/train_on_split.py
-      - stages/train_resnet.py
-      - stages/training.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/resnet.py
-      - src/tictac/vision/networks/small_maps.py
-      - src/tictac/vision/networks/transformer.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/pretrained.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
+    deps: [data/fingerprints/train_resnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs: [models/resnet.safetensors]
     metrics:
       - metrics/train_resnet.json: {cache: false}
@@ -167,35 +103,7 @@ stages:
   train_effnet:
     cmd: python -m stages.train_effnet
     params: [seed, device, score_test, effnet]
-    deps:
-      - data/images.safetensors
-      - data/split.csv
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - stages/train_effnet.py
-      - stages/train_on_split.py
-      - stages/training.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/effnet.py
-      - src/tictac/vision/networks/small_maps.py
-      - src/tictac/vision/networks/transformer.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/pretrained.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
+    deps: [data/fingerprints/train_effnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs: [models/effnet.safetensors]
     metrics:
       - metrics/train_effnet.json: {cache: false}
@@ -205,34 +113,7 @@ stages:
   train_thinker:
     cmd: python -m stages.train_thinker
     params: [seed, device, score_test, thinker]
-    deps:
-      - data/images.safetensors
-      - data/split.csv
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - stages/train_on_split.py
-      - stages/train_thinker.py
-      - stages/training.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/reader.py
-      - src/tictac/vision/networks/thinker.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/pretrained.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
+    deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
     outs: [models/thinker.safetensors]
     metrics:
       - metrics/train_thinker.json: {cache: false}
@@ -243,6 +124,7 @@ stages:
     cmd: python -m stages.evaluate
     params: [device, label, cnn, resnet, effnet, thinker]
     deps:
+      - data/fingerprints/evaluate
       - assets/published/vision.json
       - data/images.safetensors
       - data/fresh_images.safetensors
@@ -251,84 +133,23 @@ stages:
       - models/resnet.safetensors
       - models/effnet.safetensors
       - models/thinker.safetensors
-      - stages/__init__.py
-      - stages/evaluate.py
-      - stages/files.py
-      - stages/params.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/heuristic.py
-      - src/tictac/dataset/labels.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/game/tactics.py
-      - src/tictac/report/accuracy.py
-      - src/tictac/report/mistakes.py
-      - src/tictac/report/statistics.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/catalog.py
-      - src/tictac/vision/networks/cnn.py
-      - src/tictac/vision/networks/effnet.py
-      - src/tictac/vision/networks/reader.py
-      - src/tictac/vision/networks/resnet.py
-      - src/tictac/vision/networks/small_maps.py
-      - src/tictac/vision/networks/thinker.py
-      - src/tictac/vision/networks/transformer.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/recipe.py
+      - models/own
     outs: [data/predictions.csv, data/fresh_predictions.csv, data/errors_by_kind.csv, data/errors_by_cause.csv]
     metrics:
       - metrics/accuracy.json: {cache: false}
     plots:
       - metrics/accuracy.csv: {cache: false, template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
-      - metrics/confusion/cnn.csv: {cache: false, template: confusion, x: predicted, y: label, title: cnn}
-      - metrics/confusion/resnet.csv: {cache: false, template: confusion, x: predicted, y: label, title: resnet}
-      - metrics/confusion/effnet.csv: {cache: false, template: confusion, x: predicted, y: label, title: effnet}
-      - metrics/confusion/thinker.csv: {cache: false, template: confusion, x: predicted, y: label, title: thinker}
+      - metrics/confusion: {cache: false, template: confusion, x: predicted, y: label}
 
   evaluate_unseen:
     cmd: python -m stages.evaluate_unseen
     params: [seed, device, unseen]
     deps:
+      - data/fingerprints/evaluate_unseen
+      - data/checked.txt
       - data/labels.safetensors
       - data/images.safetensors
       - data/fresh_images.safetensors
-      - stages/__init__.py
-      - stages/evaluate_unseen.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/heuristic.py
-      - src/tictac/dataset/labels.py
-      - src/tictac/dataset/splits.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/report/statistics.py
-      - src/tictac/report/unseen.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/plain.py
-      - src/tictac/vision/networks/reader.py
-      - src/tictac/vision/networks/thinker.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
     outs: [data/unseen_predictions.csv, data/unseen_scores.csv]
     metrics:
       - metrics/unseen.json: {cache: false}
@@ -336,26 +157,7 @@ stages:
   rl_qlearn:
     cmd: python -m stages.rl_qlearn
     params: [seed, qlearn]
-    deps:
-      - data/positions.safetensors
-      - ${qlearn.start_from}
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/rl_qlearn.py
-      - src/tictac/agents/player.py
-      - src/tictac/agents/qlearn.py
-      - src/tictac/agents/rating.py
-      - src/tictac/agents/study_files.py
-      - src/tictac/agents/tables.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/core/text_files.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
+    deps: [data/fingerprints/rl_qlearn, data/positions.safetensors, "${qlearn.start_from}"]
     outs: [models/qlearn.safetensors]
     metrics:
       - metrics/qlearn.json: {cache: false}
@@ -365,25 +167,8 @@ stages:
   rl_td_sweep:
     cmd: python -m stages.rl_td_sweep
     params: [seed, td]
-    deps:
-      - assets/published/td_sweep.csv
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/rl_td_sweep.py
-      - src/tictac/agents/player.py
-      - src/tictac/agents/tables.py
-      - src/tictac/agents/td.py
-      - src/tictac/agents/td_sweep.py
-      - src/tictac/agents/views.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-    outs: [data/td_wins.safetensors, data/td_sweep_spread.csv]
+    deps: [data/fingerprints/rl_td_sweep, assets/published/td_sweep.csv]
+    outs: [data/td_sweep_spread.csv]
     metrics:
       - metrics/td_sweep.json: {cache: false}
     plots:
@@ -392,47 +177,13 @@ stages:
   rl_td:
     cmd: python -m stages.rl_td
     params: [seed, td_agent, td.settings.sound]
-    deps:
-      - data/positions.safetensors
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/rl_td.py
-      - src/tictac/agents/player.py
-      - src/tictac/agents/tables.py
-      - src/tictac/agents/td.py
-      - src/tictac/agents/views.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
+    deps: [data/fingerprints/rl_td, data/positions.safetensors]
     outs: [models/td.safetensors, models/td_after]
 
   rl_selfplay:
     cmd: python -m stages.rl_selfplay
     params: [seed, selfplay]
-    deps:
-      - data/positions.safetensors
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/rl_selfplay.py
-      - src/tictac/agents/limits.py
-      - src/tictac/agents/player.py
-      - src/tictac/agents/rating.py
-      - src/tictac/agents/selfplay.py
-      - src/tictac/agents/tables.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/game/board.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-      - src/tictac/game/symmetry.py
+    deps: [data/fingerprints/rl_selfplay, data/positions.safetensors]
     outs: [models/selfplay.safetensors, models/unbeatable.safetensors, data/selfplay_runs.csv]
     metrics:
       - metrics/selfplay.json: {cache: false}
@@ -440,38 +191,7 @@ stages:
   train_player:
     cmd: python -m stages.train_player
     params: [seed, device, player, render.glyphs, render.max_positions]
-    deps:
-      - data/positions.safetensors
-      - ${render.glyphs}
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/resuming.py
-      - stages/train_player.py
-      - stages/training.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/pictures.py
-      - src/tictac/core/seeds.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/glyphs.py
-      - src/tictac/dataset/render.py
-      - src/tictac/dataset/sampling.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-      - src/tictac/game/symmetry.py
-      - src/tictac/vision/batches.py
-      - src/tictac/vision/checkpoint.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/reader.py
-      - src/tictac/vision/networks/thinker.py
-      - src/tictac/vision/pretrained.py
-      - src/tictac/vision/recipe.py
-      - src/tictac/vision/trainer.py
+    deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
     outs: [models/vision.safetensors]
     metrics:
       - metrics/train_player.json: {cache: false}
@@ -481,36 +201,14 @@ stages:
   rate_players:
     cmd: python -m stages.rate_players
     deps:
+      - data/fingerprints/rate_players
       - data/positions.safetensors
       - models/qlearn.safetensors
       - models/td_after
       - models/selfplay.safetensors
       - models/unbeatable.safetensors
       - models/vision.safetensors
-      - stages/__init__.py
-      - stages/files.py
-      - stages/rate_players.py
-      - src/tictac/agents/limits.py
-      - src/tictac/agents/player.py
-      - src/tictac/agents/rating.py
-      - src/tictac/agents/tables.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/pictures.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/glyphs.py
-      - src/tictac/dataset/render.py
-      - src/tictac/game/board.py
-      - src/tictac/game/layout.py
-      - src/tictac/game/positions.py
-      - src/tictac/game/solver.py
-      - src/tictac/players/vision.py
-      - src/tictac/vision/device.py
-      - src/tictac/vision/model.py
-      - src/tictac/vision/networks/reader.py
-      - src/tictac/vision/networks/thinker.py
-      - src/tictac/vision/predict.py
-      - src/tictac/vision/recipe.py
+      - models/learners
     outs: [data/losing_games.csv]
     plots:
       - metrics/players.csv: {cache: false, template: bar_horizontal, x: optimal_moves, y: player, title: Optimal moves}
@@ -519,6 +217,7 @@ stages:
     cmd: python -m stages.report
     params: [heatmap, label.method, td.seeds]
     deps:
+      - data/fingerprints/report
       - assets/published/td_sweep.csv
       - data/drawing.safetensors
       - data/errors_by_cause.csv
@@ -531,11 +230,7 @@ stages:
       - data/td_sweep_spread.csv
       - data/unseen_scores.csv
       - metrics/accuracy.csv
-      - metrics/curves/cnn.csv
-      - metrics/curves/effnet.csv
-      - metrics/curves/qlearn.csv
-      - metrics/curves/resnet.csv
-      - metrics/curves/thinker.csv
+      - metrics/curves
       - metrics/labels.json
       - metrics/players.csv
       - metrics/positions.json
@@ -543,23 +238,6 @@ stages:
       - metrics/split.json
       - metrics/td_sweep.csv
       - metrics/td_sweep.json
-      - stages/__init__.py
-      - stages/files.py
-      - stages/params.py
-      - stages/report.py
-      - src/tictac/core/errors.py
-      - src/tictac/core/pictures.py
-      - src/tictac/core/settings.py
-      - src/tictac/core/tensor_file.py
-      - src/tictac/dataset/glyphs.py
-      - src/tictac/dataset/render.py
-      - src/tictac/game/board.py
-      - src/tictac/game/examples.py
-      - src/tictac/game/layout.py
-      - src/tictac/report/agent_sections.py
-      - src/tictac/report/figures.py
-      - src/tictac/report/markdown.py
-      - src/tictac/report/vision_sections.py
     outs:
       - data/figures # as PDF
       - metrics/report.md: {cache: false}

@@ -36,10 +36,10 @@ cnn:
   weights: null                   # a Hugging Face repository, a torchvision weights name, a file, or null
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
-  epochs: 26
-  learning_rate: 0.0015
+  epochs: 20
+  learning_rate: 0.0012
   schedule: one_cycle             # one_cycle | constant
-  weight_decay: 0.05              # AdamW; at 0 it is Adam
+  weight_decay: 0.3               # AdamW; at 0 it is Adam
   batch: 64
   clip: 1                         # the largest gradient norm, or null
   patience: null                  # stop after this many epochs without a lower validation loss, or null
@@ -47,30 +47,21 @@ cnn:
   augment: true                   # turn and mirror the images at random
   cell_loss: 3                    # weight of a second loss, on what each cell holds
   precision: mixed                # mixed (where the processor has it) | full
+  adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
+  soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
+  late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
+    share: 0.7                    # of the epochs
+    learning_rate: 0.002          # on a second schedule
+    cell_loss_factor: 0.2         # times cell_loss
+    focus: 0.6                    # the share of images that are drawn by how badly their position is judged
+    dropout: false
 
 resnet:
   architecture: resnet50
   weights: timm/resnet50.a1_in1k
-  head_epochs: 1
+  head_epochs: 0
   head_learning_rate: 0.001
-  epochs: 12
-  learning_rate: 0.002
-  schedule: one_cycle
-  weight_decay: 0.05
-  batch: 128
-  clip: 1
-  patience: null
-  best_by: accuracy
-  augment: true
-  cell_loss: 3
-  precision: mixed
-
-effnet:
-  architecture: efficientnet_v2_s # or efficientnet_v2_m
-  weights: null                   # ImageNet: EfficientNet_V2_S_Weights.IMAGENET1K_V1
-  head_epochs: 1
-  head_learning_rate: 0.001
-  epochs: 12
+  epochs: 7
   learning_rate: 0.003
   schedule: one_cycle
   weight_decay: 0.05
@@ -81,6 +72,29 @@ effnet:
   augment: true
   cell_loss: 3
   precision: mixed
+  adam_beta2: 0.99
+  soft_start: true
+  late: {share: 0.43, learning_rate: 0.0007, cell_loss_factor: 0.1, focus: 0.6, dropout: false}
+
+effnet:
+  architecture: efficientnet_v2_s # or efficientnet_v2_m
+  weights: null                   # ImageNet: EfficientNet_V2_S_Weights.IMAGENET1K_V1
+  head_epochs: 1
+  head_learning_rate: 0.001
+  epochs: 9
+  learning_rate: 0.003
+  schedule: one_cycle
+  weight_decay: 0.05
+  batch: 128
+  clip: 1
+  patience: null
+  best_by: accuracy
+  augment: true
+  cell_loss: 3
+  precision: mixed
+  adam_beta2: 0.99
+  soft_start: false
+  late: {share: 0.44, learning_rate: 0.0008, cell_loss_factor: 0.1, focus: 0.6, dropout: false}
 
 thinker:
   architecture: thinker
@@ -96,6 +110,9 @@ thinker:
   augment: true
   cell_loss: 3
   precision: full
+
+# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` but architecture may follow.
+own: {}
 
 unseen:                           # the thinkers of evaluate_unseen, and their plain baseline
   folds: 5

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from stages import params
+from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import load_glyphs
 from tictac.dataset.images import RenderSettings, draw_data_set
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions
@@ -15,4 +16,4 @@ GLYPHS = load_glyphs(Path(SETTINGS.glyphs), CLASSIC)
 _LABELS = label_positions(
     enumerate_positions(CLASSIC), params.read("label", LabelSettings), params.read("positions", PositionSettings)
 )
-EXAMPLES = draw_data_set(_LABELS, GLYPHS, HEATMAP, SETTINGS, seed=0).main
+EXAMPLES = draw_data_set(_LABELS, GLYPHS, HEATMAP, SETTINGS, derive_seed(params.read("seed", int), "render")).main

@@ -1,8 +1,10 @@
 """Draws docs/difficulty.png from the tables that the grids in experiments/ leave in data/sweeps/."""
 
-import json
+import os
 import sys
 from pathlib import Path
+
+os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which this environment may lack
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -28,9 +30,8 @@ def accuracies(grid: str) -> pd.DataFrame:
 
 def panels() -> list[tuple[str, list[str], pd.DataFrame, dict[str, float]]]:
     """For each: its title, its ticks, the thinker's row at every tick, and the CNN's accuracy at some."""
-    shift, (narrowest, widest) = accuracies("shift"), accuracies("shift-cnn")["mean"]
+    shift, (narrowest, default_cnn, widest) = accuracies("shift"), accuracies("shift-cnn")["mean"]
     default = shift.iloc[[SHIFTS.index("paper")]]
-    default_cnn = json.loads(Path("metrics/accuracy.json").read_text())["cnn"]["accuracy"]
     found = [("Heatmap", SHIFTS, shift, {SHIFTS[0]: narrowest, "paper": default_cnn, SHIFTS[-1]: widest})]
     for grid, (title, ticks) in HARDER.items():
         cnn = {ticks[0]: default_cnn, ticks[-1]: accuracies(f"{grid}-cnn")["mean"].item()}

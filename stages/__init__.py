@@ -1,6 +1,7 @@
-"""One script per DVC stage, run as `python -m stages.NAME`."""
+"""One script per DVC stage, run as `python -m stages.NAME`. This file prepares the process for each."""
 
 import ctypes
+import os
 import platform
 import sys
 from pathlib import Path
@@ -9,12 +10,15 @@ from types import TracebackType
 # In a copy made by `dvc exp run --temp`, an editable install would point at the original's code.
 sys.path.insert(0, str(Path(__file__).parent.parent / "src"))
 
-from tictac.core.errors import InputError  # noqa: E402
+from stages.guards import require_fresh_stage  # noqa: E402
+from tictac.core.errors import InputError, describe_os_error  # noqa: E402
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     if isinstance(error, InputError):
         print(f"error: {error}", file=sys.stderr)
+    elif isinstance(error, OSError) and error.filename:
+        print(f"error: {describe_os_error(error)}", file=sys.stderr)
     elif isinstance(error, KeyboardInterrupt):
         print("interrupted", file=sys.stderr)
     else:
@@ -30,5 +34,8 @@ def _keep_freed_memory() -> None:
 
 
 sys.excepthook = _report
+# A notebook passes on its own backend, which this environment may lack. Stages only ever draw to files.
+os.environ["MPLBACKEND"] = "agg"
 if platform.libc_ver()[0] == "glibc":
     _keep_freed_memory()
+require_fresh_stage()

@@ -8,18 +8,19 @@ import pandas as pd
 
 from stages import files, params
 from tictac.dataset.labels import LabelSettings, labels_if_other_side_moved
+from tictac.dataset.split_file import read_parts
 from tictac.game.board import LABEL_NAMES, encode, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.game.tactics import kinds
 from tictac.report.accuracy import describe, scores
 from tictac.report.mistakes import by_cause, by_kind
-from tictac.vision.device import DeviceName, pick_device
+from tictac.vision.device import DeviceName, move_to, pick_device
 from tictac.vision.model import Model
-from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.catalog import load_model
 from tictac.vision.networks.thinker import ThinkerRecipe
 from tictac.vision.predict import predict
-from tictac.vision.recipe import FineTuning, Recipe
+from tictac.vision.recipe import FineTuning
 
 
 def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings) -> pd.DataFrame:
@@ -47,20 +48,22 @@ def judge(models: dict[str, Model], examples: Examples, facts: pd.DataFrame) -> 
 
 
 def main() -> None:
-    recipes: dict[str, Recipe] = {
-        "cnn": params.read("cnn", FineTuning),
-        "resnet": params.read("resnet", FineTuning),
-        "effnet": params.read("effnet", FineTuning),
-        "thinker": params.read("thinker", ThinkerRecipe),
+    recipes = {
+        "cnn": params.read("cnn", FineTuning).model_dump(),
+        "resnet": params.read("resnet", FineTuning).model_dump(),
+        "effnet": params.read("effnet", FineTuning).model_dump(),
+        "thinker": params.read("thinker", ThinkerRecipe).model_dump(),
     }
+    own = json.loads(files.OWN_RECIPES.read_text("utf-8"))
+    recipes |= {name: recipe | {"architecture": recipe["file"]} for name, recipe in own.items()}
     labelling, device = params.read("label", LabelSettings), pick_device(params.read("device", DeviceName))
     published = json.loads(Path("assets/published/vision.json").read_text())
-    models = {name: Model.load(files.model_path(name), ARCHITECTURES) for name in recipes}
+    models = {name: load_model(files.model_path(f"own/{name}" if name in own else name)) for name in recipes}
     for model in models.values():
-        model.network.to(device)
+        move_to(model.network, device)
 
     examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
-    test = np.flatnonzero(pd.read_csv(files.SPLIT)["part"] == "test")
+    test = np.flatnonzero(read_parts(files.SPLIT, len(examples)) == "test")
     again = np.flatnonzero(np.isin(encode(fresh.boards), encode(examples.boards[test])))
     on_test = judge(models, examples, facts_about(examples, test, labelling))
     on_fresh = judge(models, fresh, facts_about(fresh, again, labelling))
@@ -71,7 +74,7 @@ def main() -> None:
     for name, model in models.items():
         rows = on_test[on_test["model"] == name]
         metrics[name] = scores(rows["label"].to_numpy(), rows["predicted"].to_numpy())
-        about = describe(recipes[name].model_dump(), published)
+        about = describe(recipes[name], published)
         table.append({"model": name, **metrics[name], "parameters": model.parameter_count, **about})
         named = {column: np.take(LABEL_NAMES, rows[column]) for column in ("label", "predicted")}
         files.write_table(files.METRICS / "confusion" / f"{name}.csv", pd.DataFrame(named))

@@ -43,12 +43,17 @@ def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
     return examples, fresh, position_of_image, labels.heuristic[ids]
 
 
+def folds_of(fresh: Examples, settings: UnseenSettings, seed: int) -> np.ndarray:
+    """The part of each position in each fold: (folds, positions)."""
+    classes = symmetry_classes(fresh.shape, fresh.boards)
+    return class_folds(classes, fresh.labels, settings.folds, settings.validation, seed)
+
+
 def main() -> None:
     settings, seed = params.read("unseen", UnseenSettings), derive_seed(params.read("seed", int), "unseen")
     device = pick_device(params.read("device", DeviceName))
     examples, fresh, position_of_image, heuristic = load()
-    classes = symmetry_classes(fresh.shape, fresh.boards)
-    folds = class_folds(classes, fresh.labels, settings.folds, settings.validation, seed)
+    folds = folds_of(fresh, settings, seed)
     answers = {column: np.zeros(len(fresh), int) for column in ("fold", "predicted", "plain", "commonest")}
     with checkpoint_folder("unseen", settings, seed, device, *vars(examples).values()) as folder:
         for fold, parts in enumerate(folds):
@@ -70,7 +75,7 @@ def main() -> None:
         "heuristic": heuristic,
         "minimax": fresh.labels,
         "marks": count_marks(fresh.boards),
-        "symmetry_class": classes,
+        "symmetry_class": symmetry_classes(fresh.shape, fresh.boards),
     }
     rows = pd.DataFrame({"board": to_text(fresh.boards), **answers, **facts})
     files.write_table(files.DATA / "unseen_predictions.csv", rows)

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from tictac.core.csv_tables import write_csv
+
 DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
 POSITIONS = DATA / "positions.safetensors"
 LABELS = DATA / "labels.safetensors"
@@ -13,10 +15,16 @@ IMAGES = DATA / "images.safetensors"
 FRESH_IMAGES = DATA / "fresh_images.safetensors"
 DRAWING = DATA / "drawing.safetensors"
 SPLIT = DATA / "split.csv"
+OWN_RECIPES = MODELS / "own" / "recipes.json"  # by name, each of the user's networks with its defaults filled in
+LEARNERS = MODELS / "learners"  # the tables of the user's own learners
 
 
 def model_path(name: str) -> Path:
     return MODELS / f"{name}.safetensors"
+
+
+def curve_path(name: str) -> Path:
+    return METRICS / "curves" / f"{name}.csv"
 
 
 def write_text(path: Path, text: str) -> None:
@@ -29,7 +37,7 @@ def write_metrics(name: str, metrics: dict[str, Any]) -> None:
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    write_text(path, table.to_csv(index=False, lineterminator="\n", float_format="%.8g"))
+    write_csv(path, table, float_format="%.8g")
 
 
 def _tidy(value: Any) -> Any:

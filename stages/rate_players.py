@@ -9,6 +9,7 @@ from tictac.agents.limits import most_wins
 from tictac.agents.player import MinimaxPlayer, Player, RandomPlayer
 from tictac.agents.rating import Policy, rate_policy
 from tictac.agents.tables import load_table
+from tictac.core.errors import InputError
 from tictac.game.positions import Positions
 from tictac.game.solver import minimax
 from tictac.players.vision import VisionPlayer
@@ -24,6 +25,10 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
         yield f"td after {int(path.stem):,} games", load_table(path)
     for name in ("selfplay", "unbeatable"):
         yield name, load_table(files.model_path(name))
+    for path in sorted(files.LEARNERS.glob("*.safetensors")):
+        if (table := load_table(path)).shape != positions.shape:
+            raise InputError(f"{path}: plays {table.shape}, not {positions.shape}; train it again or delete it")
+        yield f"own: {path.stem}", table
     if len(positions) <= MOST_POSITIONS_TO_DRAW:
         yield "vision", VisionPlayer.load(files.model_path("vision"))
     else:

@@ -1,98 +1,139 @@
-"""Gather every table and figure into metrics/report.md."""
+"""Gather every table and figure into metrics/report.md.
+
+This script only reads and arranges. `tictac.report.figures` draws, and the `_sections` modules beside it write.
+"""
 
 import json
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from stages import files, params
+from tictac.core.csv_tables import read_csv
 from tictac.core.tensor_file import read_arrays
-from tictac.dataset.render import Heatmap, offsets
+from tictac.dataset.render import Heatmap, chances, offsets
 from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
 from tictac.report import agent_sections, figures, vision_sections
+from tictac.report.figures import TILES_PER_ROW, Tile
+
+GLYPHS_SHOWN = 16  # of each pool
 
 
-def metrics_of(*names: str) -> dict[str, Any]:
-    texts = [(files.METRICS / f"{name}.json").read_text() for name in names]
+class TdTables(NamedTuple):
+    """Wins per block, with a column per number of games."""
+
+    means: pd.DataFrame  # a row per setting and alpha
+    spread: pd.DataFrame  # likewise
+    published: pd.DataFrame  # a row per alpha
+
+
+def read_metrics(*names: str) -> dict[str, Any]:
+    """Several files of metrics as one mapping. Their top-level keys differ."""
+    texts = [(files.METRICS / f"{name}.json").read_text("utf-8") for name in names]
     return {key: value for text in texts for key, value in json.loads(text).items()}
 
 
-def table_of(name: str, **options: Any) -> pd.DataFrame:
-    return pd.read_csv(f"{name}.csv", **options)
+def read_td_tables() -> TdTables:
+    def by_setting(path: Path) -> pd.DataFrame:
+        # As text, since an alpha may be "0.07 to 0.01", and a setting may be called anything.
+        return read_csv(path, converters={"setting": str, "alpha": str}).set_index(["setting", "alpha"])
+
+    return TdTables(
+        means=by_setting(files.METRICS / "td_sweep.csv"),
+        spread=by_setting(files.DATA / "td_sweep_spread.csv"),
+        published=pd.read_csv("assets/published/td_sweep.csv", index_col="alpha"),
+    )
+
+
+def sample_tiles(examples: Examples) -> dict[str, list[Tile]]:
+    """A row per label. Images are stored by number of marks, so even steps run from openings to full boards."""
+    rows = {}
+    for label, name in enumerate(LABEL_NAMES):
+        images = examples.images[examples.labels == label]
+        picks = np.linspace(0, len(images) - 1, min(len(images), TILES_PER_ROW)).astype(int)
+        rows[name if name == "tie" else f"{name} winning"] = [(image, "") for image in images[picks]]
+    return rows
+
+
+def mistake_tiles(predictions: pd.DataFrame, examples: Examples, model: str) -> list[Tile]:
+    """A model's mistakes on those images, shuffled so that the first few are not all openings."""
+    wrong = predictions[(predictions["model"] == model) & (predictions["label"] != predictions["predicted"])]
+    tiles = []
+    for row in wrong.sample(frac=1, random_state=0).to_dict("records"):
+        cause = ""  # unknown, for a network that does not name the cells
+        if pd.notna(row["board_read"]):
+            cause = "misjudged" if row["board_read"] == row["board"] else "misread"
+        caption = f"true {LABEL_NAMES[row['label']]}, said {LABEL_NAMES[row['predicted']]}\n{cause}"
+        tiles.append((examples.images[row["image"]], caption))
+    return tiles
 
 
 def data_figures(examples: Examples) -> dict[str, Figure]:
     heatmap, (pools, _) = params.read("heatmap", Heatmap), read_arrays(files.DRAWING, "drawing")
-    samples = {}
-    for label, name in enumerate(LABEL_NAMES):
-        images = examples.images[examples.labels == label]
-        picks = np.linspace(0, len(images) - 1, min(len(images), figures.TILES_PER_ROW)).astype(int)
-        samples[name if name == "tie" else f"{name} winning"] = [(image, "") for image in images[picks]]
-    glyphs = {name: [(glyph, "") for glyph in pools[name][:16]] for name in ("x", "o", "horizontal", "vertical")}
-    shifts = (pd.Series(weights, offsets(weights)) / sum(weights) for weights in (heatmap.tiles, heatmap.lines))
+    glyphs = {
+        name: [(glyph, "") for glyph in pools[name][:GLYPHS_SHOWN]] for name in ("x", "o", "horizontal", "vertical")
+    }
+    tiles, lines = (pd.Series(chances(weights), offsets(weights)) for weights in (heatmap.tiles, heatmap.lines))
     return {
-        "samples": figures.gallery(samples, 1.25),
-        "glyphs": figures.gallery(glyphs, 1.1),
-        "heatmap": figures.heatmaps(*shifts),
+        "samples": figures.gallery(sample_tiles(examples), row_height=1.25),
+        "glyphs": figures.gallery(glyphs, row_height=1.1),
+        "heatmap": figures.heatmaps(tiles, lines),
     }
 
 
 def model_figures(examples: Examples) -> dict[str, Figure]:
-    predictions, fresh = pd.read_csv(files.DATA / "predictions.csv"), Examples.load(files.FRESH_IMAGES)
-    mistakes: dict[str, list[figures.Tile]] = {name: [] for name in predictions["model"].unique()}
-    for rows, source in ((predictions, examples), (pd.read_csv(files.DATA / "fresh_predictions.csv"), fresh)):
-        for row in rows[rows["label"] != rows["predicted"]].sample(frac=1, random_state=0).to_dict("records"):
-            cause = (
-                "" if pd.isna(row["board_read"]) else "misjudged" if row["board_read"] == row["board"] else "misread"
-            )
-            caption = f"true {LABEL_NAMES[row['label']]}, said {LABEL_NAMES[row['predicted']]}\n{cause}"
-            mistakes[row["model"]].append((source.images[row["image"]], caption))
+    on_test, on_fresh = (read_csv(files.DATA / name) for name in ("predictions.csv", "fresh_predictions.csv"))
+    fresh, models = Examples.load(files.FRESH_IMAGES), on_test["model"].unique()
+    # A good model makes too few mistakes on the test images to fill a row, so those on fresh images follow.
+    mistakes = {name: mistake_tiles(on_test, examples, name) + mistake_tiles(on_fresh, fresh, name) for name in models}
     return {
-        "loss": figures.loss_curves({name: table_of(f"metrics/curves/{name}") for name in mistakes}),
-        "confusion": figures.confusions(predictions),
-        "mistakes": figures.gallery({name: tiles[: figures.TILES_PER_ROW] for name, tiles in mistakes.items()}, 1.6),
+        "loss": figures.loss_curves({name: read_csv(files.curve_path(name)) for name in models}),
+        "confusion": figures.confusions(on_test),
+        "mistakes": figures.gallery({name: tiles[:TILES_PER_ROW] for name, tiles in mistakes.items()}, row_height=1.6),
     }
+
+
+def save_figures(drawn: dict[str, Figure]) -> None:
+    """As PNG beside the report, and as PDF for papers."""
+    for folder, ending in ((files.METRICS / "figures", "png"), (files.DATA / "figures", "pdf")):
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, figure in drawn.items():
+            # Without a date, equal figures are equal files.
+            figure.savefig(folder / f"{name}.{ending}", dpi=100, metadata={"CreationDate": None})
 
 
 def main() -> None:
-    examples, unseen, q_curve = (
-        Examples.load(files.IMAGES),
-        table_of("data/unseen_scores"),
-        table_of("metrics/curves/qlearn"),
-    )
-    means, spread = (
-        table_of(name, dtype={"setting": str, "alpha": str}).set_index(["setting", "alpha"])
-        for name in ("metrics/td_sweep", "data/td_sweep_spread")
-    )
-    td = means, spread, pd.read_csv("assets/published/td_sweep.csv", index_col="alpha")
-    drawn = data_figures(examples) | model_figures(examples)
-    drawn |= {
-        "unseen": figures.unseen_by_marks(unseen),
-        "qlearn": figures.q_curve(q_curve),
-        "td_sweep": figures.td_curves(*td),
-    }
-    for folder, ending in ((files.METRICS, "png"), (files.DATA, "pdf")):
-        (folder / "figures").mkdir(parents=True, exist_ok=True)
-        for name, figure in drawn.items():
-            figure.savefig(folder / "figures" / f"{name}.{ending}", dpi=100, metadata={"CreationDate": None})
+    examples, td = Examples.load(files.IMAGES), read_td_tables()
+    unseen, q_curve = read_csv(files.DATA / "unseen_scores.csv"), read_csv(files.curve_path("qlearn"))
+    metrics = read_metrics("positions", "labels", "split", "qlearn", "td_sweep")
+    by_kind, by_cause = (read_csv(files.DATA / f"errors_by_{name}.csv") for name in ("kind", "cause"))
 
-    metrics = metrics_of("positions", "labels", "split", "qlearn", "td_sweep")
-    blocks = [
+    save_figures(
+        {
+            **data_figures(examples),
+            **model_figures(examples),
+            "unseen": figures.unseen_by_marks(unseen),
+            "qlearn": figures.q_curve(q_curve),
+            "td_sweep": figures.td_curves(*td),
+        }
+    )
+    paragraphs = [
         "# Results",
         "Written by the `report` stage from the last run of `params.yaml`.",
-        *vision_sections.accuracy_section(table_of("metrics/accuracy")),
+        *vision_sections.accuracy_section(read_csv(files.METRICS / "accuracy.csv")),
         *vision_sections.unseen_section(unseen),
-        *vision_sections.mistakes_section(table_of("data/errors_by_kind"), table_of("data/errors_by_cause")),
+        *vision_sections.mistakes_section(by_kind, by_cause),
         *vision_sections.data_section(str(examples.shape), params.read("label.method", str), metrics),
-        *agent_sections.players_section(table_of("metrics/players")),
+        *agent_sections.players_section(read_csv(files.METRICS / "players.csv")),
         *agent_sections.qlearn_section(metrics["qlearn"], q_curve["episodes"].iloc[-1]),
         *agent_sections.td_section(*td, metrics["td"], params.read("td.seeds", int)),
-        *agent_sections.selfplay_section(table_of("data/selfplay_runs")),
+        *agent_sections.selfplay_section(read_csv(files.DATA / "selfplay_runs.csv")),
     ]
-    files.write_text(files.METRICS / "report.md", "\n\n".join(blocks) + "\n")
+    files.write_text(files.METRICS / "report.md", "\n\n".join(paragraphs) + "\n")
 
 
 if __name__ == "__main__":

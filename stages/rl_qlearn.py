@@ -11,13 +11,14 @@ from tictac.agents.rating import SEATS, Policy, rate_seat
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import ActionTable
 from tictac.core.errors import InputError
+from tictac.core.paths import exists
 from tictac.core.seeds import derive_seed
 from tictac.game.board import Shape
 from tictac.game.positions import Positions
 
 
 def starting_table(path: Path, shape: Shape) -> ActionTable | None:
-    if path.is_file() and path.stat().st_size == 0:
+    if exists(path) and path.stat().st_size == 0:
         return None
     table = read_table(path)
     if not isinstance(table, ActionTable) or table.shape != shape:
@@ -42,7 +43,7 @@ def main() -> None:
         wins = {name: seat.win for name, seat in seats.items()}
         curve.append({"episodes": episodes, **wins, "mean": np.mean(list(wins.values()))})
     learner.table().save(files.model_path("qlearn"))
-    files.write_table(files.METRICS / "curves" / "qlearn.csv", pd.DataFrame(curve))
+    files.write_table(files.curve_path("qlearn"), pd.DataFrame(curve))
     results = {name: seat.scalars() for name, seat in seats.items()}
     files.write_metrics("qlearn", {"qlearn": {**results, "mean_win": curve[-1]["mean"]}})
 

@@ -9,7 +9,7 @@ from tictac.agents.limits import keeps_to, most_wins, perfect_play
 from tictac.agents.rating import Policy
 from tictac.agents.selfplay import SelfPlay, table_rows
 from tictac.core.seeds import derive_seed
-from tictac.core.settings import Settings
+from tictac.core.settings import MAX_SEEDS, Settings
 from tictac.game.positions import Positions
 from tictac.game.solver import minimax
 
@@ -18,7 +18,7 @@ class SelfPlaySettings(Settings):
     games: int = Field(ge=1, le=10**9)
     discount: float = Field(gt=0, le=1)
     symmetry: bool
-    seeds: int = Field(ge=1)
+    seeds: int = Field(ge=1, le=MAX_SEEDS)
     measure_up_to: int = Field(ge=1, le=10**9)
 
 

@@ -6,7 +6,6 @@ import pandas as pd
 from stages import files, params
 from tictac.agents.td_sweep import SweepSettings, alpha_name, sweep
 from tictac.core.seeds import derive_seed
-from tictac.core.tensor_file import write_arrays
 from tictac.game.board import CLASSIC
 from tictac.game.positions import enumerate_positions
 
@@ -21,7 +20,6 @@ def main() -> None:
         name: sweep(positions, rules, settings, derive_seed(seed, "td", name))
         for name, rules in settings.settings.items()
     }
-    write_arrays(files.DATA / "td_wins.safetensors", "wins", wins)
 
     rows = pd.MultiIndex.from_product([list(wins), map(alpha_name, settings.alphas)], names=["setting", "alpha"])
     games = [str(count) for count in range(settings.block, settings.games + 1, settings.block)]

@@ -1,23 +1,28 @@
-"""Copy the trained 3x3 agents into the package."""
+"""Copy the trained 3x3 agents into the package, if the committed settings are what trained them."""
 
 import shutil
 from pathlib import Path
 
+from stages import params
+from stages.committed import require_committed
 from tictac.core.errors import InputError
-from tictac.core.tensor_file import read_header
+from tictac.core.tensor_file import read_arrays
 
 AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision")
+TRAINED_BY = ("enumerate", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
 
 
 def main() -> None:
+    # The lock, not params.yaml: it says what the files in models/ were really trained with.
+    lock = params.parse(Path("dvc.lock"))["stages"]
+    for stage in TRAINED_BY:
+        require_committed("params.yaml", lock[stage]["params"]["params.yaml"])
     paths = [Path(f"models/{name}.safetensors") for name in AGENTS]
     for path in paths:
-        header = read_header(path, "action table", "position table", "network")
+        _, header = read_arrays(path, "action table", "position table", "network")
         board = header.get("blueprint", header)["board"]
         if set(board.values()) != {3}:
-            raise InputError(
-                f"board = {board}: only 3×3 agents ship; restore params.yaml and src/tictac/shipped with git"
-            )
+            raise InputError(f"board = {board}: only 3×3 agents ship")
     for path in paths:
         shutil.copyfile(path, Path("src/tictac/shipped") / path.name)
 

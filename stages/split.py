@@ -6,7 +6,8 @@ import pandas as pd
 from stages import files, params
 from tictac.core.seeds import derive_seed
 from tictac.core.tensor_file import read_arrays
-from tictac.dataset.splits import PARTS, SplitSettings, seen_in_training, split_images
+from tictac.dataset.split_file import PARTS
+from tictac.dataset.splits import SplitSettings, seen_in_training, split_images
 from tictac.game.board import encode, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes

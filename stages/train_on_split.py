@@ -1,21 +1,31 @@
 """Training one row of the accuracy table."""
 
-import pandas as pd
-
 from stages import files, params
-from stages.training import fit
+from stages.training import build, fit
+from tictac.core.tensor_file import read_header
+from tictac.dataset.split_file import read_parts
+from tictac.game.board import Shape
 from tictac.game.examples import Examples
-from tictac.vision.model import Architectures
+from tictac.vision.model import Architectures, Model
 from tictac.vision.predict import predict
 from tictac.vision.recipe import Recipe
 
 
+def board_of_the_images() -> Shape:
+    return Shape(**read_header(files.IMAGES, "images")["board"])
+
+
 def train_on_split(name: str, recipe: Recipe, architectures: Architectures) -> None:
-    score_test = params.read("score_test", bool)
-    examples, parts = Examples.load(files.IMAGES), pd.read_csv(files.SPLIT)["part"].to_numpy()
-    model, metrics = fit(name, recipe, architectures, examples[parts == "train"], examples[parts == "validation"])
-    model.save(files.model_path(name))
+    train_model(name, recipe, build(name, recipe, architectures, board_of_the_images()))
+
+
+def train_model(section: str, recipe: Recipe, model: Model) -> None:
+    score_test, examples = params.read("score_test", bool), Examples.load(files.IMAGES)
+    parts = read_parts(files.SPLIT, len(examples))
+    metrics = fit(section, recipe, model, examples[parts == "train"], examples[parts == "validation"])
+    model.save(files.model_path(section.replace(".", "/")))
     if score_test:
         test = examples[parts == "test"]
         metrics["test_accuracy"] = float((predict(model.network, test.images).labels == test.labels).mean())
+    name = section.removeprefix("own.")
     files.write_metrics(f"train_{name}", {f"train_{name}": metrics})

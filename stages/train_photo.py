@@ -26,9 +26,9 @@ def train_photo(name: str, kind: type[nn.Module], lessons: Lessons, grade: Grade
         hardware = replace(hardware, dtype=torch.float32)
     torch.set_num_threads(1)  # the other cores make scenes
     torch.manual_seed(seed)
-    school = School(kind(), lessons, grade, course, hardware, seed, workers)
+    school = School(kind(), lessons, grade, course, hardware, seed, workers, name)
     with checkpoint_folder(name, course, seed, hardware) as folder:
-        history = school.train(folder / "last.safetensors")
+        history = school.fit(folder / "last.safetensors")
     save_network(school.network, Path(f"src/tictac/shipped/{name}.safetensors"))
     metrics = {name: {"synthetic_right": round(history[-1]["validation_right"], 4)}}
     Path(f"release/{name}.json").write_text(json.dumps(metrics, indent=2) + "\n", newline="\n")

@@ -6,7 +6,8 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from stages import files, params
-from stages.training import fit
+from stages.guards import require_whole_copy
+from stages.training import build, fit
 from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import Glyphs, load_glyphs
 from tictac.dataset.render import render_plain
@@ -21,13 +22,16 @@ def main() -> None:
     recipe = params.read("player", thinker.ThinkerRecipe)
     limit: int = params.read("render.max_positions", PositiveInt)
     positions = Positions.load(files.POSITIONS)
-    pools = load_glyphs(Path(params.read("render.glyphs", str)), positions.shape)
+    folder = Path(params.read("render.glyphs", str))
+    require_whole_copy(folder)
+    pools = load_glyphs(folder, positions.shape)
     glyphs = Glyphs(*(pool[:1] for pool in pools))
     ids = spread_sample(positions.codes, positions.shape.cells, limit, derive_seed(params.read("seed", int), "play"))
     boards = positions.boards(ids)
     examples = Examples(positions.shape, render_plain(positions.shape, boards, glyphs), boards, minimax(positions)[ids])
+    model = build("player", recipe, thinker.ARCHITECTURES, positions.shape)
     # The aim is to know these positions, not to generalise, so they are their own validation.
-    model, metrics = fit("player", recipe, thinker.ARCHITECTURES, examples, examples)
+    metrics = fit("player", recipe, model, examples, examples)
     replace(model, extras=glyphs._asdict()).save(files.model_path("vision"))
     files.write_metrics("train_player", {"train_player": {"training_accuracy": metrics["validation_accuracy"]}})
 

@@ -5,5 +5,7 @@ from stages.train_on_split import train_on_split
 from tictac.vision.networks import resnet, transformer
 from tictac.vision.recipe import FineTuning
 
+ARCHITECTURES = resnet.ARCHITECTURES | transformer.ARCHITECTURES
+
 if __name__ == "__main__":
-    train_on_split("resnet", params.read("resnet", FineTuning), resnet.ARCHITECTURES | transformer.ARCHITECTURES)
+    train_on_split("resnet", params.read("resnet", FineTuning), ARCHITECTURES)

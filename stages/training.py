@@ -1,4 +1,4 @@
-"""What the stages that train a network share."""
+"""What the stages that train a network share. `section` is a network's key in params.yaml, such as cnn or own.mine."""
 
 import pandas as pd
 
@@ -6,6 +6,7 @@ from stages import files, params
 from stages.resuming import checkpoint_folder
 from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
+from tictac.game.board import Shape
 from tictac.game.examples import Examples
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.model import Architectures, Model, weights_of
@@ -14,21 +15,29 @@ from tictac.vision.recipe import FineTuning, Recipe
 from tictac.vision.trainer import Trainer, best_epoch
 
 
-def fit(
-    name: str, recipe: Recipe, architectures: Architectures, train: Examples, validation: Examples
-) -> tuple[Model, dict[str, float]]:
-    """Train the network of section `name` and write its curve. Returns it with its metrics."""
+def seed_of(section: str) -> int:
+    return derive_seed(params.read("seed", int), section)
+
+
+def require_architecture(section: str, recipe: Recipe, architectures: Architectures) -> None:
     if recipe.architecture not in architectures:
-        raise InputError(f'{name}.architecture = "{recipe.architecture}": should be {" or ".join(architectures)}')
-    seed = derive_seed(params.read("seed", int), name)
-    device = pick_device(params.read("device", DeviceName))
-    model = Model.build(recipe.blueprint(train.shape), architectures, seed)
+        raise InputError(f'{section}.architecture = "{recipe.architecture}": should be {" or ".join(architectures)}')
+
+
+def build(section: str, recipe: Recipe, architectures: Architectures, board: Shape) -> Model:
+    require_architecture(section, recipe, architectures)
+    return Model.build(recipe.blueprint(board), architectures, seed_of(section))
+
+
+def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation: Examples) -> dict[str, float]:
+    """Train the model in place, write its curve, and return its metrics."""
+    seed, device = seed_of(section), pick_device(params.read("device", DeviceName))
     if isinstance(recipe, FineTuning) and recipe.weights:
-        load_pretrained(model, recipe.weights, f"{name}.weights")
+        load_pretrained(model, recipe.weights, f"{section}.weights")
     inputs = [*weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
-    trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=name)
-    with checkpoint_folder(name, recipe, seed, trainer.hardware, *inputs) as folder:
+    trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section)
+    with checkpoint_folder(section, recipe, seed, trainer.hardware, *inputs) as folder:
         history = trainer.fit(folder / "last.safetensors")
-    files.write_table(files.METRICS / "curves" / f"{name}.csv", pd.DataFrame(history))
+    files.write_table(files.curve_path(section.removeprefix("own.")), pd.DataFrame(history))
     best = history[best_epoch(history, recipe.best_by)]
-    return model, {"validation_accuracy": best["validation_accuracy"], "best_epoch": best["epoch"]}
+    return {"validation_accuracy": best["validation_accuracy"], "best_epoch": best["epoch"]}

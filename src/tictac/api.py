@@ -1,6 +1,7 @@
 """The public Python interface. These names stay as they are; every other module may change."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +15,21 @@ from tictac.game.solver import solved
 from tictac.players import loading
 from tictac.players.function import AgentFunction, FunctionPlayer
 
-__all__ = ["Agent", "InputError", "Judgement", "Rating", "SeatRating", "judge", "load_player", "rate"]
+if TYPE_CHECKING:
+    from tictac.notebook import Images, Network
+
+__all__ = [
+    "Agent",
+    "InputError",
+    "Judgement",
+    "Rating",
+    "SeatRating",
+    "judge",
+    "load_images",
+    "load_network",
+    "load_player",
+    "rate",
+]
 
 
 class Agent:
@@ -37,6 +52,20 @@ def judge(board: str, *, first: str = "X") -> Judgement:
     if first.upper() not in ("X", "O"):
         raise InputError(f"{first!r} is not a side; use X or O")
     return judge_board(parse_board(board), first.upper())
+
+
+def load_images(part: str = "train", *, project: str | Path = ".") -> "Images":
+    """The images of `train`, `validation`, `test` or `all`, as a torch `Dataset` of (image, label)."""
+    from tictac import notebook  # torch takes seconds to import
+
+    return notebook.load_images(part, Path(project).expanduser())
+
+
+def load_network(network: str | Path, *, project: str | Path = ".") -> "Network":
+    """A trained network by its name in the accuracy table, or by path. Call it on an array of images."""
+    from tictac import notebook
+
+    return notebook.load_network(network, Path(project).expanduser())
 
 
 def load_player(agent: str | Path) -> Agent:

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from tests.support import ROOT
 from tictac.core.errors import InputError
+from tictac.dataset.glyph_picture import read_glyph
 from tictac.dataset.glyphs import Glyphs, hold_out, load_glyphs
 from tictac.dataset.render import CLEAN, UNSHIFTED, Damage, Heatmap, render
 from tictac.game.board import CLASSIC, Shape, from_text
@@ -102,3 +103,73 @@ def test_a_users_glyph_just_works(own_glyph, picture, name):
 def test_a_blank_glyph_is_refused(own_glyph):
     with pytest.raises(InputError, match="blank"):
         own_glyph(Image.new("L", (50, 50), 255))
+
+
+def as_saved(ink, style):
+    """`ink` is 255 on the stroke."""
+    if style in ("white on transparent", "black on transparent"):
+        picture = Image.new("RGBA", ink.size, style.split()[0])
+        picture.putalpha(ink)
+        return picture
+    return ink if style == "light on dark" else ImageOps.invert(ink)
+
+
+STYLES = ["light on dark", "white on transparent", "black on transparent"]
+SIZES = {"x": (5, 5), "o": (5, 5), "horizontal": (2, 28), "vertical": (28, 2)}
+
+
+def read(tmp_path, picture, pool):
+    picture.save(tmp_path / "glyph.png")
+    return read_glyph(tmp_path / "glyph.png", pool, *SIZES[pool]).astype(int)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("pool", SIZES)
+def test_a_glyph_at_scale_is_the_same_in_any_colours(tmp_path, glyphs, pool, style):
+    for glyph in getattr(glyphs, pool):
+        if style == "light on dark" and pool not in "xo":
+            # The negative of a line that fills half its width is a line too. Only a thick one can be told.
+            glyph = np.where(np.arange(56).reshape(glyph.shape) % 5, 0, 255).astype(np.uint8)
+        assert np.abs(read(tmp_path, as_saved(Image.fromarray(255 - glyph), style), pool) - glyph).max() <= 1
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("pen", [6, 20])
+@pytest.mark.parametrize("pool", SIZES)
+def test_a_glyph_that_touches_the_edge_is_the_same_in_any_colours(tmp_path, pool, pen, style):
+    ink = Image.new("L", (100, 100))
+    if pool == "o":
+        ImageDraw.Draw(ink).ellipse((0, 0, 99, 99), outline=255, width=pen)
+    strokes = {"x": [(0, 0, 99, 99), (99, 0, 0, 99)], "horizontal": [(0, 45, 99, 55)], "vertical": [(45, 0, 55, 99)]}
+    for ends in strokes.get(pool, []):
+        ImageDraw.Draw(ink).line(ends, 255, pen)
+    clean = read(tmp_path, as_saved(ImageOps.expand(ink, 30), "dark on light"), pool)
+    for each in ("dark on light", style):
+        assert np.abs(read(tmp_path, as_saved(ink, each), pool) - clean).max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("pool", "rows"),
+    [
+        ("x", "..#.. ..#.. ##### ..#.. ..#.."),
+        ("o", ".###. ##### ##### ##### .###."),
+        ("o", "..... .###. .#.#. .###. ....."),
+    ],
+)
+def test_another_dark_symbol_at_scale_stays_dark(tmp_path, pool, rows):
+    glyph = np.array([[255 * (pixel == ".") for pixel in row] for row in rows.split()], np.uint8)
+    assert (read(tmp_path, Image.fromarray(glyph), pool) == glyph).all()
+
+
+@pytest.mark.parametrize("size", [(5, 5), (50, 50)])
+@pytest.mark.parametrize("colour", [(0, 0, 0, 0), (255, 255, 255, 0)])
+def test_a_wholly_transparent_glyph_is_refused(own_glyph, size, colour):
+    with pytest.raises(InputError, match="blank"):
+        own_glyph(Image.new("RGBA", size, colour))
+
+
+def test_huge_weights_mean_what_small_ones_do():
+    huge, small = (Heatmap(tiles=[weight, weight], lines=[1]) for weight in (1e308, 1))
+    np.testing.assert_equal(
+        *(render(CLASSIC, from_text("XO" * 4 + "X"), BLOCKS, each, CLEAN, 0) for each in (huge, small))
+    )

@@ -25,4 +25,4 @@ def commit(folder):
 
 
 def stages_run(done):
-    return set(re.findall(r"Running stage '(\w+)'", done.stdout))
+    return set(re.findall(r"Running stage '(?:\S+:)?([\w@]+)'", done.stdout))

@@ -1,27 +1,33 @@
 """dvc.yaml against what the code really uses, and the traps of DVC that a file can be checked for."""
 
 import ast
+import importlib.metadata
+import itertools
 import shlex
+import sys
 
 import pandas as pd
 import pytest
 import yaml
 from dvc.utils.hydra import apply_overrides, get_hydra_sweeps
+from packaging.utils import canonicalize_name
 
 from stages import params
-from stages.evaluate_unseen import UnseenSettings
-from stages.rl_selfplay import SelfPlaySettings
+from stages.check import SECTIONS
+from stages.code_hash import fingerprint, imported_by, stage_scripts
 from tests.support import PARAMS, ROOT
+from tictac.core.settings import validate
 from tictac.dataset.images import RenderSettings
 from tictac.dataset.render import Heatmap
 from tictac.dataset.splits import SplitSettings
 from tictac.game.board import Shape
-from tictac.vision.recipe import FineTuning
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
+STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
 MAY_IMPORT = {
     "core": set(),
     "game": set(),
+    "sweep": set(),
     **{name: {"game"} for name in ("dataset", "vision", "agents", "report")},
     "photo": {"game", "vision"},
     "players": {"game", "dataset", "vision", "agents"},
@@ -40,15 +46,8 @@ def imports(path):
             yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
-def code_of(stage):
-    found, waiting = set(), ["stages.__init__", stage["cmd"].removeprefix("python -m ")]
-    while waiting:
-        module = waiting.pop()
-        name = ("src/" if module.startswith("tictac") else "") + module.replace(".", "/") + ".py"
-        if name not in found and (ROOT / name).exists():
-            found.add(name)
-            waiting += imports(ROOT / name)
-    return found
+def code_of(name):
+    return imported_by(ROOT / "stages" / f"{name}.py")[0]
 
 
 def outputs(stage, *fields):
@@ -57,18 +56,39 @@ def outputs(stage, *fields):
     return {(entry if isinstance(entry, str) else next(iter(entry))): isinstance(entry, str) for entry in entries}
 
 
-@pytest.mark.parametrize("name", STAGES | RELEASE)
-def test_declared_code_is_what_the_stage_imports(name):
+@pytest.mark.parametrize("name", sorted({*STAGES, *RELEASE} - {"fingerprint"}))
+def test_a_stage_depends_on_its_fingerprint_and_that_on_all_its_code(name):
     stage = (STAGES | RELEASE)[name]
-    assert stage["cmd"] == f"python -m stages.{name}"
-    assert {path for path in stage["deps"] if path.endswith(".py")} == code_of(stage)
+    assert stage["cmd"].removesuffix(" ${key}") == f"python -m stages.{name}"
+    assert {"data/fingerprints", f"data/fingerprints/{name}"} & set(stage["deps"])
+    watched = [ROOT / path for path in STAGES["fingerprint"]["deps"]]
+    assert all(any(map(path.is_relative_to, watched)) for path in code_of(name))
 
 
-@pytest.mark.parametrize("name", STAGES)
+def test_every_library_that_a_stage_imports_has_its_pin_in_the_fingerprint():
+    distributions = importlib.metadata.packages_distributions()
+    for script in stage_scripts().values():
+        pinned = {canonicalize_name(line.partition("==")[0]) for line in fingerprint(script).splitlines()}
+        for library in imported_by(script)[1] - sys.stdlib_module_names - {"tictac", "stages"}:
+            assert pinned & set(map(canonicalize_name, distributions[library])), library
+
+
+@pytest.mark.parametrize("name", sorted(set(STAGES) - {"check"}))  # which depends on the whole file
 def test_declared_params_are_what_the_stage_reads(name):
-    calls = [node for path in code_of(STAGES[name]) for node in nodes(ROOT / path) if isinstance(node, ast.Call)]
-    read = {call.args[0].value for call in calls if ast.unparse(call.func) == "params.read"}
-    assert set(STAGES[name].get("params", [])) == read
+    calls = [node for path in code_of(name) for node in nodes(path) if isinstance(node, ast.Call)]
+    keys = {ast.unparse(call.args[0]) for call in calls if ast.unparse(call.func) == "params.read"}
+    assert set(STAGES[name].get("params", [])) == {
+        key.lstrip("f").strip("'").replace("{name}", "${key}") for key in keys
+    }
+
+
+def test_every_section_is_checked_before_a_network_trains():
+    early = {key for name in ("enumerate", "label", "render", "split") for key in STAGES[name]["params"]}
+    assert {key for stage in STAGES.values() for key in stage.get("params", [])} <= {
+        *early, *SECTIONS, "own.${key}", "label.method", "render.glyphs", "render.max_positions", "td.seeds"
+    }  # fmt: skip
+    training = [name for name in STAGES if ROOT / "src/tictac/vision/loop.py" in code_of(name) and name != "check"]
+    assert len(training) >= 7 and all("data/checked.txt" in STAGES[name]["deps"] for name in training)
 
 
 @pytest.mark.parametrize("name", STAGES)
@@ -100,8 +120,11 @@ def test_no_parameter_has_a_name_that_the_run_cache_ignores(name):
     }
 
 
-def test_the_small_settings_have_the_real_keys():
-    assert keys(PARAMS) == keys(yaml.safe_load((ROOT / "params.yaml").read_text()))
+def test_the_small_settings_have_the_first_releases_keys_and_none_has_gone():
+    released, today = (
+        keys(yaml.safe_load((ROOT / name / "params.yaml").read_text())) for name in ("tests/release_1", "")
+    )
+    assert keys(PARAMS) == released <= today
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
@@ -113,8 +136,10 @@ def test_data_flows_one_way(package):
         "core",
         *MAY_IMPORT[package],
     }
-    assert not any(module.startswith(("dvc", "stages")) for module in used)
-    assert not any(path.read_text() for path in paths if path.name == "__init__.py")
+    assert not any(module.startswith(("stages", "workflow")) for module in used)
+    assert package == "sweep" or not any(module.startswith("dvc") for module in used)
+    for tree in (ast.parse(path.read_text()) for path in paths if path.name == "__init__.py"):
+        assert ast.get_docstring(tree) and len(tree.body) == 1
 
 
 @pytest.mark.parametrize(
@@ -127,12 +152,9 @@ def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, m
     points = get_hydra_sweeps({"": [word for word in words if "=" in word]})
     assert len(points) == 1 or path.suffix == ".grid"
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
-    sections |= {
-        "unseen": UnseenSettings,
-        "selfplay": SelfPlaySettings,
-        **dict.fromkeys(("cnn", "resnet", "effnet"), FineTuning),
-    }
-    for point in points:
-        (tmp_path / "params.yaml").write_text((ROOT / "tests/small_params.yaml").read_text())
+    for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):
+        (tmp_path / "params.yaml").write_text((ROOT / start).read_text())
         apply_overrides("params.yaml", point[""])
-        assert all(params.read(key, kind) for key, kind in sections.items())
+        settings = params.parse(tmp_path / "params.yaml")
+        for key, kind in (sections | SECTIONS).items():
+            assert "." in key or validate(key, settings[key], kind) is not None

@@ -33,6 +33,12 @@ def wait_for(condition):
         time.sleep(0.05)
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 @pytest.fixture
 def clone(tmp_path):
     folder = make_clone(tmp_path / "clone")
@@ -95,12 +101,38 @@ def test_each_trial_has_a_gpu_and_a_killed_workers_trial_runs_again(clone, clust
     with subprocess.Popen(command, cwd=clone, env=ENV, stdout=subprocess.PIPE, text=True) as sweep:
         try:
             wait_for(lambda: len(list(tmp_path.glob("started-*"))) == 2)
-            os.killpg(processes["one"].pid, signal.SIGKILL)
+            orphans = psutil.Process(processes["one"].pid).children(recursive=True)
+            processes["one"].kill()  # the worker alone, as when it runs out of memory
+            wait_for(lambda: not any(map(is_alive, orphans)))
+            assert len(orphans) >= 2
         finally:
             (tmp_path / "wait").unlink()
         table, _ = sweep.communicate(timeout=120)
     assert sweep.returncode == 0 and "| default | gpu | 2 | 6 | 6 to 6 |" in table
     assert len({path.read_text() for path in tmp_path.glob("started-*")}) == 3  # each in a clone of its own
+
+
+def test_losing_the_scheduler_gets_one_line(clone, cluster, tmp_path):
+    address, processes = cluster
+    (tmp_path / "wait").touch()
+    command = ["tictac", "sweep", "probe", "--address", address, "-S", "seed=1"]
+    with subprocess.Popen(command, cwd=clone, env=ENV, stderr=subprocess.PIPE, text=True) as sweep:
+        try:
+            wait_for(lambda: list(tmp_path.glob("started-*")))
+            processes["scheduler"].kill()
+            _, errors = sweep.communicate(timeout=120)
+        finally:
+            (tmp_path / "wait").unlink()
+    assert sweep.returncode == 1 and len(errors.splitlines()) == 2, errors
+    assert f"error: lost the Dask scheduler at {address}" in errors
+
+
+def test_files_that_no_commit_holds_stop_a_sweep(clone):
+    for name in ("assets/glyphs/x/my x.png", "own/mine.py", "notes.txt"):
+        (clone / name).touch()
+    run("git", "add", "own", cwd=clone)
+    done = tictac("sweep", "label", "-S", "seed=1", cwd=clone, check=False)
+    assert done.returncode == 1 and done.stderr.startswith("error: assets/glyphs/x/my x.png, own/mine.py: trials run")
 
 
 def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):

@@ -14,11 +14,12 @@ import pytest
 import yaml
 from dvc.utils.hydra import apply_overrides
 
+from stages import check
 from tests.pipeline.clones import commit, make_clone, stages_run
 from tests.support import ENV, ROOT, run
 from tictac import api
 
-EVERYTHING = set(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"])
+EVERYTHING = set(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]) - {"train_own"}
 VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate", "evaluate_unseen"}
 
 
@@ -26,7 +27,8 @@ VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluat
 def built(tmp_path_factory):
     clone = make_clone(tmp_path_factory.mktemp("built"))
     # The committed lock and metrics are there, as in any fresh clone.
-    assert stages_run(run("dvc", "repro", cwd=clone)) == EVERYTHING
+    done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
+    assert stages_run(done) == EVERYTHING and "Added to params.yaml" in done.stdout
     commit(clone)
     yield clone
     shutil.rmtree(clone)
@@ -36,6 +38,7 @@ def built(tmp_path_factory):
 def clone(built):
     yield built
     run("git", "reset", "--hard", "--quiet", cwd=built)
+    run("git", "clean", "--force", "--quiet", "-d", cwd=built)
     run("dvc", "checkout", "--force", cwd=built)
 
 
@@ -74,13 +77,15 @@ def test_plots_show(built):
 
 def test_a_second_repro_does_nothing_and_a_forced_one_gives_the_same_bytes(clone):
     assert not stages_run(run("dvc", "repro", cwd=clone))
+    assert run(sys.executable, "-m", "workflow.repro", cwd=clone).stdout == "Everything is up to date.\n"
+    # One stage after the other this time, where `built` ran them side by side.
     assert stages_run(run("dvc", "repro", "--force", cwd=clone)) > VISION
     assert not changes(clone)  # dvc.lock holds the hash of every output
 
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
-    assert stages_run(done) == {"render", "split", "report", *VISION}
+    assert stages_run(done) == {"render", "split", "check", "report", *VISION}
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
     assert any(re.match(r"metrics/accuracy.json +\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
     assert len(table) < 40 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
@@ -89,7 +94,7 @@ def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
 
 def test_a_wider_board_runs_through_every_stage_but_the_alpha_sweep(clone):
     done = run("dvc", "exp", "run", "-S", "board.cols=4", cwd=clone)
-    assert stages_run(done) == EVERYTHING - {"rl_td_sweep"}
+    assert stages_run(done) == EVERYTHING - {"fingerprint", "rl_td_sweep"}
     assert "3×4, 3 in a row: 111,973 positions, of which 32,410" in (clone / "metrics/report.md").read_text("utf-8")
     assert set(pd.read_csv(clone / "data/predictions.csv")["board"].str.len()) == {12}
     minimax = pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["minimax"]
@@ -114,13 +119,17 @@ def test_a_killed_training_resumes_to_the_same_weights(clone):
 def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspace(clone):
     source = clone / "src/tictac/dataset/heuristic.py"
     source.write_text(source.read_text().replace("lead > points.margin", "lead > 99"))
-    (clone / "experiments/mine").write_text("# It's mine\n-S 'label.margin=1e-4'\nlabel\n")
+    (clone / "experiments/mine").write_text("# It's mine\n-S 'label.margin=1e-4'\nrender\n")
+    shutil.copy(clone / "assets/glyphs/x/00.png", clone / "assets/glyphs/x/my new x.png")
     before = changes(clone)
     for _ in range(2):
         run("sh", "experiments/run.sh", "mine", cwd=clone)
+    ref = run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/mine", cwd=clone).stdout.strip()
+    assert "my new x.png" in run("git", "ls-tree", "-r", "--name-only", ref, cwd=clone).stdout
+    done = run("dvc", "exp", "run", "--temp", "render", "-S", "seed=5", cwd=clone, check=False)
+    assert done.returncode and "assets/glyphs/x/my new x.png: left out of this run's copy" in done.stderr
     diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", "mine-2", cwd=clone).stdout)
     assert diff["metrics/labels.json"]["labels.X"]["diff"] < 0 and changes(clone) == before
-    (clone / "experiments/mine").unlink()
 
 
 def test_dvc_notices_when_the_starting_table_changes(clone):
@@ -146,6 +155,8 @@ def test_dvc_notices_when_the_starting_table_changes(clone):
         ("split", "+split.tset=0.2", "split.tset = 0.2: unknown key; the keys are by, validation, test"),
         ("rl_qlearn", "qlearn.episodes=true", "qlearn.episodes = true"),
         ("rl_td_sweep", "td.alphas=[2]", "less than or equal to 1"),
+        ("rl_td_sweep", "td.seeds=100000000000", "td.seeds = 100000000000: should be less than or equal to 100,000"),
+        ("rl_td", "td_agent.games=[100000000000]", "td_agent.games.0 = 100000000000: should be less than"),
         ("train_cnn", "cnn.architecture=vgg", 'cnn.architecture = "vgg": should be paper_cnn or'),
         ("train_cnn", "device=tpu", "should be 'auto', 'cpu', 'cuda' or 'mps'"),
         ("train_resnet", "resnet.weights=nobody/nothing", "a local file, or null for random weights"),
@@ -158,6 +169,110 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
     done = run(sys.executable, "-m", f"stages.{stage}", cwd=tmp_path, check=False)
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1 and line.startswith("error: ") and message in line
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("+selfplay.gmaes=1", "selfplay.gmaes = 1: unknown key"),
+        ("~td.settings.sound", "td.settings.sound is missing"),
+        ("qlearn.win_reward=1e308", "qlearn.win_reward = 1e+308: should be less than or equal to 1e+30"),
+        ("qlearn.start_from=README.md", "no line starts with a board"),
+        ("unseen.folds=500", "unseen.folds = 500: needs 1500 symmetry classes"),
+        ("unseen.validation=0.0001", "unseen.validation = 0.0001: leaves a part"),
+        ("effnet.architecture=resnet50", 'effnet.architecture = "resnet50": should be'),
+        ("effnet.weights=EfficientNet_V2_S_Weights.IMAGENT", "cannot be had"),
+        ("resnet.weights=nowhere.pth", "nowhere.pth: no such file"),
+        ("+own.CNN={file: own/example.py}", "own.CNN: choose another name"),
+        ("+own.mine={file: own/example.py, epohcs: 1}", "own.mine.epohcs = 1: unknown key; the keys are"),
+        ("+own.mine={file: own/absent.py}", 'own.mine.file = "own/absent.py": no such file'),
+    ],
+)
+def test_the_check_finds_what_a_late_stage_would(built, tmp_path, monkeypatch, override, message):
+    for name in ("own", "assets", "data", "README.md"):
+        (tmp_path / name).symlink_to(built / name)
+    apply_overrides(shutil.copy(built / "params.yaml", tmp_path), [override])
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(api.InputError, match=re.escape(message)):
+        check.main()
+
+
+def test_a_typo_in_the_last_section_stops_the_rebuild_before_any_network(clone):
+    apply_overrides(clone / "params.yaml", ["cnn.epochs=2", "selfplay.discount=2"])
+    for command in (["dvc", "repro"], [sys.executable, "-m", "workflow.repro"]):
+        done = run(*command, cwd=clone, check=False)
+        assert done.returncode and "error: selfplay.discount = 2" in done.stdout + done.stderr
+        assert not stages_run(done) & VISION and "Traceback" not in done.stdout + done.stderr
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+
+def test_a_comment_reruns_nothing_and_new_code_cannot_run_under_an_old_fingerprint(clone):
+    edit(clone / "src/tictac/core/errors.py", "A bad setting", "Some bad setting")
+    assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint"}
+    edit(clone / "src/tictac/agents/td.py", "< 0.5", "< 0.4")
+    done = run("dvc", "repro", "--single-item", "--force", "rl_td", cwd=clone, check=False)
+    assert done.returncode and "error: src/tictac/agents/td.py has changed since the fingerprint" in done.stderr
+    assert stages_run(run("dvc", "repro", "rl_td", "rl_qlearn", cwd=clone)) == {"fingerprint", "rl_td"}
+
+
+def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypatch):
+    """Each block of the page that is marked with a file goes into that file, and each command is run."""
+    monkeypatch.setitem(ENV, "MPLBACKEND", "module://a_notebooks_backend")
+    page, ran = (ROOT / "docs/extending.md").read_text("utf-8"), []
+    for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
+        if target := re.match(r" *# (?:Add to )?([\w/.]+\.(?:py|yaml))\n", block):
+            with (clone / target[1]).open("a") as file:
+                file.write(block)
+        elif language == "sh":
+            ran.append(stages_run(run("sh", "-ec", block, cwd=clone)))
+        else:
+            assert run(sys.executable, "-c", block, cwd=clone).stdout
+    assert ran == [
+        {"fingerprint", "check", "train_own@mine", "evaluate", "report"},
+        {"fingerprint", "check", "rl_montecarlo", "rate_players", "report"},
+        {"fingerprint", "count_forks"},
+    ]
+    assert 0 <= json.loads((clone / "metrics/accuracy.json").read_text())["mine"]["accuracy"] <= 1
+    for name in ("metrics/accuracy.csv", "data/predictions.csv", "data/errors_by_kind.csv", "data/errors_by_cause.csv"):
+        assert "mine" in set(pd.read_csv(clone / name)["model"])
+    assert len(pd.read_csv(clone / "metrics/curves/mine.csv")) == 10 and (clone / "metrics/confusion/mine.csv").exists()
+    report = (clone / "metrics/report.md").read_text("utf-8")
+    assert "| mine |" in report and "- **mine**" in report and "| own: montecarlo |" in report
+    assert pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["own: montecarlo", "first_win"] > 0.9
+    assert not run("git", "ls-files", "models", "data", cwd=clone).stdout
+    edit(clone / "own/mine.py", "# Look for strokes", "# Find strokes")
+    assert stages_run(run("dvc", "repro", "train_own@mine", cwd=clone)) == {"fingerprint"}
+    shutil.rmtree(clone / "models/learners")
+
+
+def test_odd_names_stay_text_in_every_table_and_figure(clone):
+    edit(clone / "params.yaml", "closest:", "'=1+1 $\\frac$':")
+    run("dvc", "repro", cwd=clone)
+    assert "\n'=1+1 $" in (clone / "metrics/td_sweep.csv").read_text()
+    assert "| =1+1 \\$\\\\frac\\$ | 0.02 |" in (clone / "metrics/report.md").read_text("utf-8")
+
+
+def test_shipping_takes_only_committed_settings(clone):
+    tiny = {"rounds": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
+    changed = [f"{name}.{key}={value}" for name in ("finder", "cell_reader") for key, value in tiny.items()]
+    apply_overrides(clone / "release/params.yaml", [*changed, "workers=0"])
+    run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)
+    apply_overrides(clone / "params.yaml", ["qlearn.episodes=7"])
+    for command in ([sys.executable, "-m", "workflow.ship"], ["dvc", "repro", "release/dvc.yaml:ship_agents"]):
+        done = run(*command, cwd=clone, check=False)
+        assert done.returncode and "qlearn.episodes = 7, where the last commit has 2000" in done.stderr
+        assert "shipped" not in changes(clone)
+    run("git", "restore", "params.yaml", cwd=clone)
+    done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
+    assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader"}
+    assert changes(clone).count("shipped") == 7
+    assert (clone / "src/tictac/shipped/qlearn.safetensors").read_bytes() == (
+        clone / "models/qlearn.safetensors"
+    ).read_bytes()
 
 
 def test_a_bad_value_through_dvc_shows_no_traceback(clone):

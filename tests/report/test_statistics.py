@@ -22,6 +22,10 @@ def test_copies_within_a_class_do_not_narrow_the_interval():
     assert cluster_interval(hits.repeat(8), classes.repeat(8)) == cluster_interval(hits, classes)
 
 
+def test_a_single_class_has_no_spread():
+    assert cluster_interval(np.array([True, False]), np.array([7, 7])) == (0.5, 0.5)
+
+
 def test_mistakes_are_told_apart():
     columns = ["label", "predicted", "label_if_passed", "board_read", "kind"]
     rows = [(2, 2, 1, "a", "quiet"), (2, 1, 1, "a", "quiet"), (2, 1, 1, "b", "quiet"), (2, 0, 2, "b", "finished")]

@@ -95,7 +95,7 @@ def test_pretrained_weights_fill_all_but_the_head(source, checkpoint, tmp_path, 
     monkeypatch.chdir(tmp_path)
     save_file(checkpoint, "file.safetensors")
     torch.save(checkpoint, "file.pth")
-    monkeypatch.setattr(pretrained, "hf_hub_download", lambda *_: "file.safetensors")
+    monkeypatch.setattr(pretrained, "hf_hub_download", lambda *_, **__: "file.safetensors")
     monkeypatch.setattr(torchvision.models._api, "load_state_dict_from_url", lambda *_, **__: checkpoint)
     model = build("efficientnet_v2_s", reads_cells=True)
     load_pretrained(model, source, "effnet.weights")
@@ -107,3 +107,32 @@ def test_weights_of_another_network_are_refused(checkpoint, tmp_path):
     save_file(checkpoint, path := tmp_path / "file.safetensors")
     with pytest.raises(InputError, match="does not fit resnet50"):
         load_pretrained(build("resnet50"), str(path), "resnet.weights")
+
+
+@pytest.mark.parametrize(
+    ("source", "revision"),
+    [("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"), ("a/repo@v2", "v2"), ("a/repo", None)],
+)
+def test_the_default_weights_are_pinned_and_others_can_be(source, revision, monkeypatch):
+    def download(repository, _, revision):
+        raise OSError(f"asked for {repository} at {revision}")
+
+    monkeypatch.setattr(pretrained, "hf_hub_download", download)
+    with pytest.raises(InputError, match=f"asked for {source.partition('@')[0]} at {revision}"):
+        load_pretrained(build("thinker"), source, "resnet.weights")
+
+
+def test_loading_a_model_leaves_the_callers_random_numbers_alone(tmp_path, monkeypatch):
+    build("thinker").save(tmp_path / "model")
+    reseeded, before = [], torch.get_rng_state()
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", reseeded.append)
+    Model.load(tmp_path / "model", ARCHITECTURES)
+    assert not reseeded and torch.equal(torch.get_rng_state(), before)
+
+
+def test_off_the_cpu_a_small_map_takes_one_plain_convolution():
+    network = build("efficientnet_v2_s").network.to("meta")
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CPU]) as profile:
+        network(torch.empty(2, 1, 28, 28, device="meta"))
+    launched = sum(event.name == "aten::conv2d" for event in profile.events())
+    assert launched == sum(isinstance(layer, nn.Conv2d) for layer in network.modules())

@@ -9,6 +9,7 @@ from tictac.game.examples import Examples
 from tictac.vision import device as devices
 from tictac.vision.batches import Batches
 from tictac.vision.checkpoint import Checkpoint
+from tictac.vision.focus import Focus
 from tictac.vision.model import Model, weights_of
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -71,10 +72,40 @@ def test_it_stops_early_and_keeps_the_best_epoch(examples, monkeypatch):
     np.testing.assert_equal(weights_of(trainer.network), seen[1])
 
 
-@pytest.mark.parametrize("stop_after", [1, 2, 3])
-def test_resuming_in_either_phase_gives_the_same_weights(examples, tmp_path, monkeypatch, stop_after):
+LATE = {"share": 0.5, "learning_rate": 0.002, "cell_loss_factor": 0.1, "focus": 0.6, "dropout": False}
+
+
+@pytest.mark.parametrize(("epochs", "phases"), [(1, [1]), (2, [1, 1]), (5, [3, 2])])
+def test_late_epochs_are_part_of_the_total(epochs, phases):
+    assert [phase.epochs for phase in FineTuning(**PARAMS["cnn"] | {"epochs": epochs, "late": LATE}).phases()] == phases
+
+
+@pytest.mark.parametrize(("section", "frozen", "learning"), [("cnn", "5.", "9."), ("resnet", "layer2.", "layer3.0.")])
+def test_late_epochs_leave_the_early_layers_alone(examples, monkeypatch, section, frozen, learning):
+    trainer, saved = trainer_for(section, examples[::2000], epochs=2, late=LATE, soft_start=True), []
+    monkeypatch.setattr(trainer, "is_best", lambda _: saved.append(weights_of(trainer.network)) or True)
+    trainer.fit()
+    changed = {name for name in saved[0] if (saved[0][name] != saved[1][name]).any()}
+    assert any(name.startswith(learning) for name in changed) and not any(name.startswith(frozen) for name in changed)
+
+
+def test_focus_prefers_a_misjudged_position_and_its_mirror_images(examples):
+    few = examples[:30]  # the empty board and the nine first moves, three times each
+    focus, labels = Focus(few, CPU), torch.zeros(30, dtype=torch.long)
+    logits = torch.tensor([[9.0, 0, 0]]).repeat(30, 1)
+    logits[3] = -logits[3]  # one image of one corner
+    for _ in range(20):
+        focus.observe(torch.arange(30), logits, labels)
+    torch.manual_seed(0)
+    in_a_corner = few.boards[:, [0, 2, 6, 8]].any(axis=1)
+    shares = [np.mean([in_a_corner[focus.draw(1, strength)] for _ in range(2000)]) for strength in (0, 0.5, 1)]
+    assert shares == pytest.approx([0.4, 0.7, 1], abs=0.04)
+
+
+@pytest.mark.parametrize("stop_after", [1, 2, 3, 4, 5])
+def test_resuming_in_any_phase_gives_the_same_weights(examples, tmp_path, monkeypatch, stop_after):
     def trainer():
-        return trainer_for("cnn", examples[::400], weights="some", head_epochs=2, epochs=2, batch=16)
+        return trainer_for("cnn", examples[::400], weights="some", head_epochs=2, epochs=4, batch=16, late=LATE)
 
     def save_then_die(state, path, save=Checkpoint.save):
         save(state, path)
@@ -85,8 +116,19 @@ def test_resuming_in_either_phase_gives_the_same_weights(examples, tmp_path, mon
     with pytest.raises(KeyboardInterrupt):
         trainer().fit(tmp_path / "last")
     resumed, unbroken = trainer(), trainer()
-    assert resumed.fit(tmp_path / "last") == unbroken.fit()
+    # As text, so that the order of the curve's columns counts too.
+    assert str(resumed.fit(tmp_path / "last")) == str(unbroken.fit())
     np.testing.assert_equal(weights_of(resumed.network), weights_of(unbroken.network))
+
+
+@pytest.mark.parametrize("damage", [lambda whole: whole[:-9], lambda whole: whole[:-999] + bytes(999), lambda _: b""])
+def test_a_damaged_checkpoint_is_dropped_with_a_notice(examples, tmp_path, capsys, damage):
+    first, second = (trainer_for("thinker", examples[::400], epochs=2) for _ in range(2))
+    first.fit(path := tmp_path / "last")
+    path.write_bytes(damage(path.read_bytes()))
+    second.fit(path)
+    assert "is damaged, so training starts again" in capsys.readouterr().err
+    np.testing.assert_equal(weights_of(first.network), weights_of(second.network))
 
 
 def test_a_loss_that_is_not_finite_names_the_learning_rate(examples):
@@ -97,11 +139,47 @@ def test_a_loss_that_is_not_finite_names_the_learning_rate(examples):
 @pytest.mark.parametrize(("cuda", "mps", "picked"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
 def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, picked):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", list)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert devices.pick_device("auto").type == picked
     if not cuda:
         with pytest.raises(InputError, match="not available"):
             devices.pick_device("cuda")
+
+
+@pytest.mark.parametrize(
+    ("gpu", "built", "usable"),
+    [
+        ((7, 0), "sm_75 sm_80 compute_120", False),  # a V100
+        ((6, 0), "sm_75 sm_80", False),
+        ((8, 9), "sm_75 sm_86", True),
+        ((9, 0), "sm_80 sm_90a", True),
+        ((12, 0), "sm_80 sm_90", False),
+        ((12, 0), "sm_80 compute_90", True),
+    ],
+)
+def test_a_gpu_needs_kernels(monkeypatch, capsys, gpu, built, usable):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: gpu)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
+    assert devices.pick_device("auto").type == ("cuda" if usable else "cpu")
+    assert ("none for this GPU" in capsys.readouterr().err) != usable
+    if not usable:
+        with pytest.raises(InputError, match=f'device = "cuda": .* none for this GPU \\(sm_{gpu[0]}{gpu[1]}'):
+            devices.pick_device("cuda")
+
+
+def test_cuda_convolutions_are_float32_and_repeatable():
+    with devices.exact_convolutions(torch.device("cuda")):
+        assert torch.backends.cudnn.deterministic and not torch.backends.cudnn.allow_tf32
+    assert not torch.backends.cudnn.deterministic
+
+
+def test_mps_gets_no_channels_last(monkeypatch):
+    layer = torch.nn.Conv2d(4, 4, 3).to(memory_format=torch.channels_last)
+    monkeypatch.setattr(devices, "layout_for", lambda _, real=devices.layout_for: real(torch.device("mps")))
+    assert not layer.weight.is_contiguous() and devices.move_to(layer, CPU).weight.is_contiguous()
 
 
 @pytest.mark.parametrize(("has_bfloat16", "dtype"), [(True, torch.bfloat16), (False, torch.float16)])
@@ -115,7 +193,7 @@ def test_cuda_gets_mixed_precision(monkeypatch, has_bfloat16, dtype):
 def test_a_step_stays_on_the_device_and_never_waits_for_it(examples, section, monkeypatch):
     """A meta tensor has no values: reading one fails, and so does mixing it with one on the CPU."""
     monkeypatch.setattr(devices.Hardware, "autocast", lambda _: torch.autocast("cpu", enabled=False))
-    trainer = trainer_for(section, examples[:8], torch.device("meta"))
+    trainer = trainer_for(section, examples[:8], torch.device("meta"), late=LATE)
     batch = next(trainer.train.shuffled(augment=True))
     loss = trainer.step(batch, torch.optim.SGD(trainer.network.parameters()))
     assert all(tensor.is_meta for tensor in (loss, *batch, *(p.grad for p in trainer.network.parameters())))

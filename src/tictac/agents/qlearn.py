@@ -10,11 +10,11 @@ from numba import njit
 from pydantic import Field
 
 from tictac.agents.tables import ActionTable, mover_keys
-from tictac.core.settings import Settings
-from tictac.game.board import OPEN, TIE, X, place_values
+from tictac.core.settings import Number, Settings
+from tictac.game.board import OPEN, TIE, O, X, place_values
 from tictac.game.positions import Positions
 
-_WON, _DRAWN, _LOST = -1, -2, -3
+_WON, _DRAWN, _LOST = -1, -2, -3  # negative, so that one number is either a row of the table or a result
 
 
 class QSettings(Settings):
@@ -24,24 +24,27 @@ class QSettings(Settings):
     epsilon: float = Field(ge=0, le=1)
     epsilon_decay: float = Field(gt=0, le=1)
     epsilon_min: float = Field(ge=0, le=1)
-    win_reward: float
-    draw_reward: float
-    loss_reward: float
+    win_reward: Number
+    draw_reward: Number
+    loss_reward: Number
     start_from: str
 
 
 class _Game(NamedTuple):
-    """A set of free cells is a bit mask; a position is its code, in a game that X began."""
+    """The rules as look-up tables, so that the kernel never builds a board or searches for a line.
 
-    row_of_code: np.ndarray  # its row of the table if open; otherwise _WON (by the last mover) or _DRAWN
-    place_values: np.ndarray
+    A position is its code, in a game that X began. A set of free cells is a mask with a bit per cell.
+    """
+
+    row_of_code: np.ndarray  # (codes,): its row of the table if open; otherwise _WON (by the last mover) or _DRAWN
+    place_values: np.ndarray  # (cells,): what a mark of 1 in each cell adds to the code
     free_cells: np.ndarray  # (masks, cells): the free cells in rising order
 
 
 class _Memory(NamedTuple):
     q: np.ndarray  # (open positions, cells)
     best: np.ndarray  # each row's best legal cell; -1 until it is first met
-    random_state: np.ndarray
+    random_state: np.ndarray  # (1,), like epsilon: arrays, so that the kernel can change them for its next call
     epsilon: np.ndarray
 
 
@@ -53,7 +56,7 @@ class QLearner:
         rows = np.zeros(3**cells, np.int32)
         rows[positions.codes] = np.where(positions.outcomes == TIE, _DRAWN, _WON)
         rows[positions.codes[self._open]] = np.arange(len(self._open))
-        is_free = np.arange(1 << cells)[:, None] >> np.arange(cells) & 1
+        is_free = np.arange(1 << cells)[:, None] >> np.arange(cells) & 1  # (masks, cells)
         free_cells = np.argsort(-is_free, axis=1, kind="stable").astype(np.uint8)
         self._game = _Game(rows, place_values(cells).astype(np.int64), free_cells)
         self._memory = _Memory(
@@ -89,7 +92,7 @@ class QLearner:
 
 @njit(inline="always")
 def _next_random(state: np.uint64) -> tuple[np.uint64, np.int64, np.int64]:
-    """SplitMix64: the new state and two 32-bit numbers. numpy's generator would halve the speed."""
+    """SplitMix64: the new state and two numbers below 2³². numpy's generator would halve the speed."""
     state += np.uint64(0x9E3779B97F4A7C15)
     mixed = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
@@ -97,12 +100,35 @@ def _next_random(state: np.uint64) -> tuple[np.uint64, np.int64, np.int64]:
     return state, np.int64(mixed >> np.uint64(32)), np.int64(mixed & np.uint64(0xFFFFFFFF))
 
 
+@njit(inline="always")
+def _random_cell(free_cells: np.ndarray, free: int, count: int, pick: np.int64) -> int:
+    """One of the `count` free cells. A product and a shift scale `pick` down from 2³², far cheaper than a remainder."""
+    return int(free_cells[free, (pick * count) >> 32])
+
+
+@njit(inline="always")
+def _play(place: np.ndarray, code: int, free: int, mark: int, cell: int) -> tuple[int, int]:
+    """The position's code and its free cells after a move: one base-3 digit is set, and one bit is cleared."""
+    return code + mark * place[cell], free ^ (1 << cell)
+
+
+@njit(inline="always")
+def _best_cell(q: np.ndarray, row: int, free_cells: np.ndarray, free: int, count: int) -> int:
+    """The free cell with the highest value. A tie goes to the lowest cell, as in the tutorial."""
+    leader, highest = 0, -np.inf
+    for index in range(count):
+        cell = free_cells[free, index]
+        if q[row, cell] > highest:
+            leader, highest = cell, q[row, cell]
+    return leader
+
+
 @njit(cache=True)
 def _train(
     game: _Game,
     memory: _Memory,
     episodes: int,
-    rewards: np.ndarray,
+    rewards: np.ndarray,  # for a win, a draw and a loss
     rate: float,
     discount: float,
     decay: float,
@@ -113,39 +139,44 @@ def _train(
     state, epsilon = memory.random_state[0], memory.epsilon[0]
     counts = np.zeros(3, np.int64)
     for _ in range(episodes):
+        # The empty board: code 0, every bit of `free` set, and `count` free cells.
         code, free, count, mark = 0, (1 << len(place)) - 1, len(place), X
         state, coin, pick = _next_random(state)
-        if coin >> 31:  # the opponent starts
-            cell = free_cells[free, pick * count >> 32]
-            code, free, count, mark = X * place[cell], free ^ 1 << cell, count - 1, 3 - X
+        if coin >= 2**31:  # the opponent starts, so the agent is O
+            code, free = _play(place, code, free, X, _random_cell(free_cells, free, count, pick))
+            count, mark = count - 1, O
         row = row_of_code[code]
         while row >= 0:
-            if best[row] < 0:
+            if best[row] < 0:  # met for the first time: all values are 0, so the lowest cell leads
                 best[row] = free_cells[free, 0]
+
+            # 1. The agent moves: at random with chance ε, otherwise to its best cell.
             state, chance, pick = _next_random(state)
             explores = chance < epsilon * 2.0**32
-            action = int(free_cells[free, pick * count >> 32] if explores else best[row])
-            code, left = code + mark * place[action], free ^ 1 << action
+            action = _random_cell(free_cells, free, count, pick) if explores else int(best[row])
+            code, still_free = _play(place, code, free, mark, action)
             following = row_of_code[code]
+
+            # 2. If the game goes on, the opponent replies at random.
             if following >= 0:
                 state, _, pick = _next_random(state)
-                cell = free_cells[left, pick * (count - 1) >> 32]
-                code, left = code + (3 - mark) * place[cell], left ^ 1 << cell
+                reply = _random_cell(free_cells, still_free, count - 1, pick)
+                code, still_free = _play(place, code, still_free, X + O - mark, reply)
                 following = row_of_code[code]
-                following = _LOST if following == _WON else following
+                following = _LOST if following == _WON else following  # the last mover was the opponent
+
+            # 3. What the move turned out to be worth: discount · max Q(s′, ·), or the reward at the end.
             if following >= 0:
                 target = discount * q[following, max(best[following], 0)]  # an unmet row is all zero
             else:
-                target = rewards[-1 - following]
-                counts[-1 - following] += 1
+                result = -1 - following  # _WON, _DRAWN and _LOST as 0, 1 and 2
+                target = rewards[result]
+                counts[result] += 1
+
+            # 4. Learn. Storing the best cell now saves searching for it in steps 1 and 3.
             q[row, action] += rate * (target - q[row, action])
-            leader, highest = 0, -np.inf
-            for index in range(count):
-                cell = free_cells[free, index]
-                if q[row, cell] > highest:
-                    leader, highest = cell, q[row, cell]
-            best[row] = leader
-            row, free, count = following, left, count - 2
+            best[row] = _best_cell(q, row, free_cells, free, count)
+            row, free, count = following, still_free, count - 2
         epsilon = max(epsilon * decay, epsilon_min)
     memory.random_state[0], memory.epsilon[0] = state, epsilon
     return counts

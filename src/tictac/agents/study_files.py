@@ -15,16 +15,57 @@ from tictac.core.text_files import read_text
 from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move
 from tictac.game.solver import solved
 
-_Q_ROW = re.compile(r"""[\s,;"']*\[([^\]]*)\]["' ]*([,;\t])?(.*)""")
-# A spreadsheet drops the leading zeros of a position that has a column to itself.
-_TD_ROW = re.compile(r"""[\s,;"']*(\d+)["' ]*(?::[,;\t]?|[,;\t])(.*)""")
-# Loose, so that a damaged first row is reported instead of being taken for a title.
-_Q_START = re.compile(r"\[\s*\d\s*,|,\s*\d\s*\]")
-_TD_START = re.compile(r"""^\W*(\d{9}\b|(\w*[012]{4}\w{3,}|[012]+)["' ]*[:,;\t][\s"]*-?[\d.,eE+-]+\W*$)""")
-_EMPTY_ROW = re.compile(r"""[\s,;"]*""")
+# These files pass through spreadsheets and editors, which add quotes, padding and titles and change the separator.
+# So a file is read in two steps: a loose pattern finds its first row, and a strict one then reads every row.
+# With a strict search, a damaged first row would be taken for a title and skipped in silence.
+
+# The tutorial's row:   "[0, 2, 0, 1, 0, 1, 2, 0, 0]",0.5,0,...
+_Q_START = re.compile(
+    r"""
+      \[ \s* \d \s* ,       # the start of a list of digits
+    | , \s* \d \s* \]       # or its end
+    """,
+    re.VERBOSE,
+)
+_Q_ROW = re.compile(
+    r"""
+    [\s,;"']*                       # empty columns and an opening quote
+    \[ (?P<cells> [^\]]* ) \]
+    ["' ]*
+    (?P<separator> [,;\t] )?        # whichever follows the board also parts the values
+    (?P<values> .* )
+    """,
+    re.VERBOSE,
+)
+
+# The TD page's row:   221202222:0.5
+_TD_START = re.compile(
+    r"""
+    ^\W*
+    (
+        \d{9} \b                                # a whole position
+      | ( \w* [012]{4} \w{3,} | [012]+ )        # or a mistyped or shortened one,
+        ["' ]* [:,;\t] [\s"]*                   # if a separator
+        -? [\d.,eE+-]+ \W* $                    # and one number follow it
+    )
+    """,
+    re.VERBOSE,
+)
+_TD_ROW = re.compile(
+    r"""
+    [\s,;"']*                       # empty columns and an opening quote
+    (?P<digits> \d+ )
+    ["' ]*
+    (?: :[,;\t]? | [,;\t] )         # the colon, or a spreadsheet's separator after it or in its place
+    (?P<value> .* )
+    """,
+    re.VERBOSE,
+)
+
+_EMPTY_ROW = re.compile(r"""[\s,;"]*""")  # a spreadsheet saves one as a row of separators
 _TD_DIGITS = "210"  # for an empty cell, the agent's and the opponent's
 
-Row = tuple[tuple[int, ...], tuple[float, ...]]
+Row = tuple[tuple[int, ...], tuple[float, ...]]  # a board, and its value or values
 
 
 def read_table(path: Path) -> Table:
@@ -52,11 +93,11 @@ def read_table(path: Path) -> Table:
 
 def _q_row(line: str) -> Row:
     match = _Q_ROW.fullmatch(line)
-    cells = [cell.strip() for cell in match[1].split(",")] if match else []
+    cells = [cell.strip() for cell in match["cells"].split(",")] if match else []
     if not match or len(cells) != 9 or not set(cells) <= {"0", "1", "2"}:
         raise ValueError('should start with nine cells of 0, 1 or 2, like "[0, 2, 0, 1, 0, 0, 0, 0, 0]"')
-    fields = next(csv.reader([match[3]], delimiter=match[2] or ",", skipinitialspace=True), [])
-    while fields and not fields[-1].strip():
+    fields = next(csv.reader([match["values"]], delimiter=match["separator"] or ",", skipinitialspace=True), [])
+    while fields and not fields[-1].strip():  # empty columns on the right
         fields.pop()
     if len(fields) != 9:
         raise ValueError(f"should have nine values after the board, not {len(fields)}")
@@ -65,10 +106,13 @@ def _q_row(line: str) -> Row:
 
 def _td_row(line: str) -> Row:
     match = _TD_ROW.fullmatch(line)
-    digits = "" if not match else match[1] if ":" in line else match[1].zfill(9)
+    digits = match["digits"] if match else ""
+    if ":" not in line:  # a spreadsheet drops the leading zeros of a position that has a column to itself
+        digits = digits.zfill(9)
     if not match or not re.fullmatch("[012]{9}", digits):
         raise ValueError("should be nine digits of 0, 1 or 2, a colon and a value, like 221202222:0.5")
-    return tuple(map(_TD_DIGITS.index, digits)), (_number(match[2].rstrip(' \t,;"').lstrip(' "')),)
+    value = match["value"].rstrip(' \t,;"').lstrip(' "')
+    return tuple(map(_TD_DIGITS.index, digits)), (_number(value),)
 
 
 def _number(text: str) -> float:

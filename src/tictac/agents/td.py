@@ -9,9 +9,11 @@ from pydantic import Field
 from tictac.agents.player import AGENT, OPPONENT
 from tictac.agents.tables import PositionTable
 from tictac.agents.views import GOING_ON, LOST, WON, view_results
-from tictac.core.settings import Settings
+from tictac.core.settings import Number, Settings
 from tictac.game.board import place_values
 from tictac.game.positions import Positions
+
+_GAMES_AT_ONCE = 10**6
 
 
 class TdRules(Settings):
@@ -20,8 +22,8 @@ class TdRules(Settings):
     starts: Literal["coin", "agent"]
     epsilon_decay: float = Field(ge=0, le=1)  # in game n, ε is this to the power n ...
     epsilon_min: float = Field(ge=0, le=1)  # ... but never below this
-    initial_value: float
-    draw_value: float
+    initial_value: Number
+    draw_value: Number
     updates: Literal["every_ply", "own_moves"]
     carry_over: bool  # whether a game's last position is updated toward the next game's first
 
@@ -55,6 +57,11 @@ class TdLearner:
         won, self._previous = _train(*arrays, self._rules, alphas, self.games, self._previous, self._rng)
         self.games += len(alphas)
         return won
+
+    def train_until(self, games: int, alpha: float) -> None:
+        """Play on at one step size, in portions, so that memory does not grow with the number of games."""
+        while self.games < games:
+            self.train(np.full(min(games - self.games, _GAMES_AT_ONCE), alpha))
 
     def table(self) -> PositionTable:
         keys = np.flatnonzero(self._met)

@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from tictac.agents.td import TdLearner, TdRules
 from tictac.core.seeds import derive_seed
-from tictac.core.settings import Settings
+from tictac.core.settings import MAX_SEEDS, Settings
 from tictac.game.positions import Positions
 
+MAX_COUNTS = 5 * 10**8  # 4 GB of them
 Step = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -27,7 +28,7 @@ Alpha = Annotated[tuple[Step, Step], BeforeValidator(_as_range)]
 class SweepSettings(Settings):
     games: int = Field(ge=1, le=10**7)
     block: int = Field(ge=1)
-    seeds: int = Field(ge=1)
+    seeds: int = Field(ge=1, le=MAX_SEEDS)
     alphas: list[Alpha] = Field(min_length=1)
     settings: dict[str, TdRules] = Field(min_length=1)
 
@@ -35,6 +36,9 @@ class SweepSettings(Settings):
     def _whole_blocks(self) -> Self:
         if self.games % self.block:
             raise ValueError("games should be a multiple of block")
+        counts = len(self.settings) * len(self.alphas) * self.seeds * (self.games // self.block)
+        if counts > MAX_COUNTS:
+            raise ValueError(f"settings x alphas x seeds x blocks is {counts:,}, and should be at most {MAX_COUNTS:,}")
         return self
 
 

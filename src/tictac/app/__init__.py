@@ -1,0 +1,1 @@
+"""The `tictac` command and the web page. Nothing else imports this package."""

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from tictac.core.errors import InputError
+from tictac.core.errors import InputError, describe_os_error
 
 app = typer.Typer(
     help="Play, rate and judge tic-tac-toe.",
@@ -115,9 +115,18 @@ def sweep(
     """Run a grid of DVC experiments on a Dask cluster."""
     if not find_spec("distributed"):
         raise InputError("tictac sweep needs Dask: in the checkout, run pip install '.[sweep]'")
-    from tictac.app.sweep import run_sweep
+    from tictac.core.csv_tables import write_csv
+    from tictac.report.sweep import as_markdown, over_seeds
+    from tictac.sweep.grid import run_grid
 
-    if not run_sweep(grid, targets or [], name=name, address=address, workers=workers, csv=csv):
+    results = run_grid(grid, targets or [], name=name, address=address, workers=workers)
+    table = over_seeds([(trial.overrides, metrics) for trial, metrics in results.metrics.items()])
+    print(as_markdown(table))
+    for trial, reason in results.failures.items():
+        print(f"failed: {' '.join(trial.overrides)}: {reason}", file=sys.stderr)
+    if csv:
+        write_csv(csv, table)
+    if results.failures:
         raise typer.Exit(1)
 
 
@@ -126,3 +135,5 @@ def main() -> None:
         app()
     except InputError as error:
         sys.exit(f"error: {error}")
+    except OSError as error:
+        sys.exit(f"error: {describe_os_error(error)}")

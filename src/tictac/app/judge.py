@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
@@ -11,6 +12,7 @@ from textwrap import indent
 from tictac.app.grid import draw_board
 from tictac.app.labels_file import name_key, read_labels
 from tictac.core.errors import InputError
+from tictac.core.paths import exists, visible_entries
 from tictac.game.judgement import Judgement, judge_board
 from tictac.game.notation import looks_like_a_board, parse_board
 
@@ -52,15 +54,22 @@ def judge_inputs(inputs: list[str], *, first: str, as_json: bool, save_to: Path 
 
 
 def _expand(given: str) -> list[str]:
+    """The pictures in a folder. Anything else stands for itself, and gets its own message when it is judged."""
+    with suppress(InputError):
+        return _pictures_in(given) or [given]
+    return [given]
+
+
+def _pictures_in(given: str) -> list[str]:
     # os.path, because pathlib raises on a name that is too long.
-    names = sorted(Path(given).glob("[!.]*")) if os.path.isdir(given) else []  # noqa: PTH112
-    return [str(name) for name in names if name.suffix.lower() in PICTURE_ENDINGS] or [given]
+    names = visible_entries(Path(given)) if os.path.isdir(given) else []  # noqa: PTH112
+    return [str(name) for name in names if name.suffix.lower() in PICTURE_ENDINGS]
 
 
 def _judge(item: str, first: str, save_to: Path | None) -> Result:
-    if os.path.isdir(item):  # noqa: PTH112
+    if os.path.isdir(item) and not _pictures_in(item):  # noqa: PTH112
         raise InputError(f"{item}: this folder holds no pictures")
-    if os.path.exists(item):  # noqa: PTH110
+    if item and exists(item):
         return _judge_picture(item, first, save_to)
     if not looks_like_a_board(item):
         if re.match(r"--?[a-z]", item):

@@ -17,10 +17,13 @@ register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None
 
 
-def open_picture(source: Path | BinaryIO, name: str, enough: int | None = None) -> Image.Image:
+def open_picture(
+    source: Path | BinaryIO, name: str, enough: int | None = None, *, keep_transparency: bool = False
+) -> Image.Image:
     """An upright 8-bit RGB picture, with any transparent ground filled to contrast with the ink.
 
     A JPEG may be decoded at a smaller scale, which is quicker, if both sides keep `enough` pixels.
+    With `keep_transparency`, a picture that has any comes as RGBA instead.
     """
     try:
         with Image.open(source, formats=FORMATS) as picture:
@@ -29,7 +32,7 @@ def open_picture(source: Path | BinaryIO, name: str, enough: int | None = None) 
                 raise InputError(f"{name}: {megapixels:.1f} megapixels; the limit is {MAX_MEGAPIXELS}")
             if enough:
                 picture.draft(None, (enough, enough))
-            return _to_rgb(ImageOps.exif_transpose(picture))
+            return _to_rgb(ImageOps.exif_transpose(picture), keep_transparency)
     except InputError:
         raise
     except Image.UnidentifiedImageError:
@@ -39,7 +42,7 @@ def open_picture(source: Path | BinaryIO, name: str, enough: int | None = None) 
         raise InputError(f"{name}: cannot be read: {reason}") from None
 
 
-def _to_rgb(picture: Image.Image) -> Image.Image:
+def _to_rgb(picture: Image.Image, keep_transparency: bool) -> Image.Image:
     if picture.mode.startswith(("I", "F")):
         # Pillow would clip deep greys at 255 instead of scaling them.
         levels = np.asarray(picture, np.float32).clip(0)
@@ -47,6 +50,8 @@ def _to_rgb(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     picture = picture.convert("RGBA")
+    if keep_transparency:
+        return picture
     visible = picture.convert("L").histogram(picture.getchannel("A"))
     ground = "white" if any(visible[:200]) else "black"
     return Image.alpha_composite(Image.new("RGBA", picture.size, ground), picture).convert("RGB")

@@ -1,13 +1,18 @@
 """The base of every settings class, and validation with one-line errors."""
 
 import json
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
 
 from tictac.core.errors import InputError
 
 T = TypeVar("T")
+
+LARGEST = 1e30  # sums of such numbers stay finite, even in float32
+Number = Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+Amount = Annotated[float, Field(ge=0, le=LARGEST)]
+MAX_SEEDS = 100_000
 
 
 class Settings(BaseModel):
@@ -34,8 +39,10 @@ def validate(name: str, value: object, kind: type[T]) -> T:
         if error["type"] == "missing":
             raise InputError(f"{key} is missing") from None
         reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        if error["type"] == "less_than_equal":  # pydantic would spell out every digit of a large limit
+            reason = f"should be less than or equal to {error['ctx']['le']:,.13g}"
         if error["type"] == "extra_forbidden":
             reason = "unknown key"
-            if len(error["loc"]) == 1 and issubclass(kind, Settings):
+            if len(error["loc"]) == 1 and isinstance(kind, type) and issubclass(kind, Settings):
                 reason += f"; the keys are {', '.join(kind.model_fields)}"
         raise InputError(f"{key} = {json.dumps(error['input'], default=str)}: {reason}") from None

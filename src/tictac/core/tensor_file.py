@@ -2,6 +2,7 @@
 
 import json
 import os
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from tictac.core.errors import InputError
+from tictac.core.errors import DamagedFileError, InputError
+from tictac.core.paths import require_readable
 
 FORMAT_VERSION = 1
 # A single key: safetensors writes several in a varying order, which would change the hash.
@@ -20,27 +22,33 @@ Arrays = dict[str, np.ndarray]
 Header = dict[str, Any]
 
 
-def write_arrays(path: Path, kind: str, arrays: Mapping[str, np.ndarray], **header: Any) -> None:
+def write_arrays(
+    path: Path, kind: str, arrays: Mapping[str, np.ndarray], *, checksum: bool = True, **header: Any
+) -> None:
     """Write the file whole or not at all."""
-    text = json.dumps({"format": FORMAT_VERSION, "kind": kind, **header}, sort_keys=True)
+    header = {"format": FORMAT_VERSION, "kind": kind, **header}
     contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    if checksum:
+        header["checksum"] = _checksum(contiguous, header)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    save_file(contiguous, partial, {HEADER_KEY: text})
-    partial.chmod(0o644)
+    # safetensors makes its files private. An ordinary new file shows which mode the user's umask asks for.
+    partial.touch()
+    mode = partial.stat().st_mode
+    save_file(contiguous, partial, {HEADER_KEY: json.dumps(header, sort_keys=True)})
+    partial.chmod(mode)
     partial.replace(path)
 
 
 def read_header(path: Path, *kinds: str) -> Header:
     """The header of a file that is one of `kinds`."""
+    require_readable(path)
     try:
         with safe_open(path, "numpy") as file:
             header: Header = json.loads((file.metadata() or {})[HEADER_KEY])
         version, kind = int(header["format"]), header["kind"]
-    except FileNotFoundError:
-        raise InputError(f"{path}: no such file") from None
     except (SafetensorError, OSError, KeyError, TypeError, ValueError):
-        raise InputError(f"{path}: not a whole safetensors file written by tictac") from None
+        raise DamagedFileError(f"{path}: not a whole safetensors file written by tictac") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{path}: format {version} needs a newer release of tictac")
     if kind not in kinds:
@@ -51,4 +59,26 @@ def read_header(path: Path, *kinds: str) -> Header:
 def read_arrays(path: Path, *kinds: str) -> tuple[Arrays, Header]:
     header = read_header(path, *kinds)
     with safe_open(path, "numpy") as file:
-        return {name: file.get_tensor(name) for name in file.offset_keys()}, header
+        arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
+    stored = header.pop("checksum", None)
+    if stored is None and _wiped(arrays):
+        raise DamagedFileError(f"{path}: damaged, since it holds only zeros or NaN; restore it or make it again")
+    if stored is not None and stored != _checksum(arrays, header):
+        raise DamagedFileError(f"{path}: damaged, since it fails its checksum; restore it or make it again")
+    return arrays, header
+
+
+def _checksum(arrays: Arrays, header: Header) -> str:
+    """CRC-32 of the header and of each array. It is there to catch accidents, and is quick enough for every epoch."""
+    layout = {name: [array.dtype.name, array.shape] for name, array in arrays.items()}
+    crc = zlib.crc32(json.dumps([header, layout], sort_keys=True).encode())
+    for name in sorted(arrays):
+        crc = zlib.crc32(arrays[name].reshape(-1).view(np.uint8).data, crc)
+    return f"{crc:08x}"
+
+
+def _wiped(arrays: Arrays) -> bool:
+    """The damage that shows without a checksum: nothing but zeros, or an array of nothing but NaN."""
+    filled = [array for array in arrays.values() if array.size]
+    zeroed = bool(filled) and not any(array.any() for array in filled)
+    return zeroed or any(array.dtype.kind == "f" and np.isnan(array).all() for array in filled)

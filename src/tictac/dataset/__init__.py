@@ -1,0 +1,1 @@
+"""From positions to labelled pictures: labels, glyphs, rendering and splits."""

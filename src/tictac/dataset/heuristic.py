@@ -1,17 +1,16 @@
 """The paper's rule of thumb for who is winning."""
 
 import numpy as np
-from pydantic import Field
 
-from tictac.core.settings import Settings
+from tictac.core.settings import Amount, Settings
 from tictac.game.board import OPEN, TIE, O, Shape, X, marks_per_line, outcomes
 
 
 class Points(Settings):
-    turn_bonus: float = Field(ge=0)
-    one_mark: float = Field(ge=0)
-    two_marks: float = Field(ge=0)
-    margin: float = Field(ge=0)
+    turn_bonus: Amount
+    one_mark: Amount
+    two_marks: Amount
+    margin: Amount
 
 
 def heuristic(shape: Shape, boards: np.ndarray, movers: np.ndarray, points: Points) -> np.ndarray:

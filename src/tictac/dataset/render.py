@@ -19,6 +19,12 @@ def offsets(weights: list[float]) -> np.ndarray:
     return np.arange(len(weights)) - len(weights) // 2
 
 
+def chances(weights: list[float]) -> np.ndarray:
+    """The weights, scaled to add up to 1."""
+    relative = np.divide(weights, max(weights))  # first, since the sum of huge weights would overflow
+    return relative / relative.sum()
+
+
 def _usable(weights: list[float]) -> list[float]:
     if not weights or min(weights) < 0 or max(weights) == 0:
         raise ValueError("should be a list of weights, none negative and at least one above 0")
@@ -64,7 +70,7 @@ def _draw(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, rn
     canvas = np.full((len(boards), height + 2 * MAX_SHIFT, width + 2 * MAX_SHIFT), 255, np.uint8)
 
     def shifted(start: int, weights: list[float], count: int) -> np.ndarray:
-        return start + rng.choice(offsets(weights), count, p=np.divide(weights, sum(weights)))
+        return start + rng.choice(offsets(weights), count, p=chances(weights))
 
     def stamp(which: np.ndarray, pool: np.ndarray, top: np.ndarray, left: np.ndarray) -> None:
         rows = MAX_SHIFT + top[:, None, None] + np.arange(pool.shape[1])[:, None]

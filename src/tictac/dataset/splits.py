@@ -8,12 +8,12 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 
 from tictac.core.errors import InputError
 from tictac.core.settings import Settings
+from tictac.dataset.split_file import PARTS
 from tictac.game.board import encode
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 
-PARTS = ("train", "validation", "test")
-TRAIN, VALIDATION, TEST = range(3)
+TRAIN, VALIDATION, TEST = range(len(PARTS))
 
 
 class SplitSettings(Settings):
@@ -55,7 +55,10 @@ def class_folds(classes: np.ndarray, labels: np.ndarray, folds: int, validation:
         raise InputError(f"unseen.folds = {folds}: needs {3 * folds} symmetry classes, not {len(first)}")
     strata = _strata(labels[first], folds)
     tests = StratifiedKFold(folds, shuffle=True, random_state=seed).split(strata, strata)
-    return np.array([_parts(labels[first], test, validation, seed)[class_of_example] for _, test in tests])
+    try:
+        return np.array([_parts(labels[first], test, validation, seed)[class_of_example] for _, test in tests])
+    except InputError:
+        raise InputError(f"unseen.validation = {validation:g}: leaves a part of {len(first)} classes empty") from None
 
 
 def seen_in_training(keys: np.ndarray, parts: np.ndarray) -> float:

@@ -1,0 +1,1 @@
+"""The game itself: rules, enumeration, symmetry and the solver. Nothing here learns."""

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.vision.device import layout_for
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -24,7 +25,7 @@ def contrast(image: np.ndarray) -> np.ndarray:
 
 def as_input(images: Tensor) -> Tensor:
     """Contrast pictures (n, height, width, 3) as a network takes them."""
-    return images.permute(0, 3, 1, 2).clamp(-4, 4)
+    return images.permute(0, 3, 1, 2).clamp(-4, 4).contiguous(memory_format=layout_for(images.device))
 
 
 def conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
@@ -42,13 +43,15 @@ class Residual(nn.Module):
 
 
 def save_network(network: nn.Module, path: Path) -> None:
-    """In half precision, to keep the package small."""
+    """In half precision, to keep the package small. The package's own record of its files serves as a checksum."""
     state = {name: value.half() if value.ndim > 1 else value for name, value in network.state_dict().items()}
-    write_arrays(path, type(network).__name__, {name: value.cpu().numpy() for name, value in state.items()})
+    arrays = {name: value.cpu().numpy() for name, value in state.items()}
+    write_arrays(path, type(network).__name__, arrays, checksum=False)
 
 
 def load_network(kind: type[Network], path: Path) -> Network:
     arrays, _ = read_arrays(path, kind.__name__)
-    network = kind().to(memory_format=torch.channels_last)
+    with torch.random.fork_rng(devices=[]):  # building draws random weights, which the caller should not notice
+        network = kind().to(memory_format=torch.channels_last)
     network.load_state_dict({name: torch.from_numpy(value) for name, value in arrays.items()})
     return network.eval()

@@ -8,6 +8,7 @@ from tictac.agents.player import MinimaxPlayer, Player, RandomPlayer
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import TABLE_KINDS
 from tictac.core.errors import InputError
+from tictac.core.paths import exists
 from tictac.core.tensor_file import read_header
 from tictac.game.board import CLASSIC, Shape
 
@@ -22,7 +23,7 @@ def load_player(agent: str | Path) -> Player:
     if isinstance(agent, str) and agent.lower() in NAMES:
         return _named(agent.lower())
     path = Path(agent).expanduser()
-    if not path.exists():
+    if not exists(path):
         raise InputError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
     return _from_file(path)
 

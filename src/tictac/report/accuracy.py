@@ -16,6 +16,9 @@ _RECIPE_WORDS = {
     "batch": "batch {}",
     "epochs": "{} epochs",
     "clip": "gradient clipping",
+    "adam_beta2": "Adam's β₂ {:g}",
+    "soft_start": "a soft start",
+    "late": "a late phase",
 }
 
 

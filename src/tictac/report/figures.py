@@ -123,7 +123,8 @@ def td_curves(means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame
             )
             if alpha in published.index:
                 panel.plot(published.columns.astype(int), published.loc[str(alpha)], ".", color=line.get_color())
-        panel.set(title=f"{name} (dots: published)", xlabel="games")
+        panel.set_title(f"{name} (dots: published)", parse_math=False)  # a user's name may hold a $
+        panel.set_xlabel("games")
     axes[0].set_ylabel("wins per block")
     axes[0].legend(frameon=False)
     return figure

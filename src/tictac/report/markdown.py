@@ -29,4 +29,4 @@ def figure(name: str, caption: str) -> str:
 
 def _as_text(cell: object) -> str:
     """Names come from users' settings, and must not turn into markup."""
-    return re.sub(r"([\\|<>*`\[\]])", r"\\\1", " ".join(str(cell).split()))
+    return re.sub(r"([\\|<>*`$\[\]])", r"\\\1", " ".join(str(cell).split()))

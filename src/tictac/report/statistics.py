@@ -16,7 +16,15 @@ def cluster_interval(hits: np.ndarray, clusters: np.ndarray) -> tuple[float, flo
     """For the mean of `hits` (n,), resampling whole `clusters` (n,), whose members err together."""
     _, cluster_of = np.unique(clusters, return_inverse=True)
     totals, sizes = np.bincount(cluster_of, hits), np.bincount(cluster_of)
-    rng = np.random.default_rng(0)  # fixed, so that equal predictions give equal intervals
-    draws = (rng.integers(len(sizes), size=len(sizes)) for _ in range(_RESAMPLES))
-    low, high = np.percentile([totals[draw].sum() / sizes[draw].sum() for draw in draws], [2.5, 97.5])
-    return float(low), float(high)
+    if len(sizes) == 1:  # every resample would be this one cluster
+        return float(hits.mean()), float(hits.mean())
+    result = stats.bootstrap(
+        (totals, sizes),
+        lambda totals, sizes, axis: totals.sum(axis) / sizes.sum(axis),
+        paired=True,  # a cluster's hits and its size are drawn together
+        method="percentile",
+        n_resamples=_RESAMPLES,
+        batch=100,  # bounds the memory on large boards
+        rng=np.random.default_rng(0),  # fixed, so that equal predictions give equal intervals
+    )
+    return float(result.confidence_interval.low), float(result.confidence_interval.high)

@@ -16,8 +16,7 @@ def over_seeds(trials: Sequence[tuple[Sequence[str], Mapping[str, object]]]) -> 
     """A row per metric and group of trials whose overrides differ only in `seed`."""
     values = defaultdict(list)
     for overrides, metrics in trials:
-        # Without Hydra's prefixes each entry starts with a letter, which no spreadsheet takes for a formula.
-        plain = [override.lstrip("+~-@=") for override in overrides]
+        plain = [override.lstrip("+~-@=") for override in overrides]  # without Hydra's prefixes
         settings = " ".join(override for override in plain if not override.startswith("seed=")) or "default"
         for metric, value in metrics.items():
             if isinstance(value, int | float | np.number | np.bool_):

@@ -13,6 +13,7 @@ from tictac.core.errors import InputError
 from tictac.core.settings import Settings
 from tictac.core.tensor_file import Arrays, read_arrays, write_arrays
 from tictac.game.board import Shape
+from tictac.vision.device import layout_for
 
 _EXTRA = "extra."
 
@@ -36,6 +37,19 @@ class Blueprint(Settings):
 Architectures = Mapping[str, Callable[[Blueprint], nn.Module]]
 
 
+@dataclass(frozen=True)
+class Hints:
+    """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
+
+    early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
+    soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
+
+
+def hints_of(network: nn.Module) -> Hints:
+    hints = getattr(network, "hints", None)
+    return hints if isinstance(hints, Hints) else Hints()
+
+
 class Heads(nn.Linear):
     """A network's last layer, with an optional second one beside it that names the cells."""
 
@@ -48,6 +62,12 @@ class Heads(nn.Linear):
         return Output(super().forward(features), cells)
 
 
+def head_layers(network: nn.Module) -> dict[str, nn.Module]:
+    """By name, the layers that pretrained weights leave out: our `Heads`, or else the last layer with weights."""
+    layers = {name: layer for name, layer in network.named_modules() if list(layer.parameters(recurse=False))}
+    return {name: layer for name, layer in layers.items() if isinstance(layer, Heads)} or dict([layers.popitem()])
+
+
 def to_ink(images: Tensor) -> Tensor:
     """uint8 pictures as 0 for paper to 1 for ink, so that zero padding is more paper."""
     return 1 - images[:, None].float() / 255
@@ -56,7 +76,7 @@ def to_ink(images: Tensor) -> Tensor:
 def accept_grey(network: nn.Module) -> nn.Module:
     """Let a network that was made for colour take one channel, repeated."""
     network.register_forward_pre_hook(
-        lambda _, inputs: inputs[0].expand(-1, 3, -1, -1).contiguous(memory_format=torch.channels_last)
+        lambda _, inputs: inputs[0].expand(-1, 3, -1, -1).contiguous(memory_format=layout_for(inputs[0].device))
     )
     return network
 
@@ -77,7 +97,8 @@ class Model:
 
     @classmethod
     def build(cls, blueprint: Blueprint, architectures: Architectures, seed: int) -> "Model":
-        torch.manual_seed(seed)
+        # Weights are drawn on the CPU. `torch.manual_seed` would reseed the caller's GPUs as well.
+        torch.default_generator.manual_seed(seed)
         network = architectures[blueprint.architecture](blueprint)
         return cls(blueprint, network.to(memory_format=torch.channels_last))
 

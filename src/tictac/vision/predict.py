@@ -1,11 +1,13 @@
 """Asking a trained network."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
+from tictac.vision.device import exact_convolutions
 from tictac.vision.model import to_ink
 
 
@@ -18,14 +20,20 @@ class Prediction(NamedTuple):
         return self.probabilities.argmax(axis=1)
 
 
-@torch.no_grad()
 def predict(network: nn.Module, images: np.ndarray) -> Prediction:
+    """On uint8 pictures (n, height, width)."""
+    return predict_ink(network, map(to_ink, torch.as_tensor(images).split(256)))
+
+
+@torch.no_grad()
+def predict_ink(network: nn.Module, batches: Iterable[Tensor]) -> Prediction:
     """In full precision, on the device that holds the network."""
     device = next(network.eval().parameters()).device
     verdicts, boards = [], []
-    for chunk in torch.as_tensor(images).split(256):
-        verdict, cells = network(to_ink(chunk.to(device)))
-        verdicts.append(verdict.softmax(1))
-        if cells is not None:
-            boards.append(cells.argmax(2).byte())
+    with exact_convolutions(device):
+        for ink in batches:
+            verdict, cells = network(ink.to(device))
+            verdicts.append(verdict.softmax(1))
+            if cells is not None:
+                boards.append(cells.argmax(2).byte())
     return Prediction(torch.cat(verdicts).cpu().numpy(), torch.cat(boards).cpu().numpy() if boards else None)

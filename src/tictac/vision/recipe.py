@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from tictac.core.settings import Settings
+from tictac.core.settings import LARGEST, Amount, Settings
 from tictac.game.board import Shape
 from tictac.vision.device import Precision
 from tictac.vision.model import Blueprint
@@ -13,19 +13,33 @@ from tictac.vision.model import Blueprint
 _WARM_UP = 0.15
 
 
+class Late(Settings):
+    """The last epochs of a training, once the network reads the marks and only has to learn what they mean."""
+
+    share: float = Field(gt=0, lt=1)  # of the epochs, rounded; the architecture's early layers are frozen for these
+    learning_rate: float = Field(gt=0, le=LARGEST)  # on a schedule of its own
+    cell_loss_factor: Amount  # the weight of the loss on the cells is multiplied by this
+    focus: float = Field(ge=0, le=1)  # the share of images that are drawn by how badly they are judged
+    dropout: bool  # whether dropout and stochastic depth stay on
+
+
 class Recipe(Settings):
     architecture: str
     epochs: int = Field(ge=1)
-    learning_rate: float = Field(gt=0)
+    learning_rate: float = Field(gt=0, le=LARGEST)
     schedule: Literal["one_cycle", "constant"]
-    weight_decay: float = Field(ge=0)  # at 0, AdamW is Adam
+    weight_decay: Amount  # at 0, AdamW is Adam
     batch: int = Field(ge=2)
     clip: float | None = Field(gt=0)  # the largest gradient norm
     patience: int | None = Field(ge=1)  # epochs without a lower validation loss
     best_by: Literal["loss", "accuracy"]  # on the validation images
     augment: bool
-    cell_loss: float = Field(ge=0)
+    cell_loss: Amount
     precision: Precision
+    # Keys that came after the first release. Their defaults are what it did.
+    adam_beta2: float = Field(0.999, ge=0, lt=1)  # how slowly Adam forgets the size of past gradients
+    soft_start: bool = False  # let the architecture adjust its starting weights
+    late: Late | None = None
 
     def options(self) -> dict[str, int]:
         return {}
@@ -36,7 +50,11 @@ class Recipe(Settings):
         )
 
     def phases(self) -> list["Phase"]:
-        return [Phase(name="all", epochs=self.epochs, peak=self.learning_rate, schedule=self.schedule)]
+        late_epochs = min(round(self.late.share * self.epochs), self.epochs - 1) if self.late else 0
+        phases = [Phase(name="all", epochs=self.epochs - late_epochs, peak=self.learning_rate, schedule=self.schedule)]
+        if self.late and late_epochs:
+            phases.append(Phase(name="late", epochs=late_epochs, peak=self.late.learning_rate, schedule=self.schedule))
+        return phases
 
 
 class FineTuning(Recipe):
@@ -44,7 +62,7 @@ class FineTuning(Recipe):
 
     weights: str | None = Field(min_length=1)
     head_epochs: int = Field(ge=0)
-    head_learning_rate: float = Field(gt=0)
+    head_learning_rate: float = Field(gt=0, le=LARGEST)
 
     def phases(self) -> list["Phase"]:
         if self.weights is None or self.head_epochs == 0:
@@ -54,7 +72,7 @@ class FineTuning(Recipe):
 
 
 class Phase(Settings):
-    name: Literal["head", "all"]
+    name: Literal["head", "all", "late"]
     epochs: int
     peak: float
     schedule: str

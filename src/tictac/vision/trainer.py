@@ -1,23 +1,22 @@
-"""The one training loop."""
+"""Teaching a network to say who is winning, by a recipe."""
 
 import math
-from pathlib import Path
+from collections.abc import Iterator
 
 import numpy as np
 import torch
 from sklearn.utils.class_weight import compute_class_weight
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
-from tqdm import tqdm
 
-from tictac.core.errors import InputError
-from tictac.core.seeds import derive_seed
 from tictac.game.examples import Examples
 from tictac.vision.batches import Batch, Batches
-from tictac.vision.checkpoint import Checkpoint, History, moments_of, set_moments
+from tictac.vision.checkpoint import History
 from tictac.vision.device import hardware_for
-from tictac.vision.model import Heads, set_weights, weights_of
-from tictac.vision.recipe import Phase, Recipe
+from tictac.vision.focus import Focus
+from tictac.vision.loop import Schedule, TrainingLoop
+from tictac.vision.model import head_layers, hints_of
+from tictac.vision.recipe import Late, Recipe
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -34,7 +33,7 @@ def best_epoch(history: History, by: str) -> int:
     return max(reversed(range(len(history))), key=lambda index: history[index]["validation_accuracy"])
 
 
-class Trainer:
+class Trainer(TrainingLoop[Batch]):
     """Trains `network` in place. `name` is its section of the settings, for messages."""
 
     def __init__(
@@ -48,99 +47,86 @@ class Trainer:
         seed: int,
         name: str,
     ) -> None:
-        self.network, self.recipe, self.seed, self.name = network.to(device), recipe, seed, name
-        self.hardware = hardware_for(device, recipe.precision)
-        self.train = Batches(train, recipe.batch, device)
-        self.validation = Batches(validation, 256, device)
+        self.recipe = recipe
+        self.train, self.validation = Batches(train, recipe.batch, device), Batches(validation, 256, device)
         self.class_weights = torch.as_tensor(class_weights(train.labels)).to(device)
-        self.scaler = torch.GradScaler(device.type, enabled=self.hardware.dtype == torch.float16)
+        # A user's network may come with layers that are meant to stay as they are.
+        self._always_frozen = {key for key, parameter in network.named_parameters() if not parameter.requires_grad}
+        super().__init__(
+            network,
+            phases=recipe.phases(),
+            steps_per_epoch=len(self.train),
+            clip=recipe.clip,
+            hardware=hardware_for(device, recipe.precision),
+            seed=seed,
+            name=name,
+        )
+        self._cell_loss, self.focus = recipe.cell_loss, Focus(train, device)
+        self.memory["doubt"] = self.focus.doubt
+        if recipe.soft_start and (soften := hints_of(network).soft_start):
+            soften(network)
 
-    def fit(self, checkpoint: Path | None = None) -> History:
-        """Leave the network at its best epoch. A `checkpoint` is resumed, and rewritten each epoch."""
-        state = Checkpoint()
-        if checkpoint and checkpoint.exists():
-            state = Checkpoint.load(checkpoint)
-            set_weights(self.network, state.weights)
-            if state.scaler:
-                self.scaler.load_state_dict(state.scaler)
-            print(f"{self.name}: resuming after epoch {len(state.history)}", flush=True)
-        for phase in self.recipe.phases():
-            self._fit_phase(phase, state, checkpoint)
-        set_weights(self.network, state.best_weights)
-        self.network.eval()
-        return state.history
-
-    def _fit_phase(self, phase: Phase, state: Checkpoint, checkpoint: Path | None) -> None:
-        rows = [row for row in state.history if row["phase"] == phase.name]
-        if self._finished(phase, rows):
-            return
-        optimiser = self.optimiser(phase)
-        if rows:
-            set_moments(optimiser, state.moments)
-        elif state.history:
-            set_weights(self.network, state.best_weights)
-        steps, title = len(self.train), f"{self.name} ({phase.name} layers; {self.hardware})"
-        with tqdm(desc=title, total=phase.epochs * steps, initial=len(rows) * steps, mininterval=1) as bar:
-            while not self._finished(phase, rows):
-                rows.append(self._epoch(phase, len(rows), optimiser, bar))
-                state.history.append({"epoch": len(state.history) + 1, **rows[-1]})
-                bar.set_postfix(epoch=len(rows), validation_accuracy=f"{rows[-1]['validation_accuracy']:.4f}")
-                state.weights = weights_of(self.network)
-                if best_epoch(state.history, self.recipe.best_by) == len(state.history) - 1:
-                    state.best_weights = state.weights
-                if checkpoint:
-                    state.moments, state.scaler = moments_of(optimiser), self.scaler.state_dict()
-                    state.save(checkpoint)
-
-    def _finished(self, phase: Phase, rows: History) -> bool:
-        stalled = len(rows) - 1 - best_epoch(rows, "loss") if rows else 0
-        return len(rows) >= phase.epochs or stalled >= (self.recipe.patience or math.inf)
-
-    def optimiser(self, phase: Phase) -> torch.optim.Optimizer:
+    def optimiser(self, phase: Schedule) -> torch.optim.Optimizer:
         """Freeze what the phase leaves alone, and optimise the rest."""
-        self.network.requires_grad_(phase.name == "all")
-        for layer in self.network.modules():
-            if isinstance(layer, Heads):
-                layer.requires_grad_(True)
-        parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        return torch.optim.AdamW(parameters, phase.peak, weight_decay=self.recipe.weight_decay, fused=True)
+        layers = head_layers(self.network).values() if phase.name == "head" else [self.network]
+        learning = {parameter for layer in layers for parameter in layer.parameters()}
+        learning -= {parameter for layer in self._frozen_layers(phase) for parameter in layer.parameters()}
+        for name, parameter in self.network.named_parameters():
+            parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
+        return torch.optim.AdamW(
+            [parameter for parameter in self.network.parameters() if parameter.requires_grad],
+            phase.peak,
+            betas=(0.9, self.recipe.adam_beta2),
+            weight_decay=self.recipe.weight_decay,
+            fused=True,
+        )
 
-    def _epoch(self, phase: Phase, done: int, optimiser: torch.optim.Optimizer, bar: tqdm) -> dict[str, object]:
-        # Seeding every epoch is what lets a resumed training match an unbroken one.
-        torch.manual_seed(derive_seed(self.seed, phase.name, done))
+    def set_modes(self, phase: Schedule) -> None:
         self.network.train()
-        total, steps = torch.zeros((), device=self.hardware.device), len(self.train)
-        for step, batch in enumerate(self.train.shuffled(self.recipe.augment)):
-            progress = (done + (step + 0.5) / steps) / phase.epochs
-            optimiser.param_groups[0]["lr"] = phase.learning_rate(progress)
-            total += self.step(batch, optimiser)
-            if self.hardware.device.type == "cpu":  # a GPU is waited for once an epoch only
-                self._require_finite(total.item(), phase)
-            bar.update()
-        loss, accuracy = self._validate()
-        self._require_finite(total.item() + loss, phase)
-        return {
-            "phase": phase.name,
-            "train_loss": total.item() / steps,
-            "validation_loss": loss,
-            "validation_accuracy": accuracy,
-        }
+        late = self._late(phase)
+        self._cell_loss = self.recipe.cell_loss * (late.cell_loss_factor if late else 1)
+        for layer in self._frozen_layers(phase):
+            layer.eval()  # or batch norm would go on changing its statistics
+        if late and not late.dropout:
+            for layer in self.network.modules():
+                if type(layer).__name__.startswith(("Dropout", "StochasticDepth")):
+                    layer.eval()
 
-    def step(self, batch: Batch, optimiser: torch.optim.Optimizer) -> Tensor:
-        """One update. The loss comes back as a tensor, so that nothing waits for the device."""
+    def batches(self, phase: Schedule, epoch: int) -> Iterator[Batch]:
+        late, augment = self._late(phase), self.recipe.augment
+        if not (late and late.focus):
+            return self.train.shuffled(augment)
+        # Lazily, so that each draw knows how the batch before it went.
+        return (self.train.take(self.focus.draw(self.train.size, late.focus), augment) for _ in range(len(self.train)))
+
+    def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
             verdict, cells = self.network(batch.ink)
+        if self.recipe.late and batch.rows is not None:
+            self.focus.observe(batch.rows, verdict, batch.labels)
         loss = cross_entropy(verdict.float(), batch.labels, self.class_weights)
-        if self.recipe.cell_loss:
-            loss = loss + self.recipe.cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
-        optimiser.zero_grad()
-        self.scaler.scale(loss).backward()
-        if self.recipe.clip:
-            self.scaler.unscale_(optimiser)
-            nn.utils.clip_grad_norm_(optimiser.param_groups[0]["params"], self.recipe.clip)
-        self.scaler.step(optimiser)
-        self.scaler.update()
-        return loss.detach()
+        if self._cell_loss:
+            loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
+        return loss
+
+    def scores(self) -> dict[str, float]:
+        loss, accuracy = self._validate()
+        return {"validation_loss": loss, "validation_accuracy": accuracy}
+
+    def is_best(self, history: History) -> bool:
+        return best_epoch(history, self.recipe.best_by) == len(history) - 1
+
+    def stops_early(self, rows: History) -> bool:
+        epochs_since_best = len(rows) - 1 - best_epoch(rows, "loss")
+        return epochs_since_best >= (self.recipe.patience or math.inf)
+
+    def _late(self, phase: Schedule) -> Late | None:
+        return self.recipe.late if phase.name == "late" else None
+
+    def _frozen_layers(self, phase: Schedule) -> list[nn.Module]:
+        """Nothing before them learns either, so the backward pass stops short of them. That is the saving."""
+        names = hints_of(self.network).early_layers if self._late(phase) else ()
+        return [self.network.get_submodule(name) for name in names]
 
     @torch.no_grad()
     def _validate(self) -> tuple[float, float]:
@@ -151,8 +137,3 @@ class Trainer:
         labels = self.validation.labels
         right = int((logits.argmax(1) == labels).sum())
         return cross_entropy(logits, labels, self.class_weights).item(), right / len(labels)
-
-    def _require_finite(self, loss: float, phase: Phase) -> None:
-        if not math.isfinite(loss):
-            key = "head_learning_rate" if phase.name == "head" else "learning_rate"
-            raise InputError(f"{self.name}.{key} = {phase.peak:g}: the loss is no longer finite; try a lower rate")

@@ -1,0 +1,1 @@
+"""The synthetic pictures that the photo reader learns from."""

@@ -1,0 +1,1 @@
+"""One architecture a file. Each maps ink (n, 1, height, width) to an `Output`."""

@@ -3,7 +3,7 @@
 from torch import nn
 
 from tictac.game.layout import image_size
-from tictac.vision.model import Blueprint, Heads
+from tictac.vision.model import Blueprint, Heads, Hints
 
 
 def paper_cnn(blueprint: Blueprint) -> nn.Module:
@@ -20,7 +20,16 @@ def paper_cnn(blueprint: Blueprint) -> nn.Module:
     for layer in network:
         if isinstance(layer, nn.Conv2d | nn.Linear):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+    network.hints = Hints(early_layers=("0", "2", "5"), soft_start=_quiet_heads)  # type: ignore[assignment]
     return network
+
+
+def _quiet_heads(network: nn.Module) -> None:
+    """Kaiming's scale makes the first answers confidently wrong, and undoing that kills many hidden units."""
+    for layer in network.modules():
+        if isinstance(layer, Heads):
+            for parameter in layer.parameters():
+                parameter.data *= 0.1
 
 
 ARCHITECTURES = {"paper_cnn": paper_cnn}

@@ -2,15 +2,35 @@
 
 from torch import nn
 from torchvision.models import resnet50 as torchvision_resnet50
+from torchvision.models.resnet import Bottleneck
 
-from tictac.vision.model import Blueprint, Heads, accept_grey
+from tictac.vision.model import Blueprint, Heads, Hints, accept_grey
 from tictac.vision.networks.small_maps import skip_dead_taps
+
+_FILTER_LENGTH = 0.7
 
 
 def resnet50(blueprint: Blueprint) -> nn.Module:
     network = torchvision_resnet50(zero_init_residual=True)
     network.fc = Heads(network.fc.in_features, blueprint)
+    network.hints = Hints(early_layers=("conv1", "bn1", "layer1", "layer2"), soft_start=_restart_around_the_filters)
     return accept_grey(skip_dead_taps(network))
+
+
+def _restart_around_the_filters(network: nn.Module) -> None:
+    """Keep the pretrained filters, but not the scales and shifts that were fitted to large photographs."""
+    for layer in network.modules():
+        if isinstance(layer, nn.BatchNorm2d):
+            layer.reset_parameters()
+        elif isinstance(layer, nn.Conv2d):
+            # Batch norm follows, so this changes no output. But Adam's steps turn a short filter faster.
+            layer.weight.data *= _FILTER_LENGTH / layer.weight.data.flatten(1).norm(dim=1).mean()
+    for block in network.modules():
+        if isinstance(block, Bottleneck) and block.downsample is None:
+            nn.init.zeros_(block.bn3.weight)  # the block starts as the identity, so the network starts shallow
+        elif isinstance(block, Bottleneck) and block.stride > 1:
+            # This shortcut skips three pixels in four, and with them whole marks, so the other path should lead.
+            nn.init.constant_(block.downsample[1].weight, 0.3)
 
 
 ARCHITECTURES = {"resnet50": resnet50}

@@ -1,52 +1,105 @@
-"""Quicker convolutions for the tiny feature maps that a 28x28 picture shrinks to.
+"""Quicker layers for the tiny feature maps that a 28x28 picture shrinks to.
 
-On maps of one to four pixels most taps of a kernel meet only padding, and the library's
-convolutions spend their time rearranging weights. Outputs and parameter names stay torchvision's.
+ResNet50 and EfficientNetV2 halve their maps five times, to 2x2 and then 1x1. There most taps (the nine weights of
+a 3x3 kernel) meet only padding, yet the library's convolution multiplies them all. These layers compute the same
+outputs from the live taps alone, and keep torchvision's parameter names.
+
+That trades one large operation for several small ones. It pays on a CPU. A GPU spends its time on launching
+operations rather than on arithmetic, so it gets the library's layers.
 """
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+_MOST_PIXELS = 16  # on larger maps most taps are live, and the library is quicker
+
 
 class SmallMapConv(nn.Conv2d):
-    """A convolution that is either dense or depthwise without bias, padded by half its odd, square kernel."""
+    """A convolution that is either dense or depthwise without bias, padded by half its kernel of 1x1 or 3x3."""
 
     def forward(self, maps: Tensor) -> Tensor:
         height, width = maps.shape[2:]
-        one_output = max(height, width) <= self.stride[0]
-        if height * width > 16 or not (one_output or self.groups > 1 or self.kernel_size == (1, 1)):
+        if maps.device.type != "cpu" or height * width > _MOST_PIXELS:
             return super().forward(maps)
-        # Channels last is how both already lie in memory.
-        pixels, taps = maps.permute(0, 2, 3, 1), self.weight.permute(0, 2, 3, 1)
-        result = self._depthwise(pixels, taps) if self.groups > 1 else self._dense(pixels, taps)
+        # Channels last is how both already lie in memory, so nothing is copied.
+        pixels = maps.permute(0, 2, 3, 1)  # (n, height, width, inputs)
+        taps = self.weight.permute(0, 2, 3, 1)  # (outputs, kernel, kernel, inputs)
+        if self.groups > 1:
+            result = self._depthwise(pixels, taps)
+        elif self.kernel_size == (1, 1):
+            result = self._pointwise(pixels, taps)
+        elif max(height, width) <= 2:
+            result = self._dense(pixels, taps)
+        else:
+            return super().forward(maps)
         return result.permute(0, 3, 1, 2)
 
+    def _pointwise(self, pixels: Tensor, taps: Tensor) -> Tensor:
+        """A 1x1 kernel is a linear layer on each pixel that the stride keeps."""
+        step = self.stride[0]
+        return functional.linear(pixels[:, ::step, ::step], taps.flatten(1), self.bias)
+
     def _dense(self, pixels: Tensor, taps: Tensor) -> Tensor:
-        step, centre = self.stride[0], self.kernel_size[0] // 2
-        if centre == 0:
-            return functional.linear(pixels[:, ::step, ::step], taps.flatten(1), self.bias)
-        live = taps[:, centre : centre + pixels.shape[1], centre : centre + pixels.shape[2]]
-        return functional.linear(pixels.flatten(1), live.flatten(1), self.bias)[:, None, None]
+        """On at most 2x2 pixels a 3x3 kernel covers the whole map, wherever it stands.
+
+        So each output pixel is a linear layer on the whole map, whose weights are the taps that lie over it.
+        """
+        height, width = pixels.shape[1:3]
+        whole_map = pixels.flatten(1)  # (n, height · width · inputs)
+
+        def output_at(row: int, col: int) -> Tensor:
+            top, left = 1 - row, 1 - col  # the tap over the map's first pixel; tap (1, 1) is over (row, col)
+            live = taps[:, top : top + height, left : left + width]  # (outputs, height, width, inputs)
+            # A contiguous copy, since the gradient of a slice would come back transposed, and be slow to store.
+            return functional.linear(whole_map, live.flatten(1).contiguous(), self.bias)  # (n, outputs)
+
+        rows, cols = range(0, height, self.stride[0]), range(0, width, self.stride[0])
+        outputs = torch.stack([output_at(row, col) for row in rows for col in cols], 1)
+        return outputs.unflatten(1, (len(rows), len(cols)))
 
     def _depthwise(self, pixels: Tensor, taps: Tensor) -> Tensor:
-        """Each channel as a small matrix from its input pixels to its output pixels."""
-        rows, cols = (self._reach(side, pixels.device) for side in pixels.shape[1:3])
+        """Channels do not mix, so each has a small matrix from its input pixels to its output pixels."""
+        rows, cols = (self._reach(side) for side in pixels.shape[1:3])
+        # Put each tap where it joins input (p, q) to output (y, x): c is the channel, and (i, j) the tap.
         matrices = torch.einsum("ypi,xqj,cij->yxpqc", rows, cols, taps[..., 0])
-        matrices = matrices.flatten(2, 3).to(pixels.dtype).contiguous()
-        terms = zip(pixels.flatten(1, 2).unbind(1), matrices.unbind(2), strict=True)
-        first, *others = (pixel[:, None, None] * matrix for pixel, matrix in terms)
-        return sum(others, first)
+        matrices = matrices.flatten(2, 3).to(pixels.dtype).contiguous()  # (out rows, out cols, in pixels, channels)
+        # Add up one input pixel at a time. A batched matrix product would first have to put the channels in front.
+        inputs = pixels.flatten(1, 2).unbind(1)  # each (n, channels)
+        first, *others = (
+            pixel[:, None, None] * matrix for pixel, matrix in zip(inputs, matrices.unbind(2), strict=True)
+        )
+        return sum(others, first)  # (n, out rows, out cols, channels)
 
-    def _reach(self, side: int, device: torch.device) -> Tensor:
+    def _reach(self, side: int) -> Tensor:
         """Along one axis, 1 where a tap joins an input to an output: (outputs, inputs, taps)."""
-        inputs = torch.arange(side, device=device)
-        offsets = torch.arange(self.kernel_size[0], device=device) - self.kernel_size[0] // 2
-        return (inputs[:, None] - inputs[:: self.stride[0], None, None] == offsets).to(self.weight.dtype)
+        inputs = torch.arange(side)
+        centres = inputs[:: self.stride[0]]  # the input that each output stands on
+        offsets = torch.arange(self.kernel_size[0]) - self.kernel_size[0] // 2  # of each tap from the centre
+        return (inputs[:, None] - centres[:, None, None] == offsets).to(self.weight.dtype)
+
+
+class SmallMapNorm(nn.BatchNorm2d):
+    """Batch norm that treats a 1x1 map as the vector that it is.
+
+    One pixel is channels first and channels last at once. When torch guesses differently for a map and
+    for its gradient, it falls back to a loop that is four times as slow.
+    """
+
+    def forward(self, maps: Tensor) -> Tensor:
+        if maps.device.type != "cpu" or maps.shape[2:] != (1, 1):
+            return super().forward(maps)
+        return super().forward(maps.flatten(1))[:, :, None, None]
+
+    def _check_input_dim(self, maps: Tensor) -> None:
+        """The library's check would refuse the vector."""
 
 
 def skip_dead_taps(network: nn.Module) -> nn.Module:
     for layer in network.modules():
+        # Changing the class keeps the layer's weights, names and place in the network.
         if type(layer) is nn.Conv2d and layer.kernel_size[0] <= 3:
             layer.__class__ = SmallMapConv
+        elif type(layer) is nn.BatchNorm2d:
+            layer.__class__ = SmallMapNorm
     return network

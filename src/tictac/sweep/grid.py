@@ -5,44 +5,54 @@ import os
 import re
 import signal
 import sys
-from pathlib import Path
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import NamedTuple
 
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, as_completed
+from distributed.client import ClosedClientError
+from distributed.comm import CommClosedError
 
-from tictac.app.sweep_project import Checkout, plan_trials
-from tictac.app.sweep_trial import Trial, TrialError, run_trial
 from tictac.core.errors import InputError
-from tictac.report.sweep import as_markdown, over_seeds
+from tictac.sweep.checkout import Checkout, plan_trials
+from tictac.sweep.trial import Trial, TrialError, run_trial
 
 
-def run_sweep(
-    grid: list[str], targets: list[str], *, name: str, address: str | None, workers: int | None, csv: Path | None
-) -> bool:
-    """Whether every trial succeeded."""
+class Results(NamedTuple):
+    metrics: dict[Trial, dict[str, object]]  # of the trials that succeeded, now or earlier
+    failures: dict[Trial, str]  # why the others did not
+
+
+def run_grid(grid: list[str], targets: list[str], *, name: str, address: str | None, workers: int | None) -> Results:
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
         raise InputError(f"--name {name!r}: use letters, digits, - and _")
     checkout = Checkout()
     files, trials = checkout.metric_files(targets), plan_trials(name, grid, targets)
+    checkout.require_committed_inputs(trials)
     missing = [trial for trial in trials if not checkout.has(trial)]
     if checkout.has_edits():
         _log("note: trials run the last commit, without your uncommitted changes")
     _log(f"{len(trials)} trials, {len(missing)} to run")
     failures = {}
     if missing:
-        with _connect(address, workers, len(missing)) as client:
+        with _connect(address, workers, len(missing)) as client, _minding_the_scheduler(client):
             failures = _run(client, checkout, missing)
-    table = over_seeds([(trial.overrides, checkout.metrics(trial, files)) for trial in trials if trial not in failures])
-    print(as_markdown(table))
-    for trial, reason in failures.items():
-        _log(f"failed: {' '.join(trial.overrides)}: {reason}")
-    if csv:
-        try:
-            csv.parent.mkdir(parents=True, exist_ok=True)
-            table.to_csv(csv, index=False, lineterminator="\n")
-        except OSError as error:
-            raise InputError(f"{csv}: {error.strerror}") from None
-    return not failures
+    return Results({trial: checkout.metrics(trial, files) for trial in trials if trial not in failures}, failures)
+
+
+@contextmanager
+def _minding_the_scheduler(client: Client) -> Iterator[None]:
+    """Dask reports a lost scheduler as whichever call was waiting on it, and logs tracebacks while it retries."""
+    address = client.scheduler.address
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        yield
+    except (CancelledError, OSError, ClosedClientError):
+        raise InputError(
+            f"lost the Dask scheduler at {address}; finished trials are kept, so repeat the command to run the rest"
+        ) from None
 
 
 def _log(message: str) -> None:
@@ -101,6 +111,8 @@ def _run(client: Client, checkout: Checkout, trials: list[Trial]) -> dict[Trial,
             bundle, not_pushed = future.result()
             checkout.receive(trial, bundle)
             status = f"done, but not pushed ({not_pushed})" if not_pushed else "done"
+        except CommClosedError:  # an OSError too, but the scheduler's and not this trial's
+            raise
         except (TrialError, KilledWorker, OSError) as error:
             failures[trial], status = str(error), "failed"
         _log(f"[{number}/{len(trials)}] {trial.name} {status}: {' '.join(trial.overrides)}")

@@ -11,8 +11,9 @@ from dvc.repo import Repo
 from dvc.utils.hydra import get_hydra_sweeps
 from hydra.errors import HydraException
 
-from tictac.app.sweep_trial import Project, Trial, TrialError, run
 from tictac.core.errors import InputError
+from tictac.sweep.new_inputs import new_inputs
+from tictac.sweep.trial import Project, Trial, TrialError, run
 
 
 class Checkout:
@@ -31,6 +32,11 @@ class Checkout:
 
     def has_edits(self) -> bool:
         return bool(self._git("status", "--porcelain", "--untracked-files=no"))
+
+    def require_committed_inputs(self, trials: list[Trial]) -> None:
+        """A glyph or a network that is in no commit would be missing from every trial, and nothing would say so."""
+        if left_out := new_inputs(self.repo, [override for trial in trials for override in trial.overrides]):
+            raise InputError(f"{', '.join(left_out)}: trials run the last commit, which lacks these; commit them first")
 
     def metric_files(self, targets: list[str]) -> list[str]:
         """Those of the target stages only: a stage that does not run keeps the commit's figures."""

@@ -36,12 +36,24 @@ class Project:
     remote: tuple[str, str] | None  # the name and address of DVC's default remote
 
 
-def run(*command: str | Path, cwd: Path, env: dict[str, str] | None = None) -> str:
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, errors="replace")
+def run(*command: str | Path, cwd: Path, env: dict[str, str] | None = None, stdin: int | None = None) -> str:
+    done = subprocess.run(
+        command, cwd=cwd, env=env, stdin=stdin, capture_output=True, encoding="utf-8", errors="replace"
+    )
     if done.returncode:
         lines = done.stderr.strip().splitlines() or [f"{command[0]} ended with status {done.returncode}"]
         raise TrialError(next((line for line in lines if line.lower().startswith("error:")), lines[-1]))
     return done.stdout
+
+
+def run_tethered(*command: str | Path, cwd: Path, env: dict[str, str]) -> None:
+    """The command ends with this process, however that ends."""
+    theirs, ours = os.pipe()
+    try:
+        run(sys.executable, "-P", Path(__file__).with_name("tether.py"), *command, cwd=cwd, env=env, stdin=theirs)
+    finally:
+        os.close(theirs)
+        os.close(ours)
 
 
 def run_trial(project: Project, trial: Trial) -> tuple[bytes, str | None]:
@@ -52,7 +64,7 @@ def run_trial(project: Project, trial: Trial) -> tuple[bytes, str | None]:
         run("git", "clone", "--quiet", bundle, clone, cwd=bundle.parent)
 
         def dvc(*arguments: str) -> None:
-            run(sys.executable, "-m", "dvc", *arguments, cwd=clone, env=env)
+            run_tethered(sys.executable, "-m", "dvc", *arguments, cwd=clone, env=env)
 
         options = [f"--set-param={override}" for override in trial.overrides]
         if project.remote:

@@ -1,0 +1,89 @@
+"""The time that each network needs to reach its published accuracy, and 99.5%, beside the paper's plain loop.
+
+Both sides are scored on the validation images after every epoch, and that is part of their time. The plain loop
+would need hours, so it is stopped after `--allow` times as long as our whole training took.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.default_data import EXAMPLES
+from benchmarks.plain_loop import PlainLoop
+from stages import params
+from stages.training import build, seed_of
+from tictac.dataset.splits import TRAIN, VALIDATION, SplitSettings, split_images
+from tictac.vision.device import DeviceName, pick_device
+from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.pretrained import load_pretrained
+from tictac.vision.recipe import FineTuning
+from tictac.vision.trainer import Trainer
+
+Curve = list[tuple[float, float]]  # seconds so far, and the accuracy then
+
+DEVICE = pick_device(params.read("device", DeviceName))
+PUBLISHED = json.loads(Path("assets/published/vision.json").read_text())["accuracy"]
+_PARTS = split_images(EXAMPLES, np.zeros(len(EXAMPLES), bool), params.read("split", SplitSettings), seed_of("split"))
+TRAINING, VALIDATING = EXAMPLES[_PARTS == TRAIN], EXAMPLES[_PARTS == VALIDATION]
+
+
+def our_curve(section: str, recipe: FineTuning) -> Curve:
+    model, curve = build(section, recipe, ARCHITECTURES, EXAMPLES.shape), []
+    if recipe.weights:
+        load_pretrained(model, recipe.weights, f"{section}.weights")
+
+    class Timed(Trainer):
+        def scores(self) -> dict[str, float]:
+            scores = super().scores()
+            curve.append((time.perf_counter() - start, scores["validation_accuracy"]))
+            return scores
+
+    start, seed = time.perf_counter(), seed_of(section)
+    Timed(model.network, recipe, train=TRAINING, validation=VALIDATING, device=DEVICE, seed=seed, name=section).fit()
+    return curve
+
+
+def plain_curve(recipe: FineTuning, limit: float) -> Curve:
+    loop, curve = PlainLoop(recipe.blueprint(EXAMPLES.shape), recipe.weights, TRAINING, DEVICE), []
+    start = time.perf_counter()
+    while not curve or (curve[-1][0] < limit and curve[-1][1] < 0.995):
+        for _ in loop.epoch():
+            if time.perf_counter() - start > limit:
+                break
+        accuracy = loop.accuracy(VALIDATING)
+        curve.append((time.perf_counter() - start, accuracy))
+    return curve
+
+
+def seconds_to(goal: float, curve: Curve) -> float | None:
+    return next((seconds for seconds, accuracy in curve if accuracy >= goal), None)
+
+
+def describe(goal: float, curve: Curve) -> str:
+    if seconds := seconds_to(goal, curve):
+        return f"{seconds:.0f} s"
+    return f"not in {curve[-1][0]:.0f} s (best {max(accuracy for _, accuracy in curve):.1%})"
+
+
+def measure(section: str, allow: float) -> None:
+    recipe = params.read(section, FineTuning)
+    ours = our_curve(section, recipe)
+    plain = plain_curve(recipe, allow * ours[-1][0])
+    for goal in filter(None, (PUBLISHED.get(recipe.architecture), 0.995)):
+        line = f"{recipe.architecture} to {goal:.2%}: tictac {describe(goal, ours)}, plain loop {describe(goal, plain)}"
+        if needed := seconds_to(goal, ours):
+            theirs = seconds_to(goal, plain)
+            line += f", {theirs / needed:.1f} x" if theirs else f", over {plain[-1][0] / needed:.1f} x"
+        print(line, flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", default=["cnn", "resnet", "effnet"])
+    parser.add_argument("--allow", type=float, default=1)
+    arguments = parser.parse_args()
+    for section in arguments.sections:
+        measure(section, arguments.allow)

@@ -1,0 +1,33 @@
+"""Runs a command for as long as standard input stays open: `python tether.py COMMAND...`.
+
+A worker that is killed outright cannot stop its children. But the system then closes the pipe that it held,
+and this process, which reads the other end, stops the command and all that the command started.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import psutil
+
+_stopping = threading.Lock()
+
+
+def _stop_when_abandoned() -> None:
+    os.read(0, 1)  # nothing is ever written, so this returns only when the pipe closes
+    with _stopping:
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the command itself, which may want to tidy up
+    command = subprocess.Popen(sys.argv[1:], stdin=subprocess.DEVNULL)
+    threading.Thread(target=_stop_when_abandoned, daemon=True).start()
+    status = command.wait()
+    with _stopping:  # the command is the first to be killed, and the rest must not be spared
+        sys.exit(status)

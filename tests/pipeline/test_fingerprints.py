@@ -1,0 +1,106 @@
+"""What makes a stage out of date, on a copy of the real code."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stages.code_hash import code_hash, fingerprint, stage_scripts
+from tests.support import ROOT, run
+
+TRAINERS = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_player", "train_own"}
+PHOTO = {"train_finder", "train_cell_reader"}
+
+# Syntax whose tree differs between versions of Python.
+AWKWARD = '''
+"""A docstring."""
+class Empty:
+    """Only a docstring."""
+async def run(a, /, b=None, *c, d: int = 0, **e) -> None:
+    match a:
+        case {"k": [1, *_]} | None: return f"{a!r:>{d}} {b=} {c:.2f}" "é×\\N{MINUS SIGN}" f"{{}}{e}" f""
+    return {**e, 0: ...}, b"\\x00", 1e-4, 2j, lambda: (yield)
+'''
+
+
+@pytest.fixture
+def tree(tmp_path):
+    for name in ("src", "stages", "own"):
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("shipped", "__pycache__"))
+    shutil.copy(ROOT / "constraints.txt", tmp_path)
+    return tmp_path
+
+
+def changed_by(tree, name, old, new):
+    def take():
+        return {stage: fingerprint(script, tree) for stage, script in stage_scripts(tree).items()}
+
+    before, text = take(), (tree / name).read_text("utf-8")
+    assert old in text
+    (tree / name).write_text(text.replace(old, new, 1), "utf-8")
+    return {stage for stage, taken in take().items() if taken != before[stage]}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("src/tictac/core/errors.py", "class InputError", "# A comment.\n\n\nclass InputError"),
+        ("src/tictac/core/errors.py", "A bad setting", "Some bad setting"),
+        ("src/tictac/vision/__init__.py", "Networks", "Nets"),
+        ("src/tictac/vision/trainer.py", "np.ones(3, np.float32)", "np.ones(\n3,\nnp.float32,\n)"),
+        ("src/tictac/app/server.py", "quality=85", "quality=80"),
+        ("constraints.txt", "fastapi==", "fastapi==9"),
+        ("constraints.txt", "# The versions", "# Versions"),
+    ],
+)
+def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
+    assert not changed_by(tree, name, old, new)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "stages"),
+    [
+        ("src/tictac/vision/trainer.py", "np.ones(3", "2 * np.ones(3", TRAINERS | {"evaluate_unseen", "check"}),
+        ("src/tictac/vision/loop.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | {"evaluate_unseen", "check"}),
+        ("src/tictac/agents/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
+        ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
+        ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
+        ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"}),
+        (
+            "constraints.txt",
+            "torch==",
+            "torch==9",
+            TRAINERS | PHOTO | {"evaluate_unseen", "check", "evaluate", "rate_players"},
+        ),
+    ],
+)
+def test_what_a_stage_runs_changes_it_and_no_other(tree, name, old, new, stages):
+    assert changed_by(tree, name, old, new) == stages
+
+
+@pytest.mark.parametrize(
+    "statement", ["import blocks", "from own.blocks import SIZE", "def f():\n from . import blocks"]
+)
+def test_a_users_network_follows_the_files_that_it_imports(tree, statement):
+    (mine := tree / "own/mine.py").write_text(statement)
+    seen = []
+    for text in ("SIZE = 1", "SIZE = 1  # one", "SIZE = True", "SIZE = ("):
+        (tree / "own/blocks.py").write_text(text)
+        seen.append(fingerprint(mine, tree))
+    assert seen[0] == seen[1] and len(set(seen)) == 3
+
+
+def test_the_hash_is_the_same_on_every_python(tmp_path):
+    """The fixed value is checked on whichever Python runs the tests, and the rest on any others that are at hand."""
+    (sample := tmp_path / "sample.py").write_text(AWKWARD, "utf-8")
+    assert code_hash(sample) == "bdd2d8accfbfc467"
+    files = [sample, *(path for name in ("src", "stages") for path in sorted((ROOT / name).rglob("*.py")))]
+    program = "import sys, pathlib, code_hash; print(*(code_hash.code_hash(pathlib.Path(p)) for p in sys.argv[1:]))"
+    shutil.copy(ROOT / "stages/code_hash.py", tmp_path)
+    folders = [*map(Path, os.get_exec_path()), *Path.home().glob(".pyenv/versions/*/bin")]
+    for python in {path.resolve() for folder in folders for path in folder.glob("python3.1[1-9]")}:
+        if not run(python, "-V", cwd=tmp_path, check=False).returncode:
+            assert run(python, "-c", program, *files, cwd=tmp_path).stdout.split() == list(map(code_hash, files)), (
+                python
+            )

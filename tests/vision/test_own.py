@@ -1,0 +1,171 @@
+"""Users' networks, and the notebook's view of images and networks."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from safetensors.torch import save_file
+from torch.utils.data import DataLoader
+
+from tests.support import ROOT
+from tictac import api
+from tictac.core.csv_tables import write_csv
+from tictac.core.settings import validate
+from tictac.game.board import CLASSIC, Shape
+from tictac.vision.model import weights_of
+from tictac.vision.networks.own import OwnRecipe, build_own, rehearse
+from tictac.vision.predict import predict
+from tictac.vision.pretrained import load_pretrained
+from tictac.vision.trainer import Trainer
+
+TEMPLATE = """import torch
+from torch import nn
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.conv, self.out, self.cells = nn.Conv2d(1, 4, 7, 7), nn.LazyLinear(3), nn.Linear(64, 27)
+        self.conv.bias.requires_grad_(False)
+    def forward(self, x):
+        x = self.conv(x).relu().view(len(x), -1)
+        return {answer}
+def build(image_shape):
+    return Net()
+"""
+PLAIN, WITH_CELLS = (TEMPLATE.format(answer=f"self.out(x){more}") for more in ("", ", self.cells(x).view(-1, 9, 3)"))
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    shutil.copytree(ROOT / "own", "own")
+    return tmp_path
+
+
+def build(project, source):
+    (project / "own/mine.py").write_text(source)
+    return build_own("own/mine.py", CLASSIC, seed=0)
+
+
+def train(model, examples, **keys):
+    recipe = OwnRecipe(file=model.blueprint.architecture, **keys).suited_to(model, "own.mine")
+    cpu = torch.device("cpu")
+    return Trainer(
+        model.network, recipe, train=examples, validation=examples[::9], device=cpu, seed=0, name="mine"
+    ).fit()
+
+
+@pytest.mark.parametrize("board", [CLASSIC, Shape(rows=3, cols=4, in_a_row=3), Shape(rows=4, cols=4, in_a_row=4)])
+def test_the_example_suits_any_board(project, board):
+    model = build_own("own/example.py", board, seed=0)
+    rehearse(model)
+    assert model.blueprint.board == board and not model.blueprint.reads_cells
+
+
+@pytest.mark.parametrize(("source", "reads_cells"), [(PLAIN, False), (WITH_CELLS, True)], ids=["plain", "cells"])
+def test_an_ordinary_module_trains_and_what_it_froze_stays_frozen(project, examples, source, reads_cells):
+    model = build(project, source)
+    before = weights_of(model.network)
+    train(model, examples[::50], epochs=1)
+    changed = {name for name, value in weights_of(model.network).items() if (value != before[name]).any()}
+    assert {"conv.weight", "out.weight"} <= changed and "conv.bias" not in changed
+    assert (
+        ("cells.weight" in changed) == reads_cells == (predict(model.network, examples.images[:2]).boards is not None)
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def build(:", r"own/mine.py, line 1: SyntaxError"),
+        ("\nimport nothing_like_this", r"own/mine.py, line 2: ModuleNotFoundError while it was imported"),
+        ("raise SystemExit(0)", r"line 1: SystemExit"),
+        ("x = 1", r"should define build\(image_shape\)"),
+        ("def build(): pass", r"TypeError in build\(\(1, 28, 28\)\)"),
+        ("def build(shape):\n  return 1 / 0", r"line 2: ZeroDivisionError in build"),
+        ("def build(shape): pass", "should return an nn.Module, not NoneType"),
+        (TEMPLATE.format(answer="x"), r"should give logits of shape \(2, 3\), for tie, O and X, not \(2, 64\)"),
+        (TEMPLATE.format(answer="{'logits': self.out(x)}"), "not a dict"),
+        (TEMPLATE.format(answer="self.out(x), self.cells(x)"), r"should have shape \(2, 9, 3\).* not \(2, 27\)"),
+        (TEMPLATE.format(answer="self.out(x).squeeze()"), r"shape \(1, 3\).* not \(3,\)"),
+        (TEMPLATE.format(answer="self.cells(x[:, :5])"), r"line 10: RuntimeError on a batch of shape \(2, 1, 28, 28\)"),
+        (TEMPLATE.format(answer="self.out(x).detach()"), "RuntimeError in a training step"),
+        (TEMPLATE.format(answer="self.out(x) * torch.nan"), "not finite"),
+    ],
+    ids=range(14),
+)
+def test_a_fault_in_the_file_is_named_in_one_line(project, source, message):
+    with pytest.raises(api.InputError, match=message) as caught:
+        rehearse(build(project, source))
+    assert "\n" not in str(caught.value)
+
+
+def test_a_softmax_gets_a_note_and_a_cell_loss_needs_cells(project, capsys):
+    rehearse(model := build(project, TEMPLATE.format(answer="self.out(x).softmax(1)")))
+    assert "softmax" in capsys.readouterr().err
+    with pytest.raises(api.InputError, match="own.mine.cell_loss = 1: own/mine.py gives no logits for the cells"):
+        OwnRecipe(file="own/mine.py", cell_loss=1).suited_to(model, "own.mine")
+
+
+@pytest.mark.parametrize("file", ["mine.py", "own/../stages/files.py", "/own/mine.py", "own/mine.txt", ""])
+def test_only_a_file_in_own_is_run(file):
+    with pytest.raises(api.InputError, match="should be a .py file in own/"):
+        validate("own.mine", {"file": file}, OwnRecipe)
+
+
+def test_pretrained_weights_fill_all_but_the_last_layer(project):
+    given, model = (build_own("own/example.py", CLASSIC, seed) for seed in (1, 2))
+    save_file(given.network.state_dict(), "given.safetensors")
+    load_pretrained(model, "given.safetensors", "own.mine.weights")
+    ours, theirs = weights_of(model.network), weights_of(given.network)
+    assert [name for name in ours if (ours[name] != theirs[name]).any()] == list(ours)[-2:]
+
+
+@pytest.fixture
+def trained(project, examples):
+    examples[:30].save(project / "data/images.safetensors")
+    write_csv(project / "data/split.csv", pd.DataFrame({"part": ["train", "test", "validation"] * 10}))
+    model = build(project, WITH_CELLS)
+    model.save(project / "models/own/mine.safetensors")
+    return model
+
+
+def test_images_and_networks_in_a_notebook(trained, project, examples, monkeypatch):
+    monkeypatch.chdir(project / "own")
+    images, network = api.load_images("test", project=".."), api.load_network("mine", project="..")
+    ink, labels = next(iter(DataLoader(images, 10)))
+    assert ink.shape == (10, 1, 28, 28) and labels.tolist() == examples.labels[1:30:3].tolist()
+    assert images.boards[0] == "........." and len(api.load_images("all", project="..")) == 30
+    expected = predict(trained.network, examples.images[1:30:3]).probabilities
+    for batch in (ink, ink.numpy(), images.images, images.images.tolist()):
+        np.testing.assert_allclose(network(batch), expected, atol=1e-6)
+    for one in (images[3][0], images.images[3]):
+        np.testing.assert_allclose(network(one), expected[3], atol=1e-6, strict=True)
+    with pytest.warns(match="mostly ink"):
+        network(images.images / 255)
+
+
+def test_mistakes_in_a_notebook_are_named(trained, project):
+    network = api.load_network("mine")
+    attempts = {
+        "28×28 pixels": lambda: network(np.zeros((28, 28, 3))),
+        "floats from 0": lambda: network(np.full((28, 28), 255.0)),
+        "is not a part": lambda: api.load_images("dev"),
+        "run dvc repro split": lambda: api.load_images(project="elsewhere"),
+        "neither a file nor a network": lambda: api.load_network("cnn"),
+    }
+    for message, attempt in attempts.items():
+        with pytest.raises(api.InputError, match=message):
+            attempt()
+    (project / "own/mine.py").write_text(WITH_CELLS.replace("self.cells", "self.other"))
+    with pytest.raises(api.InputError, match="does not fit what own/mine.py builds now"):
+        api.load_network("mine")
+
+
+def test_the_api_imports_without_torch():
+    assert not subprocess.call([sys.executable, "-c", "import sys, tictac.api; sys.exit('torch' in sys.modules)"])

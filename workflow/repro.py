@@ -1,0 +1,106 @@
+"""`dvc repro`, but with stages side by side.
+
+The large networks gain little from a second thread, so two stages with a thread each finish sooner than one after
+the other with both. DVC still decides whether a stage runs, and records it; this only decides when to ask.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from graphlib import TopologicalSorter
+
+import psutil
+from joblib import cpu_count
+
+from tictac.core.errors import InputError
+from workflow.dvc_command import DVC, environment, opened_repo
+from workflow.upgrade import add_missing_sections
+
+# What DVC adds after every stage, which would be most of the output.
+_ADVICE = (
+    "To track the changes",
+    "git add ",
+    "To enable auto staging",
+    "dvc config core.autostage",
+    "Use `dvc push`",
+    "Updating lock file",
+)
+
+Graph = dict[str, set[str]]  # each stage, in the order of dvc.yaml, and those that it waits for
+
+
+def stages_to_visit() -> Graph:
+    """Those that are out of date, and all that follow from them, which may turn out not to be."""
+    with opened_repo() as repo:
+        stages, graph = repo.stage.collect("dvc.yaml"), repo.index.graph
+        waits_for = {stage.addressing: {other.addressing for other in graph.successors(stage)} for stage in stages}
+        stale = set(repo.status(["dvc.yaml"]))
+    for name in TopologicalSorter(waits_for).static_order():
+        if waits_for.get(name, set()) & stale:
+            stale.add(name)
+    return {name: others & stale for name, others in waits_for.items() if name in stale}
+
+
+def run_stage(name: str, threads: int) -> bool:
+    """Whether it succeeded. Each line of its output gets its name, since the others print too."""
+    command = [*DVC, "--wait-for-lock", "repro", "--single-item", name]
+    env = environment(OMP_NUM_THREADS=os.environ.get("OMP_NUM_THREADS", str(threads)), PYTHONUNBUFFERED="1")
+    start = time.monotonic()
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    ) as dvc:
+        for line in dvc.stdout or ():
+            if line.strip() and not line.strip().startswith(_ADVICE):
+                sys.stdout.write(f"{name} | {line}")
+                sys.stdout.flush()
+    if not dvc.returncode:
+        sys.stdout.write(f"{name} | done in {time.monotonic() - start:.0f} s\n")
+    return not dvc.returncode
+
+
+def run_all(graph: Graph, jobs: int, threads: int) -> list[str]:
+    """Start each stage as soon as it has its inputs and a job is free. Returns those that failed first, if any."""
+    waiting, finished = dict(graph), set[str]()
+    running: dict[Future[bool], str] = {}
+    with ThreadPoolExecutor(jobs) as pool:
+        while waiting or running:
+            ready = [name for name, others in waiting.items() if others <= finished]
+            for name in ready[: jobs - len(running)]:
+                del waiting[name]
+                running[pool.submit(run_stage, name, threads)] = name
+            done, _ = wait(running, return_when=FIRST_COMPLETED)
+            if failed := [running[future] for future in done if not future.result()]:
+                _stop_the_others()
+                return failed
+            finished |= {running.pop(future) for future in done}
+    return []
+
+
+def _stop_the_others() -> None:
+    """So that the error is not buried under minutes of their output. A training resumes from its last epoch."""
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+
+
+def main() -> None:
+    cores = cpu_count(only_physical_cores=True)
+    parser = argparse.ArgumentParser(description="Rebuild what is out of date, with stages side by side.")
+    parser.add_argument("--jobs", type=int, default=min(2, cores), help="stages at a time; each may need 2 GB")
+    jobs = parser.parse_args().jobs
+    if jobs < 1:
+        parser.error("--jobs should be at least 1")
+    add_missing_sections()
+    graph, start = stages_to_visit(), time.monotonic()
+    # A stage gets the same threads however many others are running, because their number changes how sums round.
+    if failed := run_all(graph, jobs, threads=max(1, cores // jobs)):
+        raise InputError(f"{' and '.join(failed)} failed; see above")
+    print(f"Rebuilt in {(time.monotonic() - start) / 60:.1f} minutes." if graph else "Everything is up to date.")
+
+
+if __name__ == "__main__":
+    main()
