@@ -3,9 +3,12 @@
 import re
 import shutil
 
+import yaml
 from dvc.utils.hydra import apply_overrides
 
 from tests.support import ROOT, run
+
+EVERYTHING = set(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]) - {"train_own"}
 
 
 def make_clone(folder, *overrides):
