@@ -61,7 +61,7 @@ resnet:
   weights: timm/resnet50.a1_in1k
   head_epochs: 0
   head_learning_rate: 0.001
-  epochs: 7
+  epochs: 8
   learning_rate: 0.003
   schedule: one_cycle
   weight_decay: 0.05
