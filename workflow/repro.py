@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Collection
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from graphlib import TopologicalSorter
@@ -20,7 +21,7 @@ from tictac.core.errors import InputError
 from workflow.dvc_command import DVC, environment, opened_repo
 from workflow.upgrade import add_missing_sections
 
-# What DVC adds after every stage, which would be most of the output.
+# What DVC says around every stage, which would be most of the output.
 _ADVICE = (
     "To track the changes",
     "git add ",
@@ -28,6 +29,7 @@ _ADVICE = (
     "dvc config core.autostage",
     "Use `dvc push`",
     "Updating lock file",
+    "WARNING: 'assets/empty_q_table.csv' is empty",
 )
 
 Graph = dict[str, set[str]]  # each stage, in the order of dvc.yaml, and those that it waits for
@@ -74,17 +76,22 @@ def run_all(graph: Graph, jobs: int, threads: int) -> list[str]:
                 running[pool.submit(run_stage, name, threads)] = name
             done, _ = wait(running, return_when=FIRST_COMPLETED)
             if failed := [running[future] for future in done if not future.result()]:
-                _stop_the_others()
+                _stop_the_others(running)
                 return failed
             finished |= {running.pop(future) for future in done}
     return []
 
 
-def _stop_the_others() -> None:
-    """So that the error is not buried under minutes of their output. A training resumes from its last epoch."""
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            process.terminate()
+def _stop_the_others(running: Collection[Future[bool]]) -> None:
+    """So that the error is not buried under minutes of their output. A training resumes from its last epoch.
+
+    Only the stages are stopped, never DVC itself, which might be in the middle of writing the lock.
+    """
+    while wait(running, timeout=0.2).not_done:
+        for dvc in psutil.Process().children():
+            with suppress(psutil.NoSuchProcess):
+                for stage in dvc.children(recursive=True):
+                    stage.terminate()
 
 
 def main() -> None:

@@ -46,7 +46,7 @@ def run_grid(grid: list[str], targets: list[str], *, name: str, address: str | N
 def _minding_the_scheduler(client: Client) -> Iterator[None]:
     """Dask reports a lost scheduler as whichever call was waiting on it, and logs tracebacks while it retries."""
     address = client.scheduler.address
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         yield
     except (CancelledError, OSError, ClosedClientError):
