@@ -36,7 +36,7 @@ cnn:
   weights: null                   # a Hugging Face repository, a torchvision weights name, a file, or null
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
-  epochs: 22
+  epochs: 34
   learning_rate: 0.0012
   schedule: one_cycle             # one_cycle | constant
   weight_decay: 0.3               # AdamW; at 0 it is Adam
@@ -50,11 +50,11 @@ cnn:
   adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
   soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
   late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
-    share: 0.6                    # of the epochs
-    learning_rate: 0.0012         # on a second schedule
+    share: 0.7                    # of the epochs
+    learning_rate: 0.0015         # on a second schedule
     cell_loss_factor: 0.2         # times cell_loss
     focus: 0.6                    # the share of images that are drawn by how badly their position is judged
-    dropout: false
+    dropout: true
 
 resnet:
   architecture: resnet50
