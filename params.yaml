@@ -54,7 +54,7 @@ cnn:
     learning_rate: 0.0015         # on a second schedule
     cell_loss_factor: 0.2         # times cell_loss
     focus: 0.6                    # the share of images that are drawn by how badly their position is judged
-    dropout: true
+    dropout: true                 # false turns it off for these epochs
 
 resnet:
   architecture: resnet50
