@@ -258,10 +258,10 @@ def test_shipping_takes_only_committed_settings(clone):
     run("git", "restore", "params.yaml", cwd=clone)
     done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
     assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader"}
-    assert changes(clone).count("shipped") == 7
-    assert (clone / "src/tictac/shipped/qlearn.safetensors").read_bytes() == (
-        clone / "models/qlearn.safetensors"
-    ).read_bytes()
+    assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
+    # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
+    for name in (f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision")):
+        assert (clone / "src/tictac/shipped" / name).read_bytes() == (clone / "models" / name).read_bytes()
 
 
 def test_a_bad_value_through_dvc_shows_no_traceback(clone):
