@@ -42,8 +42,11 @@ cnn:
   weight_decay: 0.3               # AdamW; at 0 it is Adam
   batch: 64
   clip: 1                         # the largest gradient norm, or null
-  patience: null                  # stop after this many epochs without a lower validation loss, or null
-  best_by: accuracy               # accuracy | loss, on the validation images: which epoch is kept
+  patience: null                  # stop early when stop_rule holds for this many epochs, or null
+  stop_rule: no_new_best          # of the validation loss: no_new_best | never_falling (the paper's)
+  stop_at: null                   # a validation accuracy at which to stop, or null
+  best_by: accuracy               # which epoch is kept: accuracy | loss, on the validation images, | last
+  softmax_twice: false            # true gives the loss probabilities instead of logits, as the authors' code does
   augment: true                   # turn and mirror the images at random
   cell_loss: 3                    # weight of a second loss, on what each cell holds
   precision: mixed                # mixed (where the processor has it) | full
@@ -68,7 +71,10 @@ resnet:
   batch: 128
   clip: 1
   patience: null
+  stop_rule: no_new_best
+  stop_at: null
   best_by: accuracy
+  softmax_twice: false
   augment: true
   cell_loss: 3
   precision: mixed
@@ -88,7 +94,10 @@ effnet:
   batch: 128
   clip: 1
   patience: null
+  stop_rule: no_new_best
+  stop_at: null
   best_by: accuracy
+  softmax_twice: false
   augment: true
   cell_loss: 3
   precision: mixed

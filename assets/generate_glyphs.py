@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw
 
 SCALE = 32
 MARKS, LINES = 10, 4
+FEW_MARKS, FEW_LINES = 3, 1  # as many as the authors' code has
 
 
 def shrink(strokes: list[np.ndarray], pen: float, width: int, height: int) -> Image.Image:
@@ -44,15 +45,15 @@ def line(rng: np.random.Generator, wobble: float) -> Image.Image:
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    pools = {"x": (cross, MARKS), "o": (ring, MARKS), "horizontal": (line, LINES), "vertical": (line, LINES)}
-    for name, (draw, count) in pools.items():
-        folder = Path(__file__).parent / "glyphs" / name
-        folder.mkdir(parents=True, exist_ok=True)
+    for name, draw in {"x": cross, "o": ring, "horizontal": line, "vertical": line}.items():
+        count, few = (LINES, FEW_LINES) if draw is line else (MARKS, FEW_MARKS)
         for index in range(count):
             glyph = draw(rng, float(index > 0))  # the first of each pool is the neat one
             if name == "vertical":
                 glyph = glyph.transpose(Image.Transpose.TRANSPOSE)
-            glyph.save(folder / f"{index:02}.png")
+            for pools in ("glyphs", "few_glyphs") if index < few else ("glyphs",):
+                (folder := Path(__file__).parent / pools / name).mkdir(parents=True, exist_ok=True)
+                glyph.save(folder / f"{index:02}.png")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from tictac.vision import device as devices
 from tictac.vision.batches import Batches
 from tictac.vision.checkpoint import Checkpoint
 from tictac.vision.focus import Focus
-from tictac.vision.model import Model, weights_of
+from tictac.vision.model import Model, Output, weights_of
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.networks.thinker import ThinkerRecipe
 from tictac.vision.predict import predict
@@ -70,6 +70,40 @@ def test_it_stops_early_and_keeps_the_best_epoch(examples, monkeypatch):
     history = trainer.fit()
     assert (len(history), best_epoch(history, "loss"), best_epoch(history, "accuracy")) == (4, 1, 3)
     np.testing.assert_equal(weights_of(trainer.network), seen[1])
+
+
+def fit_with_scores(trainer, monkeypatch, losses, accuracies=None):
+    scores = zip(losses, accuracies or [0.5] * len(losses), strict=True)
+    monkeypatch.setattr(trainer, "_validate", lambda: next(scores))
+    return trainer.fit()
+
+
+@pytest.mark.parametrize(
+    ("losses", "epochs"),
+    [
+        ([1, 2, 2, 3, 4, 0, 0, 0], 5),  # equal losses count as not falling
+        ([9, 1, 2, 3, 4, 5, 0, 0], 6),
+        ([1, 3, 2, 4, 3, 5, 4, 6], 8),  # no new best for seven epochs, but never five in order
+    ],
+)
+def test_the_papers_rule_stops_on_five_losses_in_order(examples, monkeypatch, losses, epochs):
+    trainer = trainer_for("thinker", examples[::400], epochs=8, patience=5, stop_rule="never_falling", best_by="last")
+    history = fit_with_scores(trainer, monkeypatch, losses)
+    assert len(history) == epochs == best_epoch(history, "last") + 1
+
+
+def test_it_stops_at_an_accuracy(examples, monkeypatch):
+    trainer = trainer_for("thinker", examples[::400], epochs=4, stop_at=0.9)
+    assert len(fit_with_scores(trainer, monkeypatch, [4, 3, 2, 1], [0.5, 0.89, 0.9, 1])) == 3
+
+
+@pytest.mark.parametrize(("twice", "loss"), [(False, 0), (True, np.log(1 + 2 / np.e))])
+def test_a_doubled_softmax_has_a_loss_even_for_a_perfect_answer(examples, monkeypatch, twice, loss):
+    trainer = trainer_for("thinker", examples[::400], cell_loss=0, softmax_twice=twice)
+    (batch,) = trainer.validation.in_order()
+    perfect = Output(99 * torch.eye(3)[batch.labels], None)
+    monkeypatch.setattr(trainer.network, "forward", lambda _: perfect)
+    assert [trainer.loss(batch).item(), trainer.scores()["validation_loss"]] == pytest.approx([loss, loss])
 
 
 LATE = {"share": 0.5, "learning_rate": 0.002, "cell_loss_factor": 0.1, "focus": 0.6, "dropout": False}

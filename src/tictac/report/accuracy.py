@@ -19,6 +19,7 @@ _RECIPE_WORDS = {
     "adam_beta2": "Adam's β₂ {:g}",
     "soft_start": "a soft start",
     "late": "a late phase",
+    "softmax_twice": "softmax twice",
 }
 
 

@@ -12,6 +12,8 @@ from tictac.vision.model import Blueprint
 
 _WARM_UP = 0.15
 
+BestBy = Literal["loss", "accuracy", "last"]
+
 
 class Late(Settings):
     """The last epochs of a training, once the network reads the marks and only has to learn what they mean."""
@@ -31,8 +33,8 @@ class Recipe(Settings):
     weight_decay: Amount  # at 0, AdamW is Adam
     batch: int = Field(ge=2)
     clip: float | None = Field(gt=0)  # the largest gradient norm
-    patience: int | None = Field(ge=1)  # epochs without a lower validation loss
-    best_by: Literal["loss", "accuracy"]  # on the validation images
+    patience: int | None = Field(ge=1)  # the epochs that `stop_rule` looks back on; None never stops early
+    best_by: BestBy  # which epoch is kept, by the validation images
     augment: bool
     cell_loss: Amount
     precision: Precision
@@ -40,6 +42,9 @@ class Recipe(Settings):
     adam_beta2: float = Field(0.999, ge=0, lt=1)  # how slowly Adam forgets the size of past gradients
     soft_start: bool = False  # let the architecture adjust its starting weights
     late: Late | None = None
+    stop_rule: Literal["no_new_best", "never_falling"] = "no_new_best"  # the second is the paper's
+    stop_at: float | None = Field(None, gt=0, le=1)  # a validation accuracy that ends a phase
+    softmax_twice: bool = False  # give the loss probabilities instead of logits, as the authors' code does
 
     def options(self) -> dict[str, int]:
         return {}

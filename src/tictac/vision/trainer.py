@@ -1,6 +1,5 @@
 """Teaching a network to say who is winning, by a recipe."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,7 +26,9 @@ def class_weights(labels: np.ndarray) -> np.ndarray:
 
 
 def best_epoch(history: History, by: str) -> int:
-    """The index of the first epoch with the lowest validation loss, or the last with the highest accuracy."""
+    """The index of the first epoch with the lowest validation loss, the last with the highest accuracy, or the last."""
+    if by == "last":
+        return len(history) - 1
     if by == "loss":
         return min(range(len(history)), key=lambda index: history[index]["validation_loss"])
     return max(reversed(range(len(history))), key=lambda index: history[index]["validation_accuracy"])
@@ -104,7 +105,7 @@ class Trainer(TrainingLoop[Batch]):
             verdict, cells = self.network(batch.ink)
         if self.recipe.late and batch.rows is not None:
             self.focus.observe(batch.rows, verdict, batch.labels)
-        loss = cross_entropy(verdict.float(), batch.labels, self.class_weights)
+        loss = self._verdict_loss(verdict.float(), batch.labels)
         if self._cell_loss:
             loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
         return loss
@@ -117,8 +118,22 @@ class Trainer(TrainingLoop[Batch]):
         return best_epoch(history, self.recipe.best_by) == len(history) - 1
 
     def stops_early(self, rows: History) -> bool:
+        patience, enough = self.recipe.patience, self.recipe.stop_at
+        if enough and rows[-1]["validation_accuracy"] >= enough:
+            return True
+        if not patience:
+            return False
+        if self.recipe.stop_rule == "never_falling":
+            # One dip among the last few losses keeps the training going, so with noisy losses this seldom holds.
+            losses = [row["validation_loss"] for row in rows[-patience:]]
+            return len(losses) == patience and losses == sorted(losses)
         epochs_since_best = len(rows) - 1 - best_epoch(rows, "loss")
-        return epochs_since_best >= (self.recipe.patience or math.inf)
+        return epochs_since_best >= patience
+
+    def _verdict_loss(self, logits: Tensor, labels: Tensor) -> Tensor:
+        # Cross-entropy applies a softmax of its own. After another, its inputs lie between 0 and 1, so the loss cannot
+        # fall below 0.55, and a confidently wrong answer gets almost no gradient.
+        return cross_entropy(logits.softmax(1) if self.recipe.softmax_twice else logits, labels, self.class_weights)
 
     def _late(self, phase: Schedule) -> Late | None:
         return self.recipe.late if phase.name == "late" else None
@@ -136,4 +151,4 @@ class Trainer(TrainingLoop[Batch]):
             logits = torch.cat([self.network(batch.ink).verdict for batch in self.validation.in_order()]).float()
         labels = self.validation.labels
         right = int((logits.argmax(1) == labels).sum())
-        return cross_entropy(logits, labels, self.class_weights).item(), right / len(labels)
+        return self._verdict_loss(logits, labels).item(), right / len(labels)

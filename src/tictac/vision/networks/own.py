@@ -19,7 +19,7 @@ from tictac.game.board import Shape
 from tictac.game.layout import image_size
 from tictac.vision.device import Precision
 from tictac.vision.model import Blueprint, Model, Output, weights_of
-from tictac.vision.recipe import FineTuning
+from tictac.vision.recipe import BestBy, FineTuning
 
 FOLDER = "own"
 _CELL_LOSS = 3.0
@@ -45,7 +45,7 @@ class OwnRecipe(FineTuning):
     batch: int = Field(64, ge=2)
     clip: float | None = Field(1, gt=0)
     patience: int | None = Field(None, ge=1)
-    best_by: Literal["loss", "accuracy"] = "accuracy"
+    best_by: BestBy = "accuracy"
     augment: bool = True
     cell_loss: Amount = _CELL_LOSS  # but 0 for a network that does not name the cells; see `suited_to`
     precision: Precision = "full"
