@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
-from tictac.dataset.labels import LabelSettings, labels_if_other_side_moved
+from tictac.dataset.labels import LabelSettings, how_far_ahead, labels_if_other_side_moved
 from tictac.dataset.split_file import read_parts
 from tictac.game.board import LABEL_NAMES, encode, to_text
 from tictac.game.examples import Examples
@@ -15,6 +15,7 @@ from tictac.game.symmetry import symmetry_classes
 from tictac.game.tactics import kinds
 from tictac.report.accuracy import describe, scores
 from tictac.report.mistakes import by_cause, by_kind
+from tictac.report.turn import by_turn
 from tictac.vision.device import DeviceName, move_to, pick_device
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
@@ -33,6 +34,7 @@ def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings
             "label_if_passed": labels_if_other_side_moved(shape, boards, labelling),
             "kind": kinds(shape, boards),
             "symmetry_class": symmetry_classes(shape, boards),
+            "standing": how_far_ahead(shape, boards, examples.labels[images], labelling),
         }
     )
 
@@ -82,7 +84,8 @@ def main() -> None:
     files.write_table(files.METRICS / "accuracy.csv", pd.DataFrame(table))
     files.write_table(files.DATA / "errors_by_kind.csv", by_kind(on_test))
     # The test images alone hold too few mistakes to tell their causes apart.
-    files.write_table(files.DATA / "errors_by_cause.csv", by_cause(pd.concat([on_test, on_fresh])))
+    on_both = pd.concat([on_test, on_fresh], ignore_index=True)
+    files.write_table(files.DATA / "errors_by_cause.csv", by_cause(on_both).merge(by_turn(on_both), on="model"))
 
 
 if __name__ == "__main__":

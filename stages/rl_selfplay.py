@@ -22,16 +22,24 @@ class SelfPlaySettings(Settings):
     measure_up_to: int = Field(ge=1, le=10**9)
 
 
+# The work that a learner counts, and what follows an agent's name in the column for it.
+WORK = {"games": "", "updates": "_updates", "successors_read": "_successors_read"}
+
+
 def games_needed(learner: SelfPlay, perfect: Policy, safest: Policy, checks: np.ndarray) -> dict[str, float]:
-    """For each agent, the first check from which it stays at its limit; NaN if it never does."""
-    needed = {"selfplay": np.nan, "unbeatable": np.nan}
+    """For each agent, the work done by the first check from which it stays at its limit; NaN if it never does."""
+    needed: dict[str, float] = {}
     for games in checks:
         learner.train(games - learner.games)
         at_limit = {
             "selfplay": keeps_to(learner.selfplay(), perfect, everywhere=True),
             "unbeatable": keeps_to(learner.unbeatable(), safest, everywhere=False),
         }
-        needed = {name: np.fmin(needed[name], games) if at_limit[name] else np.nan for name in needed}
+        needed = {
+            name + ending: np.fmin(needed.get(name + ending, np.nan), getattr(learner, work)) if reached else np.nan
+            for work, ending in WORK.items()
+            for name, reached in at_limit.items()
+        }
     return needed
 
 
@@ -62,7 +70,7 @@ def main() -> None:
     metrics = {
         name: {
             "seeds_at_limit": int((ours[name] <= settings.games).sum()),
-            "most_games_needed": ours[name].max(skipna=False),
+            **{f"most_{work}_needed": ours[name + ending].max(skipna=False) for work, ending in WORK.items()},
         }
         for name in ("selfplay", "unbeatable")
     }

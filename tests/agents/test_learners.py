@@ -65,6 +65,14 @@ def test_self_play_reaches_the_limits(positions, seed):
     assert not rating.first.beatable and not rating.second.beatable
 
 
+def test_self_play_counts_its_work(positions):
+    learner = SelfPlay(positions, table_rows(positions, symmetry=False), 0.99, seed=0)
+    learner.train(1)
+    before_the_end = range(1, len(learner.selfplay().keys))  # the marks on each position that was updated
+    assert len(before_the_end) >= 4
+    assert (learner.updates, learner.successors_read) == (len(before_the_end), sum(9 - n for n in before_the_end))
+
+
 def test_self_play_on_three_by_four_reaches_the_limits():
     positions, labels = solved(Shape(rows=3, cols=4, in_a_row=3))
     learner = SelfPlay(positions, table_rows(positions, symmetry=True), 0.99, seed=0)

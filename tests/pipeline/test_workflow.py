@@ -230,7 +230,7 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
         assert "mine" in set(pd.read_csv(clone / name)["model"])
     assert len(pd.read_csv(clone / "metrics/curves/mine.csv")) == 10 and (clone / "metrics/confusion/mine.csv").exists()
     report = (clone / "metrics/report.md").read_text("utf-8")
-    assert "| mine |" in report and "- **mine**" in report and "| own: montecarlo |" in report
+    assert report.count("\n| mine |") == 3 and "| own: montecarlo |" in report
     assert pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["own: montecarlo", "first_win"] > 0.9
     assert not run("git", "ls-files", "models", "data", cwd=clone).stdout
     edit(clone / "own/mine.py", "# Look for strokes", "# Find strokes")

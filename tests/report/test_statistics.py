@@ -7,7 +7,6 @@ from tictac.report.markdown import table
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.statistics import cluster_interval, wilson_interval
 from tictac.report.sweep import over_seeds
-from tictac.report.vision_sections import _turn_answer
 
 
 def test_known_intervals_and_scores():
@@ -22,8 +21,10 @@ def test_copies_within_a_class_do_not_narrow_the_interval():
     assert cluster_interval(hits.repeat(8), classes.repeat(8)) == cluster_interval(hits, classes)
 
 
-def test_a_single_class_has_no_spread():
-    assert cluster_interval(np.array([True, False]), np.array([7, 7])) == (0.5, 0.5)
+def test_classes_that_all_score_alike_still_leave_doubt():
+    assert cluster_interval(np.ones(24), np.arange(24) // 8) == pytest.approx((0.4385, 1), abs=1e-4)
+    low, high = cluster_interval(np.array([True, False]), np.array([7, 7]))
+    assert low < 0.5 < high
 
 
 def test_mistakes_are_told_apart():
@@ -51,11 +52,3 @@ def test_a_sweep_is_averaged_over_seeds_only():
 
 def test_users_text_stays_text_in_a_table():
     assert table(["name"], [["a|b\n<i>"]]).splitlines()[-1] == r"| a\|b \<i\> |"
-
-
-@pytest.mark.parametrize(
-    ("low", "high", "answer"),
-    [(0.6, 0.9, "yes, mostly"), (0.4, 0.9, "yes, more"), (0.0, 0.4, "no"), (0.1, 0.8, "too few")],
-)
-def test_the_answer_about_the_turn_follows_the_interval(low, high, answer):
-    assert _turn_answer(low, high, blind=0.3).startswith(answer)

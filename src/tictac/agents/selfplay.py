@@ -3,6 +3,9 @@
 Every game takes the move to the least-visited position. Afterwards the positions that it passed
 through are updated, last first, from the stored values of their successors. The game is
 deterministic, so the step size is 1. A result enters the tables only by ending a played game.
+
+An update reads every successor, played or not, so these agents use the rules as a model of the game. Q-learning sees
+only the move that it made, and its games cannot be compared with theirs.
 """
 
 from typing import NamedTuple
@@ -31,13 +34,16 @@ class _Tables(NamedTuple):
 class SelfPlay:
     def __init__(self, positions: Positions, rows: np.ndarray, discount: float, seed: int) -> None:
         self.positions, self.games = positions, 0
+        self.updates = self.successors_read = 0  # so far; a fairer measure of the work than games are
         self._rows, self._discount, self._rng = rows, discount, np.random.default_rng(seed)
         self._tables = _Tables(np.zeros(len(rows), np.int32), *np.zeros((3, len(rows))))
 
     def train(self, games: int) -> None:
         game = self.positions.id_of_code, self.positions.outcomes, place_values(self.positions.shape.cells)
-        _train(*game, self._rows, self._tables, games, self._discount, self._rng)
+        updates, successors_read = _train(*game, self._rows, self._tables, games, self._discount, self._rng)
         self.games += games
+        self.updates += updates
+        self.successors_read += successors_read
 
     def selfplay(self) -> PositionTable:
         """The agent that assumes a perfect opponent."""
@@ -85,8 +91,9 @@ def _train(
     games: int,
     discount: float,
     rng: np.random.Generator,
-) -> None:
-    cells = len(place)
+) -> tuple[int, int]:
+    """Returns the number of updates, and of the successors that they read."""
+    cells, updates, successors_read = len(place), 0, 0
     path, successors = np.zeros(cells + 1, np.int32), np.zeros((cells, cells), np.int32)
     for _ in range(games):
         code, free, ply = 0, place.copy(), 0
@@ -106,3 +113,6 @@ def _train(
         tables.worst_case[path[ply]] = tables.wins_after[path[ply]] = outcomes[id_of_code[code]] != TIE
         for earlier in range(ply - 1, 0, -1):
             _update(tables, path[earlier], successors[earlier, : cells - earlier], discount)
+            updates += 1
+            successors_read += cells - earlier
+    return updates, successors_read

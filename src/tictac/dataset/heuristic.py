@@ -3,7 +3,7 @@
 import numpy as np
 
 from tictac.core.settings import Amount, Settings
-from tictac.game.board import OPEN, TIE, O, Shape, X, marks_per_line, outcomes
+from tictac.game.board import TIE, O, Shape, X, marks_per_line, outcomes
 
 
 class Points(Settings):
@@ -15,6 +15,12 @@ class Points(Settings):
 
 def heuristic(shape: Shape, boards: np.ndarray, movers: np.ndarray, points: Points) -> np.ndarray:
     """The label of each board, given the side to move on it."""
+    lead = standings(shape, boards, movers, points)
+    return np.select([lead > points.margin, lead < -points.margin], [X, O], TIE).astype(np.uint8)
+
+
+def standings(shape: Shape, boards: np.ndarray, movers: np.ndarray, points: Points) -> np.ndarray:
+    """X's lead in points on each board. It is infinite where a side has won, or is to move and can."""
     xs, os = marks_per_line(shape, boards, X), marks_per_line(shape, boards, O)
     xs, os = xs * (os == 0), os * (xs == 0)  # a line that both sides have touched is dead
     # On longer lines each further mark adds as much as the second did.
@@ -24,5 +30,5 @@ def heuristic(shape: Shape, boards: np.ndarray, movers: np.ndarray, points: Poin
     lead = (worth[xs] - worth[os]).sum(axis=1) + np.where(x_moves, 1, -1) * points.turn_bonus
     can_win = (np.where(x_moves[:, None], xs, os) == shape.in_a_row - 1).any(axis=1)
     ends = outcomes(shape, boards)
-    cases = [ends != OPEN, can_win, lead > points.margin, lead < -points.margin]
-    return np.select(cases, [ends, movers, np.uint8(X), np.uint8(O)], TIE).astype(np.uint8)
+    cases = [ends == X, ends == O, ends == TIE, can_win]
+    return np.select(cases, [np.inf, -np.inf, 0, np.where(x_moves, np.inf, -np.inf)], lead)

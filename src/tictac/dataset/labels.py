@@ -8,8 +8,8 @@ import numpy as np
 
 from tictac.core.settings import Settings
 from tictac.core.tensor_file import read_arrays, write_arrays
-from tictac.dataset.heuristic import Points, heuristic
-from tictac.game.board import OPEN, SYMBOLS, O, Shape, decode, side_to_move, swap_sides
+from tictac.dataset.heuristic import Points, heuristic, standings
+from tictac.game.board import OPEN, SYMBOLS, O, Shape, X, decode, side_to_move, swap_sides
 from tictac.game.positions import CHUNK, Positions, enumerate_positions
 from tictac.game.solver import minimax
 
@@ -64,6 +64,14 @@ def label_positions(positions: Positions, settings: LabelSettings, wanted: Posit
     is_open = positions.outcomes == OPEN
     in_subset = {"all": np.ones_like(is_open), "finished": ~is_open, "open": is_open}[wanted.subset]
     return Labels(positions.shape, positions.codes, methods[settings.method], **methods, in_subset=in_subset)
+
+
+def how_far_ahead(shape: Shape, boards: np.ndarray, labels: np.ndarray, settings: LabelSettings) -> np.ndarray:
+    """X's lead, by the method that gave the `labels`. Minimax has no points: short of infinite, 1, 0 or -1."""
+    lead = standings(shape, boards, side_to_move(boards), settings)
+    if settings.method == "heuristic":
+        return lead
+    return np.where(np.isinf(lead), lead, np.select([labels == X, labels == O], [1, -1], 0))
 
 
 def labels_if_other_side_moved(shape: Shape, boards: np.ndarray, settings: LabelSettings) -> np.ndarray:

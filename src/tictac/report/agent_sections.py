@@ -41,11 +41,13 @@ def td_section(
 
 
 def selfplay_section(runs: pd.DataFrame) -> list[str]:
-    def needed(games: pd.Series) -> list[str]:
-        return [f"{games.count()} of {len(games)}", *map(count, games.agg(["min", "median", "max"]))]
+    def needed(group: pd.DataFrame, agent: str) -> list[str]:
+        games, work = group[agent], group[[f"{agent}_updates", f"{agent}_successors_read"]].median()
+        return [f"{games.count()} of {len(games)}", *map(count, [*games.agg(["min", "median", "max"]), *work])]
 
+    header = ["Agent", "Uses symmetry", "Seeds that got there", "Fewest games", "Median", "Most"]
     rows = [
-        [agent, "yes" if symmetry else "no", *needed(group[agent])]
+        [agent, "yes" if symmetry else "no", *needed(group, agent)]
         for agent in ("selfplay", "unbeatable")
         for symmetry, group in runs.groupby("symmetry", sort=False)
     ]
@@ -54,7 +56,9 @@ def selfplay_section(runs: pd.DataFrame) -> list[str]:
         "The games after which an agent is at its limit and stays there, checked in steps of 8%. For `selfplay` the "
         "limit is a minimax-optimal move in every open position. For `unbeatable` it is the most wins against "
         "random play that safe moves allow, from both seats.",
-        table(["Agent", "Uses symmetry", "Seeds that got there", "Fewest games", "Median", "Most"], rows),
+        table([*header, "Median updates", "Median successors read"], rows),
+        "An update reads every successor of a position, played or not. So these agents use the rules as a model, and "
+        "their games cannot be compared with Q-learning's, each of whose updates learns from one move that it made.",
     ]
 
 
@@ -75,11 +79,13 @@ def players_section(players: pd.DataFrame) -> list[str]:
         table(header, map(row_of, players.to_dict("records"))),
     ]
     td = players[players["player"].str.startswith("td ")]
-    wins = ", ".join(percent(share, 1) for share in (td["first_win"] + td["second_win"]) / 2)
+    shares = (td["first_win"] + td["second_win"]) / 2
+    wins, rising = ", ".join(percent(share, 1) for share in shares), shares.diff().iloc[-1] > 0
     beatable = (td["first_beatable"] | td["second_beatable"]).iloc[-1]
     return [
         *section,
-        f"The TD page says that wins level off while the agent stays weak. Over both seats its rows here win {wins}. "
+        f"The TD page says that wins level off while the agent stays weak. Over both seats its rows here win {wins}"
+        f"{', so in this one run they are still rising' if rising else ''}. "
         f"The last of them picks an optimal move in {percent(td['optimal_moves'].iloc[-1], 1)} of positions and "
         f"{'can still' if beatable else 'cannot'} be beaten.",
     ]

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from tictac.game.tactics import KINDS
-from tictac.report.statistics import wilson_interval
 
 TURN_DECIDES, TURN_IRRELEVANT = "the turn decides", "the turn does not matter"
 
@@ -42,11 +41,6 @@ def _causes(rows: pd.DataFrame) -> dict[str, float]:
     misread = mistakes["board_read"] != mistakes["board"]
     # The answer would have been right with the other side to move.
     wrong_turn = mistakes["predicted"] == mistakes["label_if_passed"]
-    low, high = np.nan, np.nan
-    if len(mistakes):
-        # A class's mistakes are not independent, so each class counts as one trial.
-        classes = mistakes["symmetry_class"].nunique()
-        low, high = wilson_interval(round(wrong_turn.mean() * classes), classes)
     return {
         "images": len(rows),
         "turn_decides_share": (rows["label"] != rows["label_if_passed"]).mean(),
@@ -55,7 +49,5 @@ def _causes(rows: pd.DataFrame) -> dict[str, float]:
         "misjudged": (~misread).sum() if names_cells else np.nan,
         "turn_decides": (mistakes["label"] != mistakes["label_if_passed"]).sum(),
         "wrong_turn": wrong_turn.sum(),
-        "wrong_turn_low": low,
-        "wrong_turn_high": high,
         "wrong_turn_read_right": (wrong_turn & ~misread).sum() if names_cells else np.nan,
     }

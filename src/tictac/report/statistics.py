@@ -16,8 +16,9 @@ def cluster_interval(hits: np.ndarray, clusters: np.ndarray) -> tuple[float, flo
     """For the mean of `hits` (n,), resampling whole `clusters` (n,), whose members err together."""
     _, cluster_of = np.unique(clusters, return_inverse=True)
     totals, sizes = np.bincount(cluster_of, hits), np.bincount(cluster_of)
-    if len(sizes) == 1:  # every resample would be this one cluster
-        return float(hits.mean()), float(hits.mean())
+    if np.ptp(totals / sizes) == 0:
+        # Every resample would score alike, which is no certainty. So each cluster counts as one trial instead.
+        return wilson_interval(round(hits.mean() * len(sizes)), len(sizes))
     result = stats.bootstrap(
         (totals, sizes),
         lambda totals, sizes, axis: totals.sum(axis) / sizes.sum(axis),

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from tictac.report.markdown import count, figure, interval, percent, table
+from tictac.report.turn import CLEARLY_MORE, FEWEST_CLASSES
 
 
 def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
@@ -37,8 +38,9 @@ def accuracy_section(accuracy: pd.DataFrame) -> list[str]:
         "## Accuracy on the test images",
         table([*header, "Pretrained weights", "Recipe, where it differs from the paper's"], rows),
         "The loss on the cells is extra supervision, which the paper's models did not have; the parameter counts "
-        "leave out its side head. The published figures are for 3×3 and easier images, and the published "
-        "EfficientNet is V2-M with ImageNet weights. Intervals are Wilson's.",
+        "leave out its side head. The published figures are [validation accuracies](../docs/findings.md#the-published-"
+        "figures), for 3×3 and easier images, and the published EfficientNet is V2-M with ImageNet weights. Each row "
+        "is one run; the intervals are Wilson's, over its test images.",
         figure("loss", "Loss curves"),
         figure("confusion", "Confusion matrices"),
     ]
@@ -57,7 +59,8 @@ def unseen_section(breakdown: pd.DataFrame) -> list[str]:
         "## Unseen positions",
         "Cross-validation over symmetry classes, with minimax labels. Each position is judged once, on a fresh "
         "image, by a network that saw neither it nor any mirror image of it. The plain network is as large as the "
-        "thinker and is trained alike, but knows nothing of lines. The 95% intervals resample classes.",
+        "thinker and is trained alike, but knows nothing of lines. The 95% intervals resample classes; where "
+        "every class scores alike they are Wilson's, with each class as one trial.",
         table(["Positions", "Number", "Thinker", "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("unseen", "Accuracy on unseen positions by number of marks"),
     ]
@@ -73,51 +76,36 @@ def mistakes_section(by_kind: pd.DataFrame, by_cause: pd.DataFrame) -> list[str]
         for kind, rows in by_kind.groupby("kind", sort=False)
     ]
     causes = by_cause.to_dict("records")
-    counted = ("mistakes", "misread", "misjudged", "turn_decides", "wrong_turn", "wrong_turn_read_right")
+    cause_rows = [[row["model"], *(count(row[key]) for key in ("mistakes", "misread", "misjudged"))] for row in causes]
     return [
         "## Why a model errs",
         "Test accuracy by kind of position, with the number of mistakes in brackets. A position counts under the "
         "first of the five kinds that fits. The turn decides if the label would change were the other side to move.",
         table(["Kind", "Images", *by_kind["model"].unique()], kind_rows),
         figure("mistakes", "Sample mistakes"),
-        "### Is it the turn?",
-        f"For more mistakes to count, fresh images of the test positions join the test images: {causes[0]['images']:,} "
-        f"in all, and the turn decides {percent(causes[0]['turn_decides_share'], 1)} of them. A board is misread if "
-        "the network names any cell wrongly, and otherwise misjudged. A wrong-turn answer would have been right "
-        "with the other side to move; where the turn decides, half of all blind mistakes would be such answers.",
-        table(
-            [
-                "Model",
-                "Mistakes",
-                "Misread",
-                "Misjudged",
-                "Where the turn decides",
-                "Wrong-turn answers",
-                "... on a board read rightly",
-            ],
-            [[row["model"], *(count(row[key]) for key in counted)] for row in causes],
-        ),
-        "\n".join(f"- **{row['model']}**: {_finding(row)}" for row in causes),
+        f"For more mistakes to count, fresh images of the test positions now join the test images: "
+        f"{causes[0]['images']:,} in all. A board is misread if the network names any cell wrongly, and otherwise "
+        "misjudged.",
+        table(["Model", "Mistakes", "Misread", "Misjudged"], cause_rows),
+        *_turn_section(causes),
     ]
 
 
-def _turn_answer(low: float, high: float, blind: float) -> str:
-    if low > 0.5:
-        return "yes, mostly"
-    if low > blind:
-        return "yes, more often than by chance"
-    return "no, mostly not" if high < 0.5 else "too few mistakes to tell"
+def _turn_section(causes: list[dict[Any, Any]]) -> list[str]:
+    def row_of(row: dict[Any, Any]) -> list[str]:
+        low, high = row["ratio_low"], row["ratio_high"]
+        ratio = "too few mistakes" if pd.isna(low) else f"{low:.2f} to {high:.2f}".replace("inf", "∞")
+        shares = (percent(row[key]) for key in ("turn_confused", "control_confused"))
+        return [row["model"], *shares, ratio, row["is_the_turn"]]
 
-
-def _finding(row: dict[Any, Any]) -> str:
-    if not row["mistakes"]:
-        return "no mistakes, so the turn is no weakness here."
-    low, high, blind = row["wrong_turn_low"], row["wrong_turn_high"], row["turn_decides_share"] / 2
-    text = (
-        f"{_turn_answer(low, high, blind)}. Wrong-turn answers are {percent(row['wrong_turn'] / row['mistakes'], 0)} "
-        f"of its mistakes (95% interval {interval(low, high, 0)}), where blind mistakes spread evenly over the images "
-        f"would give {percent(blind, 0)}."
-    )
-    if pd.notna(row["misread"]):
-        text += f" Misread boards are {percent(row['misread'] / row['mistakes'], 0)} of its mistakes."
-    return text
+    header = ["Model", "Turn pairs confused", "Control pairs confused", "95% interval of the ratio", "Is it the turn?"]
+    return [
+        "### Is it the turn?",
+        "Those images are paired: two positions that differ in two cells and have different labels. A model confuses "
+        f"a pair if it gives both one verdict. In the {causes[0]['turn_pairs']:,} turn pairs only the side to move "
+        f"sets the labels apart. The {causes[0]['control_pairs']:,} control pairs have the same side to move, and are "
+        "weighted to be equally close calls.",
+        table(header, map(row_of, causes)),
+        f"The answer is yes if the interval lies above 1, and otherwise no if it lies below {CLEARLY_MORE}. It takes "
+        f"mistakes in {FEWEST_CLASSES} symmetry classes. [The method](../docs/findings.md#is-it-the-turn).",
+    ]
