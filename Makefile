@@ -7,7 +7,7 @@ BIN := .venv/bin
 endif
 READY := .venv/.installed
 
-.PHONY: setup repro test lint experiment apply ship
+.PHONY: setup repro test lint experiment apply ship docs
 
 setup: $(READY)
 
@@ -39,3 +39,6 @@ apply: $(READY)
 
 ship: $(READY)
 	@$(BIN)/python -m workflow.ship
+
+docs: $(READY)
+	@$(BIN)/python -m workflow.docs

@@ -1,4 +1,7 @@
-"""Run a file of experiments/: arguments for `dvc exp run`, or for `tictac sweep` if it is a .grid."""
+"""Run a file of experiments/: arguments for `dvc exp run`, or for `tictac sweep` if it is a .grid.
+
+Either way its results are written to metrics/studies/.
+"""
 
 import shlex
 import subprocess
@@ -6,9 +9,13 @@ import sys
 from itertools import count
 from pathlib import Path
 
+from dvc.cli import parse_args
+
 from tictac.core.errors import InputError
+from tictac.core.study import FOLDER as STUDIES
 from tictac.core.text_files import read_text
 from tictac.sweep.new_inputs import new_inputs
+from tictac.sweep.records import find_runs, has_edits, study_of
 from workflow.dvc_command import DVC, environment, opened_repo
 from workflow.upgrade import add_missing_sections
 
@@ -17,7 +24,8 @@ FOLDER = Path("experiments")
 
 def arguments_in(path: Path) -> list[str]:
     try:
-        return shlex.split(read_text(path), comments=True)
+        # A quoted list may run over several lines, but Hydra takes it on one.
+        return [word.replace("\n", " ") for word in shlex.split(read_text(path), comments=True)]
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -32,11 +40,20 @@ def run_in_a_copy(name: str, arguments: list[str]) -> int:
     # The copy gets only what git knows, so a new glyph or network has to be taken along.
     with opened_repo() as repo:
         along = [f"--copy-paths={path}" for path in new_inputs(repo, arguments)]
-    name = free_name(name)
-    status = subprocess.call([*DVC, "exp", "run", "--temp", "--name", name, *along, *arguments], env=environment())
-    if not status:
-        print(f"Compare it with: dvc metrics diff HEAD {name}")
-    return status
+        commit, edited = repo.scm.get_rev(), bool(along) or has_edits(repo)
+    own_name = free_name(name)
+    command = ["exp", "run", "--temp", "--name", own_name, *along, *arguments]
+    if status := subprocess.call([*DVC, *command], env=environment()):
+        return status
+    asked = parse_args(command)
+    about = {"overrides": asked.set_param, "targets": asked.targets, "uncommitted_edits": edited}
+    with opened_repo() as repo:
+        if runs := [
+            run._replace(**about) for run in find_runs(repo, own_name) if (run.name, run.commit) == (own_name, commit)
+        ]:
+            study_of(repo, runs).save(STUDIES / f"{name}.csv")
+            print(f"Wrote {STUDIES / name}.csv. Compare it with: dvc metrics diff HEAD {own_name}")
+    return 0
 
 
 def main(name: str) -> int:
@@ -49,7 +66,7 @@ def main(name: str) -> int:
     add_missing_sections()
     if known[name].suffix != ".grid":
         return run_in_a_copy(name, arguments)
-    sweep = ["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", *arguments]
+    sweep = ["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", "--runs", f"{STUDIES / name}.csv", *arguments]
     return subprocess.call([sys.executable, "-c", "from tictac.app.cli import main; main()", *sweep], env=environment())
 
 

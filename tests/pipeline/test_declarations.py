@@ -3,7 +3,6 @@
 import ast
 import importlib.metadata
 import itertools
-import shlex
 import sys
 
 import pandas as pd
@@ -21,6 +20,7 @@ from tictac.dataset.images import RenderSettings
 from tictac.dataset.render import Heatmap
 from tictac.dataset.splits import SplitSettings
 from tictac.game.board import Shape
+from workflow.experiment import arguments_in
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
 STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
@@ -147,9 +147,9 @@ def test_data_flows_one_way(package):
 )
 def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    words = [word for word in shlex.split(path.read_text(), comments=True) if word != "-S"]
+    words = [word for word in arguments_in(path) if word != "-S"]
     assert {word for word in words if "=" not in word} <= set(STAGES)
-    points = get_hydra_sweeps({"": [word for word in words if "=" in word]})
+    points = get_hydra_sweeps({"": [word for word in words if "=" in word and not word.startswith("seed=")]})
     assert len(points) == 1 or path.suffix == ".grid"
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
     for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):

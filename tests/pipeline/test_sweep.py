@@ -82,13 +82,19 @@ def test_results_come_home_failures_are_listed_and_a_repeat_runs_what_is_missing
     common = "sweep", "label", "--address", cluster[0], "--csv", "data/table.csv", "-S", "seed=0,1"
     done = tictac(*common, "-S", "label.turn_bonus=0,-1", cwd=clone, check=False)
     assert done.returncode == 1 and done.stderr.count("label.turn_bonus=-1: error: label.turn_bonus = -1") == 2
-    assert "| label.turn_bonus=0 | labels.tie | 2 | 897 | 897 to 897 |" in done.stdout
+    assert "| label.turn_bonus=0 | labels.tie | 2 | 897 | too few seeds |" in done.stdout
     first, _ = experiments(clone)
     diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", first, cwd=clone).stdout)
     assert diff["metrics/labels.json"]["labels.tie"]["new"] == 897
     assert first in run("dvc", "exp", "show", "--csv", cwd=clone).stdout
 
-    assert "4 trials, 2 to run" in tictac(*common, "-S", "label.turn_bonus=0,5", cwd=clone).stderr
+    again = tictac(*common, "-S", "label.turn_bonus=0,5", "--runs", "data/runs.csv", cwd=clone)
+    assert "4 trials, 2 to run" in again.stderr
+    runs, head = pd.read_csv(clone / "data/runs.csv"), run("git", "rev-parse", "HEAD", cwd=clone).stdout.strip()
+    wanted = ["seed", "params.label.turn_bonus", "labels.tie", "commit", "overrides"]
+    assert len(runs) == 4 and runs[wanted].iloc[-1].tolist() == [1, 5, 1239, head, "seed=1 label.turn_bonus=5"]
+    for source in ("data/runs.csv", "sweep"):  # the table, and the experiments themselves
+        assert "\n| 0 | 2 | 897 (too few seeds) |" in tictac("compare", source, "-m", "tie", cwd=clone).stdout
     table = pd.read_csv(clone / "data/table.csv").query("metric == 'labels.tie'")
     assert table["mean"].tolist() == [897, 1239] and len(experiments(clone)) == 4
     assert not run("git", "status", "--porcelain", cwd=clone).stdout
@@ -108,7 +114,7 @@ def test_each_trial_has_a_gpu_and_a_killed_workers_trial_runs_again(clone, clust
         finally:
             (tmp_path / "wait").unlink()
         table, _ = sweep.communicate(timeout=120)
-    assert sweep.returncode == 0 and "| default | gpu | 2 | 6 | 6 to 6 |" in table
+    assert sweep.returncode == 0 and "| default | gpu | 2 | 6 | too few seeds |" in table
     assert len({path.read_text() for path in tmp_path.glob("started-*")}) == 3  # each in a clone of its own
 
 

@@ -1,5 +1,6 @@
 """The real dvc, on small settings and with no network."""
 
+import io
 import json
 import os
 import re
@@ -15,7 +16,7 @@ from dvc.utils.hydra import apply_overrides
 
 from stages import check
 from tests.pipeline.clones import EVERYTHING, commit, make_clone, stages_run
-from tests.support import ENV, ROOT, run
+from tests.support import ENV, ROOT, run, tictac
 from tictac import api
 
 VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate", "evaluate_unseen"}
@@ -118,7 +119,16 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     done = run("dvc", "exp", "run", "--temp", "render", "-S", "seed=5", cwd=clone, check=False)
     assert done.returncode and "assets/glyphs/x/my new x.png: left out of this run's copy" in done.stderr
     diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", "mine-2", cwd=clone).stdout)
-    assert diff["metrics/labels.json"]["labels.X"]["diff"] < 0 and changes(clone) == before
+    assert diff["metrics/labels.json"]["labels.X"]["diff"] < 0
+    assert set(changes(clone).splitlines()) - set(before.splitlines()) <= {
+        f"?? metrics/studies/{name}" for name in ("", "mine.csv")
+    }
+    (row,) = pd.read_csv(clone / "metrics/studies/mine.csv").to_dict("records")
+    assert (row["run"], row["params.label.margin"], row["uncommitted_edits"]) == ("mine-2", 1e-4, True)
+    assert row["overrides"] == "label.margin=1e-4"
+    # The networks were not trained on these labels, so the figures that the experiment inherited are left out.
+    table = tictac("compare", "HEAD", "mine", "-m", "labels.X", "-m", "cnn.accuracy", "--format", "csv", cwd=clone)
+    assert pd.read_csv(io.StringIO(table.stdout))["cnn.accuracy.remark"].tolist() == ["one run", "not measured"]
 
 
 def test_dvc_notices_when_the_starting_table_changes(clone):

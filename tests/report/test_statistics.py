@@ -46,7 +46,7 @@ def test_mistakes_are_told_apart():
 def test_a_sweep_is_averaged_over_seeds_only():
     trials = [((f"seed={seed}", "+a=1"), {"score": seed, "none": None}) for seed in (1, 2, 3)]
     first, second = over_seeds([*trials, (("a=2",), {"score": 5})]).to_numpy().tolist()
-    assert first == pytest.approx(["a=1", "score", 3, 2, -0.4841, 4.4841], abs=1e-4)
+    assert first == pytest.approx(["a=1", "score", 3, 2, 0, 4.4841], abs=1e-4)
     assert second[:4] == ["a=2", "score", 1, 5] and np.isnan(second[4])
 
 

@@ -41,6 +41,12 @@ class TableFormat(StrEnum):
     td_text = "td-text"
 
 
+class ComparisonFormat(StrEnum):
+    markdown = "markdown"
+    csv = "csv"
+    latex = "latex"
+
+
 @app.command()
 def play(
     agent: Annotated[str, Option(help=AGENT_HELP)] = "unbeatable",
@@ -111,12 +117,14 @@ def sweep(
         int | None, Option(min=1, help="Local trials at a time; by default one per GPU or core.")
     ] = None,
     csv: Annotated[Path | None, Option(help="Also write the table to this file.")] = None,
+    runs: Annotated[Path | None, Option(help="Write a row per trial to this file, for tictac compare.")] = None,
 ) -> None:
     """Run a grid of DVC experiments on a Dask cluster."""
     if not find_spec("distributed"):
         raise InputError("tictac sweep needs Dask: in the checkout, run pip install '.[sweep]'")
     from tictac.core.csv_tables import write_csv
     from tictac.report.sweep import as_markdown, over_seeds
+    from tictac.sweep.checkout import Checkout
     from tictac.sweep.grid import run_grid
 
     results = run_grid(grid, targets or [], name=name, address=address, workers=workers)
@@ -126,8 +134,41 @@ def sweep(
         print(f"failed: {' '.join(trial.overrides)}: {reason}", file=sys.stderr)
     if csv:
         write_csv(csv, table)
+    if runs and results.metrics:
+        Checkout().study(list(results.metrics)).save(runs)
+    if results.metrics:
+        print(f"For differences, plots and other formats: tictac compare {runs or name}", file=sys.stderr)
     if results.failures:
         raise typer.Exit(1)
+
+
+@app.command()
+def compare(
+    sources: Annotated[
+        list[str],
+        Argument(metavar="SOURCE...", help="Studies, their tables, sweeps, DVC experiments (* fits any) or commits."),
+    ],
+    metric: Annotated[
+        list[str] | None, Option("-m", "--metric", help="A name or its ending; repeat it. By default, all that differ.")
+    ] = None,
+    table_format: Annotated[ComparisonFormat, Option("--format", case_sensitive=False)] = ComparisonFormat.markdown,
+    against: Annotated[str, Option(help="The number of the row that others are compared with, or previous.")] = "1",
+    each_seed: Annotated[bool, Option("--each-seed", help="Also give every seed's value.")] = False,
+    plot: Annotated[Path | None, Option(help="Draw the learning curves to this PNG, PDF or SVG file.")] = None,
+    curve: Annotated[str | None, Option(help="What to draw, such as validation_loss.")] = None,
+) -> None:
+    """Compare runs over their seeds, and say whether a difference exceeds the noise."""
+    from tictac.app.compare import compare
+
+    compare(
+        sources,
+        metrics=metric or [],
+        table_format=table_format.value,
+        against=against,
+        each_seed=each_seed,
+        plot=plot,
+        curve=curve,
+    )
 
 
 def main() -> None:

@@ -14,11 +14,15 @@ from tictac.core.paths import require_readable
 _FORMULA = r"'*[=+\-@\t\r]"
 
 
-def write_csv(path: Path, table: pd.DataFrame, float_format: str | None = None) -> None:
+def as_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
     """Names come from users' settings, so each is written in a way that a spreadsheet takes for text."""
     guarded = _replace_in_text(table, f"^(?={_FORMULA})", "'")
+    return guarded.to_csv(index=False, lineterminator="\n", float_format=float_format)
+
+
+def write_csv(path: Path, table: pd.DataFrame, float_format: str | None = None) -> None:
+    text = as_csv(table, float_format)
     path.parent.mkdir(parents=True, exist_ok=True)
-    text = guarded.to_csv(index=False, lineterminator="\n", float_format=float_format)
     path.write_text(text, encoding="utf-8", newline="\n")
 
 
@@ -39,4 +43,4 @@ def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.
     compiled, table = re.compile(pattern), table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
         table[column] = [compiled.sub(replacement, cell) if isinstance(cell, str) else cell for cell in table[column]]
-    return table
+    return table.rename(columns=lambda name: compiled.sub(replacement, name) if isinstance(name, str) else name)

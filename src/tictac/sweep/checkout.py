@@ -12,7 +12,9 @@ from dvc.utils.hydra import get_hydra_sweeps
 from hydra.errors import HydraException
 
 from tictac.core.errors import InputError
+from tictac.core.study import Study
 from tictac.sweep.new_inputs import new_inputs
+from tictac.sweep.records import Run, has_edits, study_of
 from tictac.sweep.trial import Project, Trial, TrialError, run
 
 
@@ -31,7 +33,7 @@ class Checkout:
         return run("git", *arguments, cwd=self.root)
 
     def has_edits(self) -> bool:
-        return bool(self._git("status", "--porcelain", "--untracked-files=no"))
+        return has_edits(self.repo)
 
     def require_committed_inputs(self, trials: list[Trial]) -> None:
         """A glyph or a network that is in no commit would be missing from every trial, and nothing would say so."""
@@ -67,6 +69,10 @@ class Checkout:
     def metrics(self, trial: Trial, files: list[str]) -> dict[str, object]:
         found = [json.loads(self._git("show", f"{self._ref(trial)}:{file}")) for file in files]
         return {str(key): value for each in found for key, value in pd.json_normalize(each).iloc[0].items()}
+
+    def study(self, trials: list[Trial]) -> Study:
+        runs = [Run(trial.name, self._ref(trial), self.commit, trial.overrides, trial.targets) for trial in trials]
+        return study_of(self.repo, runs)
 
 
 def plan_trials(name: str, grid: list[str], targets: list[str]) -> list[Trial]:

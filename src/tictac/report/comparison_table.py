@@ -1,0 +1,100 @@
+"""A comparison as a table: in words for Markdown and LaTeX, and in plain numbers for CSV."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import pandas as pd
+from tabulate import tabulate
+
+from tictac.report.comparison import UNSET, Configuration, Difference, differences
+from tictac.report.markdown import table
+from tictac.report.seeds import SIGNIFICANCE, estimate, is_share, is_yes_or_no
+
+
+class Comparison(NamedTuple):
+    rows: Sequence[Configuration]
+    metrics: Sequence[str]
+    against: int | Literal["previous"] = 0
+    each_seed: bool = False
+
+    def as_numbers(self) -> pd.DataFrame:
+        lines: list[dict[str, object]] = [{**row.settings, "seeds": len(row.runs)} for row in self.rows]
+        for metric in self.metrics:
+            for line, row, change in zip(lines, self.rows, differences(self.rows, metric, self.against), strict=True):
+                cells = estimate(metric, row.values(metric))._asdict()
+                cells |= {"difference": change.size, "p": change.p, "verdict": change.verdict} if change else {}
+                names = ("mean", "low", "high", "remark", "difference", "p", "verdict")
+                line |= {f"{metric}.{name}": cells.get(name) for name in names}
+                if self.each_seed:
+                    line |= {f"{metric}.seed_{seed}": value for seed, value in row.by_seed(metric).items()}
+        return pd.DataFrame(lines)
+
+    def as_words(self) -> tuple[list[str], list[list[str]]]:
+        """The header, and the rows."""
+        header = [*self.rows[0].settings, "Seeds"]
+        lines = [[*row.settings.values(), str(len(row.runs))] for row in self.rows]
+        for metric in self.metrics:
+            columns = {metric: [estimate_in_words(metric, row.values(metric)) for row in self.rows]}
+            if self.each_seed:
+                columns["Each seed"] = [_seeds_in_words(metric, row.by_seed(metric)) for row in self.rows]
+            if len(self.rows) > 1:
+                columns["Difference"] = differences_in_words(self.rows, metric, self.against)
+            header += columns
+            lines = [[*line, *cells] for line, *cells in zip(lines, *columns.values(), strict=True)]
+        return header, lines
+
+    def caption(self) -> str:
+        text = "Means over seeds, with 95% intervals (Student's, cut to what is possible; Wilson's for counts)."
+        if len(self.rows) == 1:
+            return text
+        other = "the row above" if self.against == "previous" else f"row {self.against + 1}"
+        return (
+            f"{text} Differences are from {other}. They are beyond noise if p is below {SIGNIFICANCE} by Welch's test "
+            "(Fisher's for counts), after Holm's correction for the number of rows."
+        )
+
+    def as_markdown(self) -> str:
+        return f"{table(*self.as_words())}\n\n{self.caption()}\n"
+
+    def as_latex(self) -> str:
+        header, lines = self.as_words()
+        text = tabulate(lines, header, "latex_booktabs", disable_numparse=True)
+        # After the \\ that ends a row, LaTeX would take a [ or a * for part of that command.
+        text = re.sub(r"(?m)^( *)(?=[\[*])", r"\1{}", text.replace(UNSET, "--").replace("|", r"\textbar{}"))
+        return f"% Needs \\usepackage{{booktabs}}. {self.caption()}\n{text}\n"
+
+
+def _number(value: float, as_share: bool, sign: str = "") -> str:
+    if as_share:
+        return f"{100 * value:{sign}.2f}"
+    return f"{value:{sign},.0f}" if abs(value) >= 1000 else f"{value:{sign}.4g}"
+
+
+def estimate_in_words(metric: str, values: Sequence[float]) -> str:
+    found, as_share = estimate(metric, values), is_share(metric, values)
+    if not values:
+        return UNSET
+    if is_yes_or_no(values):
+        spread = f"{100 * found.low:.0f} to {100 * found.high:.0f}%"
+        return f"{sum(values)} of {len(values)} ({found.remark or spread})"
+    spread = f"{_number(found.low, as_share)} to {_number(found.high, as_share)}"
+    return f"{_number(found.mean, as_share)}{'%' if as_share else ''} ({found.remark or spread})"
+
+
+def differences_in_words(rows: Sequence[Configuration], metric: str, against: int | Literal["previous"]) -> list[str]:
+    values = [value for row in rows for value in row.values(metric)]
+    in_points = is_share(metric, values) or is_yes_or_no(values)
+
+    def in_words(change: Difference) -> str:
+        p = "" if pd.isna(change.p) else " (p < 0.001)" if change.p < 0.001 else f" (p = {change.p:.2g})"
+        return f"{_number(change.size, in_points, '+')}{' points' if in_points else ''}: {change.verdict}{p}"
+
+    return [in_words(change) if change else "" for change in differences(rows, metric, against)]
+
+
+def _seeds_in_words(metric: str, by_seed: dict[str, float]) -> str:
+    values = list(by_seed.values())
+    if is_yes_or_no(values):
+        return ", ".join(f"{seed}: {'yes' if value else 'no'}" for seed, value in by_seed.items())
+    return ", ".join(f"{seed}: {_number(value, is_share(metric, values))}" for seed, value in by_seed.items())

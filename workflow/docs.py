@@ -1,0 +1,30 @@
+"""Rewrite the results in the README and the manual from the tracked files that they come from.
+
+A generated passage stands between `<!-- begin NAME -->` and `<!-- end -->`. `workflow.passages` writes them.
+"""
+
+import re
+from pathlib import Path
+
+from workflow.passages import PASSAGES
+
+_PASSAGE = re.compile(r"(<!-- begin (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def pages() -> list[Path]:
+    return [Path("README.md"), *sorted(Path("docs").glob("*.md"))]
+
+
+def refreshed(page: str) -> str:
+    return _PASSAGE.sub(lambda found: f"{found[1]}\n{PASSAGES[found[2]]()}\n\n{found[3]}", page)
+
+
+def main() -> None:
+    for path in pages():
+        if (new := refreshed(old := path.read_text("utf-8"))) != old:
+            path.write_text(new, encoding="utf-8", newline="\n")
+            print(f"Rewrote {path}")
+
+
+if __name__ == "__main__":
+    main()
