@@ -110,6 +110,19 @@ stages:
     plots:
       - metrics/curves/effnet.csv: {cache: false, x: epoch, y: validation_loss, title: EfficientNetV2}
 
+  evaluate_unseen:
+    cmd: python -m stages.evaluate_unseen
+    params: [seed, device, unseen]
+    deps:
+      - data/fingerprints/evaluate_unseen
+      - data/checked.txt
+      - data/labels.safetensors
+      - data/images.safetensors
+      - data/fresh_images.safetensors
+    outs: [data/unseen_predictions.csv, data/unseen_scores.csv]
+    metrics:
+      - metrics/unseen.json: {cache: false}
+
   train_thinker:
     cmd: python -m stages.train_thinker
     params: [seed, device, score_test, thinker]
@@ -140,19 +153,6 @@ stages:
     plots:
       - metrics/accuracy.csv: {cache: false, template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
       - metrics/confusion: {cache: false, template: confusion, x: predicted, y: label}
-
-  evaluate_unseen:
-    cmd: python -m stages.evaluate_unseen
-    params: [seed, device, unseen]
-    deps:
-      - data/fingerprints/evaluate_unseen
-      - data/checked.txt
-      - data/labels.safetensors
-      - data/images.safetensors
-      - data/fresh_images.safetensors
-    outs: [data/unseen_predictions.csv, data/unseen_scores.csv]
-    metrics:
-      - metrics/unseen.json: {cache: false}
 
   rl_qlearn:
     cmd: python -m stages.rl_qlearn

@@ -1,7 +1,7 @@
 """The time that each network needs to reach its published accuracy, and 99.5%, beside the paper's plain loop.
 
 Both sides are scored on the validation images after every epoch, and that is part of their time. The plain loop
-would need hours, so it is stopped after `--allow` times as long as our whole training took.
+would need hours, so it is stopped after `--allow` times as long as ours took.
 """
 
 import argparse
@@ -69,7 +69,7 @@ def describe(goal: float, curve: Curve) -> str:
 
 
 def measure(section: str, allow: float) -> None:
-    recipe = params.read(section, FineTuning)
+    recipe = params.read(section, FineTuning).model_copy(update={"stop_at": 0.995})
     ours = our_curve(section, recipe)
     plain = plain_curve(recipe, allow * ours[-1][0])
     for goal in filter(None, (PUBLISHED.get(recipe.architecture), 0.995)):

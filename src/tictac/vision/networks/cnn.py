@@ -20,7 +20,7 @@ def paper_cnn(blueprint: Blueprint) -> nn.Module:
     for layer in network:
         if isinstance(layer, nn.Conv2d | nn.Linear):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
-    network.hints = Hints(early_layers=("0", "2", "5"), soft_start=_quiet_heads)  # type: ignore[assignment]
+    network.hints = Hints(soft_start=_quiet_heads)  # type: ignore[assignment]
     return network
 
 
