@@ -36,10 +36,10 @@ cnn:
   weights: null                   # a Hugging Face repository, a torchvision weights name, a file, or null
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
-  epochs: 22
-  learning_rate: 0.0015
+  epochs: 28
+  learning_rate: 0.0012
   schedule: one_cycle             # one_cycle | constant
-  weight_decay: 0.05              # AdamW; at 0 it is Adam
+  weight_decay: 0.3               # AdamW; at 0 it is Adam
   batch: 64
   clip: 1                         # the largest gradient norm, or null
   patience: null                  # stop early when stop_rule holds for this many epochs, or null
@@ -52,6 +52,12 @@ cnn:
   precision: mixed                # mixed (where the processor has it) | full
   adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
   soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
+  late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
+    share: 0.82                   # of the epochs
+    learning_rate: 0.001          # on a second schedule
+    cell_loss_factor: 0.3         # times cell_loss
+    focus: 0.6                    # the share of images that are drawn by how badly their position is judged
+    dropout: true                 # false turns it off for these epochs
 
 resnet:
   architecture: resnet50
@@ -74,6 +80,7 @@ resnet:
   precision: mixed
   adam_beta2: 0.99
   soft_start: true
+  late: null
 
 effnet:
   architecture: efficientnet_v2_s # or efficientnet_v2_m
@@ -96,6 +103,7 @@ effnet:
   precision: mixed
   adam_beta2: 0.99
   soft_start: false
+  late: null
 
 thinker:
   architecture: thinker

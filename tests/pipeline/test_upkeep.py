@@ -49,7 +49,7 @@ def test_a_key_that_the_first_release_lacked_changes_nothing_by_default():
     old = params.parse(RELEASED)
     sections = {key: validate(key, old[key], kind) for key, kind in SECTIONS.items() if isinstance(old.get(key), dict)}
     added = {key: value for each in sections.values() for key, value in each if key not in each.model_fields_set}
-    speed = {"adam_beta2": 0.999, "soft_start": False}
+    speed = {"adam_beta2": 0.999, "soft_start": False, "late": None}
     assert added == speed | {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False}
     assert [[phase.name for phase in sections[name].phases()] for name in ("cnn", "resnet")] == [
         ["all"],

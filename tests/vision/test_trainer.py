@@ -9,6 +9,7 @@ from tictac.game.examples import Examples
 from tictac.vision import device as devices
 from tictac.vision.batches import Batches
 from tictac.vision.checkpoint import Checkpoint
+from tictac.vision.focus import Focus
 from tictac.vision.model import Model, Output, weights_of
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -105,10 +106,40 @@ def test_a_doubled_softmax_has_a_loss_even_for_a_perfect_answer(examples, monkey
     assert [trainer.loss(batch).item(), trainer.scores()["validation_loss"]] == pytest.approx([loss, loss])
 
 
-@pytest.mark.parametrize("stop_after", [1, 2, 3])
+LATE = {"share": 0.5, "learning_rate": 0.002, "cell_loss_factor": 0.1, "focus": 0.6, "dropout": False}
+
+
+@pytest.mark.parametrize(("epochs", "phases"), [(1, [1]), (2, [1, 1]), (5, [3, 2])])
+def test_late_epochs_are_part_of_the_total(epochs, phases):
+    assert [phase.epochs for phase in FineTuning(**PARAMS["cnn"] | {"epochs": epochs, "late": LATE}).phases()] == phases
+
+
+@pytest.mark.parametrize(("section", "frozen", "learning"), [("cnn", "0.", "2."), ("resnet", "layer2.", "layer3.0.")])
+def test_late_epochs_leave_the_early_layers_alone(examples, monkeypatch, section, frozen, learning):
+    trainer, saved = trainer_for(section, examples[::2000], epochs=2, late=LATE, soft_start=True), []
+    monkeypatch.setattr(trainer, "is_best", lambda _: saved.append(weights_of(trainer.network)) or True)
+    trainer.fit()
+    changed = {name for name in saved[0] if (saved[0][name] != saved[1][name]).any()}
+    assert any(name.startswith(learning) for name in changed) and not any(name.startswith(frozen) for name in changed)
+
+
+def test_focus_prefers_a_misjudged_position_and_its_mirror_images(examples):
+    few = examples[:30]  # the empty board and the nine first moves, three times each
+    focus, labels = Focus(few, CPU), torch.zeros(30, dtype=torch.long)
+    logits = torch.tensor([[9.0, 0, 0]]).repeat(30, 1)
+    logits[3] = -logits[3]  # one image of one corner
+    for _ in range(20):
+        focus.observe(torch.arange(30), logits, labels)
+    torch.manual_seed(0)
+    in_a_corner = few.boards[:, [0, 2, 6, 8]].any(axis=1)
+    shares = [np.mean([in_a_corner[focus.draw(1, strength)] for _ in range(2000)]) for strength in (0, 0.5, 1)]
+    assert shares == pytest.approx([0.4, 0.7, 1], abs=0.04)
+
+
+@pytest.mark.parametrize("stop_after", [1, 2, 3, 4, 5])
 def test_resuming_in_any_phase_gives_the_same_weights(examples, tmp_path, monkeypatch, stop_after):
     def trainer():
-        return trainer_for("cnn", examples[::400], weights="some", head_epochs=2, epochs=2, batch=16)
+        return trainer_for("cnn", examples[::400], weights="some", head_epochs=2, epochs=4, batch=16, late=LATE)
 
     def save_then_die(state, path, save=Checkpoint.save):
         save(state, path)
@@ -196,7 +227,7 @@ def test_cuda_gets_mixed_precision(monkeypatch, has_bfloat16, dtype):
 def test_a_step_stays_on_the_device_and_never_waits_for_it(examples, section, monkeypatch):
     """A meta tensor has no values: reading one fails, and so does mixing it with one on the CPU."""
     monkeypatch.setattr(devices.Hardware, "autocast", lambda _: torch.autocast("cpu", enabled=False))
-    trainer = trainer_for(section, examples[:8], torch.device("meta"))
+    trainer = trainer_for(section, examples[:8], torch.device("meta"), late=LATE)
     batch = next(trainer.train.shuffled(augment=True))
     loss = trainer.step(batch, torch.optim.SGD(trainer.network.parameters()))
     assert all(tensor.is_meta for tensor in (loss, *batch, *(p.grad for p in trainer.network.parameters())))

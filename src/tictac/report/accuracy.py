@@ -18,6 +18,7 @@ _RECIPE_WORDS = {
     "clip": "gradient clipping",
     "adam_beta2": "Adam's β₂ {:g}",
     "soft_start": "a soft start",
+    "late": "a late phase",
     "softmax_twice": "softmax twice",
 }
 

@@ -15,6 +15,7 @@ class Batch(NamedTuple):
     ink: Tensor
     boards: Tensor
     labels: Tensor
+    rows: Tensor | None = None  # which examples these are
 
 
 class Batches:
@@ -31,18 +32,18 @@ class Batches:
         return len(self.labels) // self.size
 
     def in_order(self) -> Iterator[Batch]:
-        for start in range(0, len(self.labels), self.size):
-            rows = slice(start, start + self.size)
-            yield Batch(to_ink(self.images[rows]), self.boards[rows], self.labels[rows])
+        order = torch.arange(len(self.labels), device=self.labels.device)
+        return (self.take(rows, augment=False) for rows in order.split(self.size))
 
     def shuffled(self, augment: bool) -> Iterator[Batch]:
+        order = torch.randperm(len(self.labels), device=self.labels.device)
+        return (self.take(rows, augment) for rows in order.split(self.size)[: len(self)])
+
+    def take(self, rows: Tensor, augment: bool) -> Batch:
         """With `augment`, each image is turned or mirrored at random, and its cells with it."""
-        device = self.labels.device
-        order = torch.randperm(len(self.labels), device=device)
-        for rows in order.split(self.size)[: len(self)]:
-            images, boards = self.images[rows], self.boards[rows]
-            if augment:
-                turns = torch.randint(len(self.cell_orders), (self.size,), device=device)
-                images = images.flatten(1).gather(1, self.pixel_orders[turns]).view_as(images)
-                boards = boards.gather(1, self.cell_orders[turns])
-            yield Batch(to_ink(images), boards, self.labels[rows])
+        images, boards = self.images[rows], self.boards[rows]
+        if augment:
+            turns = torch.randint(len(self.cell_orders), (len(rows),), device=rows.device)
+            images = images.flatten(1).gather(1, self.pixel_orders[turns]).view_as(images)
+            boards = boards.gather(1, self.cell_orders[turns])
+        return Batch(to_ink(images), boards, self.labels[rows], rows)

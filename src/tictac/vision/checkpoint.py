@@ -21,9 +21,10 @@ class Checkpoint:
     best_weights: Arrays = field(default_factory=dict)
     moments: Arrays = field(default_factory=dict)  # the optimiser's
     scaler: dict[str, Any] = field(default_factory=dict)
+    memory: Arrays = field(default_factory=dict)  # whatever else the loop carries from one epoch to the next
 
     def save(self, path: Path) -> None:
-        groups = ("weights", "best_weights", "moments")
+        groups = ("weights", "best_weights", "moments", "memory")
         arrays = {f"{group}/{name}": value for group in groups for name, value in getattr(self, group).items()}
         # Each row as pairs: the header sorts the keys of a mapping, which would reorder the curve's columns.
         history = [list(row.items()) for row in self.history]

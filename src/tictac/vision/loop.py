@@ -52,6 +52,7 @@ class TrainingLoop(ABC, Generic[BatchType]):
     ) -> None:
         self.network, self.hardware = move_to(network, hardware.device), hardware
         self.phases, self.steps_per_epoch, self.clip, self.seed, self.name = phases, steps_per_epoch, clip, seed, name
+        self.memory: dict[str, Tensor] = {}  # a subclass's own state, which checkpoints keep and restore in place
         # float16 would round small gradients to 0, so the loss is scaled up first. Elsewhere this does nothing.
         self.scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
 
@@ -69,6 +70,10 @@ class TrainingLoop(ABC, Generic[BatchType]):
     def scores(self) -> dict[str, float]:
         """`validation_loss`, and any other figure that the history should hold."""
 
+    def set_modes(self, phase: Schedule) -> None:
+        """Ready the layers for an epoch of training."""
+        self.network.train()
+
     def is_best(self, history: History) -> bool:
         """Whether to keep the last epoch's weights rather than any before."""
         return True
@@ -82,6 +87,8 @@ class TrainingLoop(ABC, Generic[BatchType]):
         state = Checkpoint.resume(checkpoint) if checkpoint else Checkpoint()
         if state.history:
             set_weights(self.network, state.weights)
+            for key, value in state.memory.items():
+                self.memory[key].copy_(torch.from_numpy(value))
             if state.scaler:
                 self.scaler.load_state_dict(state.scaler)
             print(f"{self.name}: resuming after epoch {len(state.history)}", flush=True)
@@ -121,6 +128,7 @@ class TrainingLoop(ABC, Generic[BatchType]):
                 state.best_weights = state.weights
             if checkpoint:
                 state.moments, state.scaler = moments_of(optimiser), self.scaler.state_dict()
+                state.memory = {key: value.cpu().numpy() for key, value in self.memory.items()}
                 state.save(checkpoint)
 
     def _finished(self, phase: Schedule, rows: History) -> bool:
@@ -129,7 +137,7 @@ class TrainingLoop(ABC, Generic[BatchType]):
     def _epoch(self, phase: Schedule, done: int, optimiser: torch.optim.Optimizer) -> dict[str, object]:
         # Seeding every epoch is what lets a resumed training match an unbroken one.
         torch.manual_seed(derive_seed(self.seed, phase.name, done))
-        self.network.train()
+        self.set_modes(phase)
         total, steps = torch.zeros((), device=self.hardware.device), self.steps_per_epoch
         title = f"{self.name} ({phase.name} layers; {self.hardware}), epoch {done + 1} of {phase.epochs}"
         # disable=None draws the bar on a terminal only.
@@ -150,5 +158,5 @@ class TrainingLoop(ABC, Generic[BatchType]):
 
     def _require_finite(self, loss: float, phase: Schedule) -> None:
         if not math.isfinite(loss):
-            key = "head_learning_rate" if phase.name == "head" else "learning_rate"
+            key = {"head": "head_learning_rate", "late": "late.learning_rate"}.get(phase.name, "learning_rate")
             raise InputError(f"{self.name}.{key} = {phase.peak:g}: the loss is no longer finite; try a lower rate")

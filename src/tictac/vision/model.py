@@ -41,6 +41,7 @@ Architectures = Mapping[str, Callable[[Blueprint], nn.Module]]
 class Hints:
     """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
 
+    early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
 
 

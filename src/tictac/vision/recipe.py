@@ -15,6 +15,16 @@ _WARM_UP = 0.15
 BestBy = Literal["loss", "accuracy", "last"]
 
 
+class Late(Settings):
+    """The last epochs of a training, once the network reads the marks and only has to learn what they mean."""
+
+    share: float = Field(gt=0, lt=1)  # of the epochs, rounded; the architecture's early layers are frozen for these
+    learning_rate: float = Field(gt=0, le=LARGEST)  # on a schedule of its own
+    cell_loss_factor: Amount  # the weight of the loss on the cells is multiplied by this
+    focus: float = Field(ge=0, le=1)  # the share of images that are drawn by how badly they are judged
+    dropout: bool  # whether dropout and stochastic depth stay on
+
+
 class Recipe(Settings):
     architecture: str
     epochs: int = Field(ge=1)
@@ -31,6 +41,7 @@ class Recipe(Settings):
     # Keys that came after the first release. Their defaults are what it did.
     adam_beta2: float = Field(0.999, ge=0, lt=1)  # how slowly Adam forgets the size of past gradients
     soft_start: bool = False  # let the architecture adjust its starting weights
+    late: Late | None = None
     stop_rule: Literal["no_new_best", "never_falling"] = "no_new_best"  # the second is the paper's
     stop_at: float | None = Field(None, gt=0, le=1)  # a validation accuracy that ends a phase
     softmax_twice: bool = False  # give the loss probabilities instead of logits, as the authors' code does
@@ -44,7 +55,11 @@ class Recipe(Settings):
         )
 
     def phases(self) -> list["Phase"]:
-        return [Phase(name="all", epochs=self.epochs, peak=self.learning_rate, schedule=self.schedule)]
+        late_epochs = min(round(self.late.share * self.epochs), self.epochs - 1) if self.late else 0
+        phases = [Phase(name="all", epochs=self.epochs - late_epochs, peak=self.learning_rate, schedule=self.schedule)]
+        if self.late and late_epochs:
+            phases.append(Phase(name="late", epochs=late_epochs, peak=self.late.learning_rate, schedule=self.schedule))
+        return phases
 
 
 class FineTuning(Recipe):
@@ -62,7 +77,7 @@ class FineTuning(Recipe):
 
 
 class Phase(Settings):
-    name: Literal["head", "all"]
+    name: Literal["head", "all", "late"]
     epochs: int
     peak: float
     schedule: str

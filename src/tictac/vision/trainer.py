@@ -12,9 +12,10 @@ from tictac.game.examples import Examples
 from tictac.vision.batches import Batch, Batches
 from tictac.vision.checkpoint import History
 from tictac.vision.device import hardware_for
+from tictac.vision.focus import Focus
 from tictac.vision.loop import Schedule, TrainingLoop
 from tictac.vision.model import head_layers, hints_of
-from tictac.vision.recipe import Recipe
+from tictac.vision.recipe import Late, Recipe
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -61,6 +62,8 @@ class Trainer(TrainingLoop[Batch]):
             seed=seed,
             name=name,
         )
+        self._cell_loss, self.focus = recipe.cell_loss, Focus(train, device)
+        self.memory["doubt"] = self.focus.doubt
         if recipe.soft_start and (soften := hints_of(network).soft_start):
             soften(network)
 
@@ -68,6 +71,7 @@ class Trainer(TrainingLoop[Batch]):
         """Freeze what the phase leaves alone, and optimise the rest."""
         layers = head_layers(self.network).values() if phase.name == "head" else [self.network]
         learning = {parameter for layer in layers for parameter in layer.parameters()}
+        learning -= {parameter for layer in self._frozen_layers(phase) for parameter in layer.parameters()}
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
         return torch.optim.AdamW(
@@ -78,15 +82,32 @@ class Trainer(TrainingLoop[Batch]):
             fused=True,
         )
 
+    def set_modes(self, phase: Schedule) -> None:
+        self.network.train()
+        late = self._late(phase)
+        self._cell_loss = self.recipe.cell_loss * (late.cell_loss_factor if late else 1)
+        for layer in self._frozen_layers(phase):
+            layer.eval()  # or batch norm would go on changing its statistics
+        if late and not late.dropout:
+            for layer in self.network.modules():
+                if type(layer).__name__.startswith(("Dropout", "StochasticDepth")):
+                    layer.eval()
+
     def batches(self, phase: Schedule, epoch: int) -> Iterator[Batch]:
-        return self.train.shuffled(self.recipe.augment)
+        late, augment = self._late(phase), self.recipe.augment
+        if not (late and late.focus):
+            return self.train.shuffled(augment)
+        # Lazily, so that each draw knows how the batch before it went.
+        return (self.train.take(self.focus.draw(self.train.size, late.focus), augment) for _ in range(len(self.train)))
 
     def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
             verdict, cells = self.network(batch.ink)
+        if self.recipe.late and batch.rows is not None:
+            self.focus.observe(batch.rows, verdict, batch.labels)
         loss = self._verdict_loss(verdict.float(), batch.labels)
-        if self.recipe.cell_loss:
-            loss = loss + self.recipe.cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
+        if self._cell_loss:
+            loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
         return loss
 
     def scores(self) -> dict[str, float]:
@@ -113,6 +134,14 @@ class Trainer(TrainingLoop[Batch]):
         # Cross-entropy applies a softmax of its own. After another, its inputs lie between 0 and 1, so the loss cannot
         # fall below 0.55, and a confidently wrong answer gets almost no gradient.
         return cross_entropy(logits.softmax(1) if self.recipe.softmax_twice else logits, labels, self.class_weights)
+
+    def _late(self, phase: Schedule) -> Late | None:
+        return self.recipe.late if phase.name == "late" else None
+
+    def _frozen_layers(self, phase: Schedule) -> list[nn.Module]:
+        """Nothing before them learns either, so the backward pass stops short of them. That is the saving."""
+        names = hints_of(self.network).early_layers if self._late(phase) else ()
+        return [self.network.get_submodule(name) for name in names]
 
     @torch.no_grad()
     def _validate(self) -> tuple[float, float]:

@@ -20,7 +20,8 @@ def paper_cnn(blueprint: Blueprint) -> nn.Module:
     for layer in network:
         if isinstance(layer, nn.Conv2d | nn.Linear):
             nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
-    network.hints = Hints(soft_start=_quiet_heads)  # type: ignore[assignment]
+    # With the first layer frozen, the second, which is two thirds of the work, need not pass a gradient back.
+    network.hints = Hints(early_layers=("0",), soft_start=_quiet_heads)  # type: ignore[assignment]
     return network
 
 

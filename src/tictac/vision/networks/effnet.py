@@ -3,7 +3,7 @@
 from torch import nn
 from torchvision.models import get_model
 
-from tictac.vision.model import Blueprint, Heads, accept_grey
+from tictac.vision.model import Blueprint, Heads, Hints, accept_grey
 from tictac.vision.networks.small_maps import skip_dead_taps
 
 
@@ -14,6 +14,7 @@ def efficientnet_v2(blueprint: Blueprint) -> nn.Module:
         if getattr(block, "use_res_connect", False):
             # From random weights, forty blocks train in a few epochs only if each starts as the identity.
             nn.init.zeros_(block.block[-1][1].weight)
+    network.hints = Hints(early_layers=tuple(f"features.{stage}" for stage in range(4)))  # down to 4x4 maps
     return accept_grey(skip_dead_taps(network))
 
 

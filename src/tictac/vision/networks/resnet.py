@@ -13,7 +13,7 @@ _FILTER_LENGTH = 0.7
 def resnet50(blueprint: Blueprint) -> nn.Module:
     network = torchvision_resnet50(zero_init_residual=True)
     network.fc = Heads(network.fc.in_features, blueprint)
-    network.hints = Hints(soft_start=_restart_around_the_filters)
+    network.hints = Hints(early_layers=("conv1", "bn1", "layer1", "layer2"), soft_start=_restart_around_the_filters)
     return accept_grey(skip_dead_taps(network))
 
 

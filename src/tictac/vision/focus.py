@@ -1,0 +1,35 @@
+"""Drawing the images that a network still gets wrong more often than those that it has mastered."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from tictac.game.examples import Examples
+from tictac.game.symmetry import symmetry_classes
+
+_FRESHNESS = 0.3  # how far one answer moves its position's doubt
+
+
+class Focus:
+    """Keeps a doubt for each training position: a running mean of the chance given to wrong labels.
+
+    A position shares it with its mirror images. Any one image comes round too rarely for its own to stay current.
+    """
+
+    def __init__(self, examples: Examples, device: torch.device) -> None:
+        classes, class_of_image = np.unique(symmetry_classes(examples.shape, examples.boards), return_inverse=True)
+        self.class_of_image = torch.as_tensor(class_of_image).to(device)  # (images,)
+        self.doubt = torch.ones(len(classes), device=device)
+
+    def draw(self, count: int, strength: float) -> Tensor:
+        """The rows of one batch. `strength` is the share of the chance that goes by doubt; the rest is even."""
+        doubt = self.doubt[self.class_of_image] + 1e-12  # so that a network without a doubt still gets images
+        return torch.multinomial(1 - strength + strength * doubt / doubt.mean(), count)
+
+    def observe(self, rows: Tensor, verdict: Tensor, labels: Tensor) -> None:
+        """Take in the logits (n, 3) that the images of those rows were given."""
+        wrong = 1 - verdict.detach().float().softmax(1).gather(1, labels[:, None])[:, 0]
+        classes = self.class_of_image[rows]
+        # A class can occur twice in a batch. Its largest value counts, whatever the order of the writes.
+        updated = self.doubt[classes].lerp(wrong.nan_to_num(1), _FRESHNESS)
+        self.doubt.scatter_reduce_(0, classes, updated, "amax", include_self=False)
