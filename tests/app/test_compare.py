@@ -64,6 +64,12 @@ def test_users_text_stays_text(path):
     assert "\n'=1+1," in compare(path, "--format", "csv") and "| =1+1 | 1 | 50.00% (one run) |" in compare(path)
 
 
+def test_a_negative_setting_stays_a_number(path):
+    study_of({"-10": [0.5], "-0.5": [0.6]}).save(path)
+    assert pd.read_csv(path)["params.q.rate"].tolist() == [-10, -0.5]
+    assert "\n-10,1," in compare(path, "--format", "csv")
+
+
 def test_two_seeds_are_too_few(path):
     study_of({"a": [0.5, 0.51], "b": [0.9, 0.91]}).save(path)
     assert "| 90.50% (too few seeds) | +40.00 points: too few seeds |" in compare(path)
@@ -87,9 +93,22 @@ def test_curves_are_averaged_labelled_and_on_a_fitting_axis(path):
     assert (path.parents[2] / "out/curves.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_configurations_may_have_different_learners_or_no_curves():
+    one, other, bare = (study_of({rate: [0.5]}) for rate in "abc")
+    network = other.curves.assign(curve="cnn", x_name="epoch").rename(columns={"mean": "validation_accuracy"})
+    studies = {"one": one, "other": Study(other.runs, network), "bare": Study(bare.runs, pd.DataFrame())}
+    panels = draw_curves(configurations(studies)).axes
+    assert [(axes.get_title(), len(axes.lines)) for axes in panels] == [("q", 1), ("cnn", 1)]
+
+
 def test_a_table_that_went_through_a_spreadsheet(path):
     clean, table = compare(path), pd.read_csv(path).rename(columns={"run": "Run", "seed": "SEED"})
-    text = table.to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n").replace("True", "TRUE")
+    table["params.q.rate"] = table["params.q.rate"].str.replace(".", ",")
+    text = (
+        table.assign(Remarks="checked")
+        .to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n")
+        .replace("True", "TRUE")
+    )
     path.write_text(f"My study;;\r\n\r\n{text};;;\r\n", encoding="utf-8-sig", newline="")
     assert compare(path) == clean
 
@@ -113,7 +132,8 @@ def test_bad_arguments_are_named(path, arguments, message):
     ("text", "message"),
     [
         ("a,b\n1,2\n", "names the columns run and seed"),
-        ("run,seed,win\na,0,high\n", "line 2: win = 'high': should be a plain number"),
+        ("run,seed,win\na,0,high\nb,1,1\n", "line 2: win = 'high': should be a plain number"),
+        ("run,seed,win\na,0,1\nTotal,,1\n", "line 3: looks like a summary"),
         ("run,seed,win\na,0,0,5\n", "line 2: has 4 cells, where the header has 3"),
         ("run,seed,win\na,0,1\na,0,2\n", "the run a occurs twice"),
     ],

@@ -11,7 +11,7 @@ import pandas as pd
 from tictac.core.csv_tables import as_csv
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
-from tictac.core.study import FOLDER, Study
+from tictac.core.study import FOLDER, Study, as_number_if_negative
 from tictac.report.comparison import Configuration, choose_metrics, configurations
 from tictac.report.comparison_table import Comparison
 
@@ -76,7 +76,7 @@ def compare(
     if plot:
         _plot(rows, curve, plot)
     if table_format == "csv":
-        sys.stdout.write(as_csv(comparison.as_numbers(), float_format="%.8g"))
+        sys.stdout.write(as_csv(comparison.as_numbers().map(as_number_if_negative), float_format="%.8g"))
     else:
         sys.stdout.write(comparison.as_latex() if table_format == "latex" else comparison.as_markdown())
 

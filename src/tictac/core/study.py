@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +32,7 @@ class Study(NamedTuple):
         return [column for column in self.runs if column not in ABOUT and not column.startswith(SETTING)]
 
     def save(self, path: Path) -> None:
-        write_csv(path, self.runs, float_format="%.12g")
+        write_csv(path, self.runs.map(as_number_if_negative), float_format="%.12g")
         _curves_path(path).unlink(missing_ok=True)
         if len(self.curves):
             write_csv(_curves_path(path), self.curves, float_format="%.8g")
@@ -38,12 +40,24 @@ class Study(NamedTuple):
     @classmethod
     def load(cls, path: Path) -> "Study":
         runs, separator = _cells(path)
+        if sums := list(runs.index[runs["run"].str.lower().isin(["total", "sum", "mean", "average"])]):
+            raise InputError(f"{path}, line {sums[0]}: looks like a summary, not a run; delete that row")
+        if separator != ",":
+            runs = runs.replace(r"^(-?\d+),(\d+([eE][-+]?\d+)?)$", r"\1.\2", regex=True)  # decimal commas
         has_curves = exists(_curves_path(path))
         study = cls(runs, read_csv(_curves_path(path), dtype={"run": str}) if has_curves else pd.DataFrame())
         for column in study.metrics:
-            values = [_value(cell, separator, f"{path}, line {line}: {column}") for line, cell in runs[column].items()]
+            if not runs[column].str.fullmatch(r"(?i)true|false|[-+.\d].*").any():
+                del runs[column]  # somebody's remarks
+                continue
+            values = [_value(cell, f"{path}, line {line}: {column}") for line, cell in runs[column].items()]
             runs[column] = pd.Series(values, runs.index, dtype=object)
         return study
+
+
+def as_number_if_negative(cell: object) -> object:
+    """Settings are kept as text, and a CSV file would get an apostrophe before text that starts with a minus."""
+    return Decimal(cell) if isinstance(cell, str) and re.fullmatch(r"-\d+(\.\d+)?", cell) else cell
 
 
 def _curves_path(path: Path) -> Path:
@@ -84,11 +98,11 @@ def _column_name(name: str) -> str:
     return name.lower() if name.lower() in ABOUT else name
 
 
-def _value(cell: str, separator: str, where: str) -> float | bool | None:
+def _value(cell: str, where: str) -> float | bool | None:
     words = {"": None, "true": True, "false": False}
     if cell.lower() in words:
         return words[cell.lower()]
     try:
-        return float(cell if separator == "," else cell.replace(",", "."))
+        return float(cell)
     except ValueError:
         raise InputError(f"{where} = {cell!r}: should be a plain number, true, false or empty") from None
