@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tictac.core.csv_tables import read_csv
+from tictac.core.study import FOLDER, Study
+from tictac.report.comparison import configurations
+from tictac.report.comparison_table import estimate_in_words
 from tictac.report.markdown import count, interval, percent, table
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
@@ -47,4 +50,16 @@ def published_figures() -> str:
     return table(header, [[name, *(percent(each[key]) for each in columns)] for name, (_, key) in NETWORKS.items()])
 
 
-PASSAGES: dict[str, Callable[[], str]] = {passage.__name__: passage for passage in (headline, published_figures)}
+def qlearn_seeds() -> str:
+    (runs,) = configurations({"": Study.load(FOLDER / "qlearn-seeds.csv")})
+    columns = {
+        "Wins against random": "qlearn.mean_win",
+        "Can be beaten moving first": "qlearn.first.beatable",
+        "Moving second": "qlearn.second.beatable",
+    }
+    return table(list(columns), [[estimate_in_words(metric, runs.values(metric)) for metric in columns.values()]])
+
+
+PASSAGES: dict[str, Callable[[], str]] = {
+    passage.__name__: passage for passage in (headline, published_figures, qlearn_seeds)
+}
