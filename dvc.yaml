@@ -14,6 +14,7 @@ stages:
       - src/tictac/agents
       - src/tictac/core
       - src/tictac/dataset
+      - src/tictac/deep
       - src/tictac/game
       - src/tictac/photo
       - src/tictac/players
@@ -164,6 +165,16 @@ stages:
     plots:
       - metrics/curves/qlearn.csv: {cache: false, x: episodes, y: mean, title: Q-learning's exact win rate}
 
+  rl_dqn:
+    cmd: python -m stages.rl_dqn
+    params: [seed, device, dqn]
+    deps: [data/fingerprints/rl_dqn, data/checked.txt, data/positions.safetensors]
+    outs: [models/dqn.safetensors]
+    metrics:
+      - metrics/dqn.json: {cache: false}
+    plots:
+      - metrics/curves/dqn.csv: {cache: false, x: episodes, y: mean, title: Deep Q-learning's exact win rate}
+
   rl_td_sweep:
     cmd: python -m stages.rl_td_sweep
     params: [seed, td]
@@ -208,6 +219,7 @@ stages:
       - models/selfplay.safetensors
       - models/unbeatable.safetensors
       - models/vision.safetensors
+      - models/dqn.safetensors
       - models/learners
     outs: [data/losing_games.csv]
     plots:
@@ -231,6 +243,7 @@ stages:
       - data/unseen_scores.csv
       - metrics/accuracy.csv
       - metrics/curves
+      - metrics/dqn.json
       - metrics/labels.json
       - metrics/players.csv
       - metrics/positions.json

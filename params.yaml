@@ -200,3 +200,15 @@ selfplay:
   symmetry: true
   seeds: 10
   measure_up_to: 20000            # games after which a learner must still be at its limit
+
+dqn:                              # deep Q-learning; each cycle plays some games, and then makes some updates
+  epochs: 12                      # it is rated, and can resume, after each
+  cycles: 8                       # per epoch
+  games: 64                       # per cycle
+  updates: 16                     # per cycle
+  batch: 64                       # moves per update
+  replay: 20000                   # the moves that it remembers
+  learning_rate: 0.004            # the peak; it falls to 0 by the end
+  discount: 0.9                   # per move of either side
+  width: 32
+  rounds: 4                       # of messages between cells and lines

@@ -11,12 +11,16 @@ stages:
       - models/selfplay.safetensors
       - models/unbeatable.safetensors
       - models/vision.safetensors
+      - models/dqn.safetensors
+      - data/drawing.safetensors
     outs:
       - src/tictac/shipped/qlearn.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/td.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/selfplay.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/unbeatable.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/vision.safetensors: {cache: false, persist: true}
+      - src/tictac/shipped/dqn.safetensors: {cache: false, persist: true}
+      - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
   train_finder:
     wdir: ..

@@ -9,6 +9,7 @@ from stages.guards import require_whole_copy
 from stages.rl_selfplay import SelfPlaySettings
 from stages.rl_td import TdAgentSettings
 from stages.training import require_architecture
+from stages.upgrade import add_missing_sections
 from tictac.agents.qlearn import QSettings
 from tictac.agents.td import TdRules
 from tictac.agents.td_sweep import SweepSettings
@@ -16,6 +17,7 @@ from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import validate
+from tictac.deep.learner import DqnSettings
 from tictac.game.board import Shape
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.networks.own import OwnRecipe, build_own, rehearse
@@ -35,6 +37,7 @@ SECTIONS = {
     "td.settings.sound": TdRules,
     "td_agent": TdAgentSettings,
     "selfplay": SelfPlaySettings,
+    "dqn": DqnSettings,
 }
 # Our own rows and curves, some that are promised, and the two keys that DVC's run cache ignores.
 RESERVED = ("cnn", "resnet", "effnet", "thinker", "player", "qlearn", "dqn", "generalist", "size", "nfiles")
@@ -68,6 +71,7 @@ def check_own(name: str, recipe: OwnRecipe, board: Shape) -> OwnRecipe:
 
 
 def main() -> None:
+    add_missing_sections()  # before any stage that needs them, so that a plain `dvc repro` takes an older file too
     settings = {key: params.read(key, kind) for key, kind in SECTIONS.items()}
     recipes, board = own_recipes(), params.read("board", Shape)
 

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from stages import files
+from tictac.agents.examiner import rate_player
 from tictac.agents.limits import most_wins
-from tictac.agents.player import MinimaxPlayer, Player, RandomPlayer
-from tictac.agents.rating import Policy, rate_policy
+from tictac.agents.player import MinimaxPlayer, PerfectPlayer, Player, RandomPlayer
+from tictac.agents.rating import rate_policy
 from tictac.agents.tables import load_table
 from tictac.core.errors import InputError
+from tictac.deep.player import DeepPlayer
 from tictac.game.positions import Positions
 from tictac.game.solver import minimax
 from tictac.players.vision import VisionPlayer
@@ -20,11 +22,13 @@ MOST_POSITIONS_TO_DRAW = 10**6
 def players(positions: Positions) -> Iterator[tuple[str, Player]]:
     yield "random", RandomPlayer(positions.shape)
     yield "minimax", MinimaxPlayer(positions.shape)
+    yield "perfect", PerfectPlayer(positions.shape)
     yield "qlearn", load_table(files.model_path("qlearn"))
     for path in sorted((files.MODELS / "td_after").glob("*.safetensors"), key=lambda path: int(path.stem)):
         yield f"td after {int(path.stem):,} games", load_table(path)
     for name in ("selfplay", "unbeatable"):
         yield name, load_table(files.model_path(name))
+    yield "dqn", DeepPlayer.load(files.model_path("dqn"))
     for path in sorted(files.LEARNERS.glob("*.safetensors")):
         if (table := load_table(path)).shape != positions.shape:
             raise InputError(f"{path}: plays {table.shape}, not {positions.shape}; train it again or delete it")
@@ -38,7 +42,7 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
 def main() -> None:
     positions = Positions.load(files.POSITIONS)
     labels = minimax(positions)
-    ratings = {name: rate_policy(Policy.of(player, positions), labels) for name, player in players(positions)}
+    ratings = {name: rate_player(player, positions, labels) for name, player in players(positions)}
     for name, safe in (("limit: most wins", False), ("limit: most wins by safe moves", True)):
         ratings[name] = rate_policy(most_wins(positions, labels, safe), labels)
     rows = [{"player": name, **rating.scalars()} for name, rating in ratings.items()]

@@ -109,7 +109,8 @@ def save_figures(drawn: dict[str, Figure]) -> None:
 def main() -> None:
     examples, td = Examples.load(files.IMAGES), read_td_tables()
     unseen, q_curve = read_csv(files.DATA / "unseen_scores.csv"), read_csv(files.curve_path("qlearn"))
-    metrics = read_metrics("positions", "labels", "split", "qlearn", "td_sweep")
+    metrics = read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep")
+    dqn_curve, players = read_csv(files.curve_path("dqn")), read_csv(files.METRICS / "players.csv")
     by_kind, by_cause = (read_csv(files.DATA / f"errors_by_{name}.csv") for name in ("kind", "cause"))
 
     save_figures(
@@ -118,6 +119,7 @@ def main() -> None:
             **model_figures(examples),
             "unseen": figures.unseen_by_marks(unseen),
             "qlearn": figures.q_curve(q_curve),
+            "dqn": figures.dqn_curves(dqn_curve, q_curve, players),
             "td_sweep": figures.td_curves(*td),
         }
     )
@@ -128,8 +130,9 @@ def main() -> None:
         *vision_sections.unseen_section(unseen),
         *vision_sections.mistakes_section(by_kind, by_cause),
         *vision_sections.data_section(str(examples.shape), params.read("label.method", str), metrics),
-        *agent_sections.players_section(read_csv(files.METRICS / "players.csv")),
+        *agent_sections.players_section(players),
         *agent_sections.qlearn_section(metrics["qlearn"], q_curve["episodes"].iloc[-1]),
+        *agent_sections.dqn_section(metrics["dqn"], dqn_curve),
         *agent_sections.td_section(*td, metrics["td"], params.read("td.seeds", int)),
         *agent_sections.selfplay_section(read_csv(files.DATA / "selfplay_runs.csv")),
     ]

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
+from tictac.agents.policy import Policy
 from tictac.agents.qlearn import QLearner, QSettings
-from tictac.agents.rating import SEATS, Policy, rate_seat
+from tictac.agents.rating import SEATS, rate_seat
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import ActionTable
 from tictac.core.errors import InputError

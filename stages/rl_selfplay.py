@@ -6,7 +6,7 @@ from pydantic import Field
 
 from stages import files, params
 from tictac.agents.limits import keeps_to, most_wins, perfect_play
-from tictac.agents.rating import Policy
+from tictac.agents.policy import Policy
 from tictac.agents.selfplay import SelfPlay, table_rows
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import MAX_SEEDS, Settings

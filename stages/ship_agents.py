@@ -1,15 +1,17 @@
-"""Copy the trained 3x3 agents into the package, if the committed settings are what trained them."""
+"""Copy the trained 3x3 agents and the glyphs into the package, if the committed settings are what trained them."""
 
 import shutil
 from pathlib import Path
 
-from stages import params
+from stages import files, params
 from stages.committed import require_committed
 from tictac.core.errors import InputError
-from tictac.core.tensor_file import read_arrays
+from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.dataset.glyphs import Glyphs
 
-AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision")
-TRAINED_BY = ("enumerate", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
+SHIPPED = Path("src/tictac/shipped")
+AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
+TRAINED_BY = ("enumerate", "render", "rl_dqn", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
 
 
 def main() -> None:
@@ -19,12 +21,15 @@ def main() -> None:
         require_committed("params.yaml", lock[stage]["params"]["params.yaml"])
     paths = [Path(f"models/{name}.safetensors") for name in AGENTS]
     for path in paths:
-        _, header = read_arrays(path, "action table", "position table", "network")
+        _, header = read_arrays(path, "action table", "position table", "network", "q network")
         board = header.get("blueprint", header)["board"]
         if set(board.values()) != {3}:
             raise InputError(f"board = {board}: only 3×3 agents ship")
     for path in paths:
-        shutil.copyfile(path, Path("src/tictac/shipped") / path.name)
+        shutil.copyfile(path, SHIPPED / path.name)
+    # The environments draw their images with these.
+    pools, _ = read_arrays(files.DRAWING, "drawing")
+    write_arrays(SHIPPED / "glyphs.safetensors", "glyphs", {name: pools[name] for name in Glyphs._fields})
 
 
 if __name__ == "__main__":

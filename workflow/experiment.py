@@ -11,13 +11,13 @@ from pathlib import Path
 
 from dvc.cli import parse_args
 
+from stages.upgrade import add_missing_sections
 from tictac.core.errors import InputError
 from tictac.core.study import FOLDER as STUDIES
 from tictac.core.text_files import read_text
 from tictac.sweep.new_inputs import new_inputs
 from tictac.sweep.records import find_runs, has_edits, study_of
 from workflow.dvc_command import DVC, environment, opened_repo
-from workflow.upgrade import add_missing_sections
 
 FOLDER = Path("experiments")
 

@@ -17,9 +17,9 @@ from graphlib import TopologicalSorter
 import psutil
 from joblib import cpu_count
 
+from stages.upgrade import add_missing_sections
 from tictac.core.errors import InputError
 from workflow.dvc_command import DVC, environment, opened_repo
-from workflow.upgrade import add_missing_sections
 
 # What DVC says around every stage, which would be most of the output.
 _ADVICE = (

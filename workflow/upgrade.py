@@ -1,45 +1,6 @@
-"""Give an older params.yaml the sections that have been added since it was written."""
+"""Bring an older params.yaml up to date, without running anything."""
 
-import sys
-from pathlib import Path
-
-from stages import params
-from tictac.core.errors import InputError
-
-# Each as it stands in params.yaml, with values that leave an older file's results as they were.
-# A new key inside an existing section needs nothing here: its settings class has a default.
-NEW_SECTIONS = {
-    "own": """\
-# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` but architecture may follow.
-own: {}
-""",
-}
-
-
-def add_missing_sections(path: Path = Path("params.yaml")) -> None:
-    """They are appended as text, so every value and comment of the user's stays as it is."""
-    before = params.parse(path)
-    if not isinstance(before, dict):
-        raise InputError(f"{path}: should hold the settings; `git restore {path}` brings them back")
-    missing = {name: text for name, text in NEW_SECTIONS.items() if name not in before}
-    if not missing:
-        return
-    old = path.read_bytes()
-    added = ("" if old.endswith(b"\n") else "\n") + "".join(f"\n{text}" for text in missing.values())
-    new = old + added.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
-    if not _parses_as(new, before | params.parse(added)):  # such as a file that is one pair of braces
-        print(f"note: {path} is laid out so that nothing can be appended; please add:{added}", file=sys.stderr)
-        return
-    path.write_bytes(new)
-    print(f"Added to {path}, which is from an earlier release: {', '.join(missing)}. Your values are unchanged.")
-
-
-def _parses_as(source: bytes, expected: dict) -> bool:
-    try:
-        return bool(params.parse(source) == expected)
-    except InputError:
-        return False
-
+from stages.upgrade import add_missing_sections
 
 if __name__ == "__main__":
     add_missing_sections()

@@ -1,25 +1,28 @@
 """The public Python interface. These names stay as they are; every other module may change."""
 
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tictac.agents.examiner import examine, policy_of, with_optimal_moves
+from tictac.agents.explanation import Explanation, explain, open_board
 from tictac.agents.player import Player
-from tictac.agents.rating import Policy, Rating, SeatRating, rate_policy
+from tictac.agents.rating import Rating, SeatRating
 from tictac.core.errors import InputError
-from tictac.game.board import CLASSIC
-from tictac.game.judgement import Judgement, judge_board, x_first
-from tictac.game.notation import parse_board
+from tictac.game.judgement import Judgement, judge_board
+from tictac.game.notation import parse_board, parse_shape
 from tictac.game.solver import solved
 from tictac.players import loading
-from tictac.players.function import AgentFunction, FunctionPlayer
+from tictac.players.function import AgentFunction
 
 if TYPE_CHECKING:
     from tictac.notebook import Images, Network
 
 __all__ = [
     "Agent",
+    "Explanation",
     "InputError",
     "Judgement",
     "Rating",
@@ -39,19 +42,29 @@ class Agent:
         self._player = player
 
     def __call__(self, board: str, side: str) -> list[int]:
-        if self._player.shape != CLASSIC:
-            raise InputError(f"boards as text are 3×3, and this agent plays {self._player.shape}")
-        judgement = judge(board, first=side)
-        if judgement.to_move != side.upper() or judgement.first is None:
+        return np.flatnonzero(self._player.choices(open_board(self._judge(board, side)))).tolist()
+
+    def explain(self, board: str, side: str | None = None) -> Explanation:
+        """Its value for each empty cell, beside perfect play's. `side` is to move, where the marks leave that open."""
+        return explain(self._player, self._judge(board, side))
+
+    def _judge(self, board: str, side: str | None) -> Judgement:
+        shape = self._player.shape
+        judgement = judge_board(parse_board(board, shape), _side("X" if side is None else side), shape)
+        if side is not None and judgement.to_move != side.upper():
             raise InputError(f"{judgement.board}: {judgement.problem or f'it is not the turn of {side}'}")
-        return np.flatnonzero(self._player.choices(x_first(judgement.board, judgement.first))).tolist()
+        return judgement
 
 
-def judge(board: str, *, first: str = "X") -> Judgement:
-    """Who wins a 3x3 board under perfect play. `first` says who began where the marks do not."""
-    if first.upper() not in ("X", "O"):
-        raise InputError(f"{first!r} is not a side; use X or O")
-    return judge_board(parse_board(board), first.upper())
+def judge(
+    board: str | Iterable[Any], *, first: str = "X", shape: str = "3x3x3", digits: str | None = None
+) -> Judgement:
+    """Who wins a board, as text or as lists, under perfect play.
+
+    `first` says who began where the marks do not, and `digits` what 0, 1 and 2 stand for, such as ".XO".
+    """
+    size = parse_shape(shape)
+    return judge_board(parse_board(board, size, digits), _side(first), size)
 
 
 def load_images(part: str = "train", *, project: str | Path = ".") -> "Images":
@@ -68,18 +81,23 @@ def load_network(network: str | Path, *, project: str | Path = ".") -> "Network"
     return notebook.load_network(network, Path(project).expanduser())
 
 
-def load_player(agent: str | Path) -> Agent:
-    """A shipped agent by name, or a table or model by path."""
-    return Agent(loading.load_player(agent))
+def load_player(agent: str | Path | AgentFunction, *, shape: str | None = None) -> Agent:
+    """A shipped agent by name, a table, model or FILE.py[:FUNCTION] by path, or a function. `shape` is like "4x4x3"."""
+    return Agent(loading.as_player(agent, parse_shape(shape) if shape else None))
 
 
-def rate(agent: str | Path | AgentFunction) -> Rating:
-    """Exact results of a name, a path, a loaded agent or a function `(board, side) -> cells`.
+def rate(agent: str | Path | AgentFunction, *, shape: str | None = None) -> Rating:
+    """Exact results of anything that `load_player` takes or gives.
 
-    A function is asked once per position. To move at random, return all the cells to pick among.
+    A function `(board, side)` returns a cell, the cells to pick among, or a probability per cell. It is asked about
+    each position more than once, and refused if its answers differ.
     """
-    if isinstance(agent, str | Path):
-        agent = load_player(agent)
-    player = agent._player if isinstance(agent, Agent) else FunctionPlayer(CLASSIC, agent)
-    positions, labels = solved(player.shape)
-    return rate_policy(Policy.of(player, positions), labels)
+    policy = policy_of(load_player(agent, shape=shape)._player)
+    labels = solved(policy.positions.shape)[1]
+    return with_optimal_moves(examine(policy, labels), policy, labels)
+
+
+def _side(name: str) -> str:
+    if name.upper() not in ("X", "O"):
+        raise InputError(f"{name!r} is not a side; use X or O")
+    return name.upper()

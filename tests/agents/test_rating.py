@@ -27,7 +27,7 @@ def test_the_limits_of_the_game(positions, labels, safe, second):
     assert chances(rating.second) == pytest.approx(second) and rating.second.beatable != safe
 
 
-@pytest.mark.parametrize("name", ["minimax", "selfplay", "unbeatable", "vision"])
+@pytest.mark.parametrize("name", ["minimax", "perfect", "selfplay", "unbeatable", "vision", "dqn"])
 def test_the_shipped_agents_that_cannot_be_beaten(name):
     rating = api.rate(name)
     assert not rating.first.beatable and not rating.second.beatable

@@ -1,4 +1,7 @@
+import io
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from tictac import api
@@ -80,3 +83,13 @@ def test_what_the_tables_mean(read):
 )
 def test_an_exported_agent_rates_the_same(read, name, convert, lines):
     assert api.rate(api.Agent(read("\n".join(lines(convert(load_player(name))))))) == api.rate(name)
+
+
+@pytest.mark.parametrize("header", [None, "infer"])
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_the_tutorials_table_saved_again_by_pandas(read, header, separator):
+    text = Q_CSV.replace(",0,0,0,0.5,0,0,0,", ",0.0,0.0,0.1,0.5,0.0,-2.0,-1e-05,")
+    again = pd.read_csv(io.StringIO(text), header=header).to_csv(sep=separator)
+    twice = pd.read_csv(io.StringIO(again), sep=separator).to_csv(sep=separator)
+    for saved in (again, twice):
+        np.testing.assert_equal(vars(read(saved)), vars(read(text)))

@@ -113,3 +113,21 @@ def test_the_example_in_the_manual_runs_and_prints_what_it_says():
     ).groups()
     assert len([line for line in code.splitlines() if line]) <= 10
     assert run(sys.executable, "-c", code, cwd=ROOT).stdout == printed
+
+
+def test_judge_reads_standard_input_and_names_a_bad_line():
+    typed = "\ufeffTL,TM,TR,ML,MM,MR,BL,BM,BR,class\r\nx,x,x,x,o,o,o,b,b,positive\r\n\r\nxo.\r\n.X./.O./OXX\r\n"
+    done = tictac("judge", "-", "--json", typed=typed, check=False)
+    assert [(each["verdict"], each["quickest_moves"], each["moves_to_end"]) for each in json_lines(done)] == [
+        ("X", [], 0),
+        ("O", [2], 1),
+    ]
+    assert done.returncode == 1 and "error: line 4: 'xo.': a board has 9 cells" in done.stderr
+    assert "O wins at once.\n  Quickest win: 2.\n  Slower wins: 0, 3, 5." in tictac("judge", ".X./.O./OXX").stdout
+
+
+def test_judge_and_play_on_a_larger_board():
+    (result,) = json_lines(tictac("judge", "110022000000", "--board", "3x4x3", "--digits", ".XO", "--json"))
+    assert result["quickest_moves"] == [2]
+    out = tictac("play", "--board", "3x4x3", "--first", "agent", typed="\n".join(map(str, range(12)))).stdout
+    assert out.strip().endswith("The agent wins.")

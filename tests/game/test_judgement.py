@@ -2,7 +2,8 @@ from itertools import product
 
 import pytest
 
-from tictac.api import InputError, judge
+from tests.plain_game import after, free, mover, open_boards, score
+from tictac.api import InputError, judge, load_player
 from tictac.game.board import to_text
 
 
@@ -46,3 +47,30 @@ def test_exactly_the_reachable_boards_have_a_verdict(positions, labels):
         elif board.translate(swap) in x_first:
             expected = ("draw", "X", "O")[x_first[board.translate(swap)]]
         assert judge(board).verdict == expected, board
+
+
+def test_a_win_at_once_leads():
+    judgement = judge(".X./.O./OXX")
+    assert (judgement.quickest_moves, judgement.moves_to_end, judgement.best_moves) == ((2,), 1, (0, 2, 3, 5))
+    assert (judge("XXXOO....").moves_to_end, judge("XX.......").moves_to_end) == (0, None)
+
+
+def test_the_quickest_moves_agree_with_a_plain_search_and_the_players_take_them():
+    perfect, unbeatable, minimax = map(load_player, ("perfect", "unbeatable", "minimax"))
+    at_once = slower_too = 0
+    for board in open_boards():
+        scores, judgement = {cell: score(after(board, cell)) for cell in free(board)}, judge(board)
+        best = max(scores.values())
+        quickest = [cell for cell in scores if scores[cell] == best]
+        assert list(judgement.quickest_moves) == quickest == perfect(board, mover(board))
+        assert judgement.moves_to_end == board.count(".") - max(abs(best) - 1, 0)
+        if best == board.count("."):
+            assert unbeatable(board, mover(board)) == quickest
+            at_once, slower_too = at_once + 1, slower_too + (minimax(board, mover(board)) != quickest)
+    assert (at_once, slower_too) == (2358, 720)
+
+
+def test_larger_boards():
+    assert judge("." * 12, shape="3x4x3").verdict == "X"
+    assert judge("XX../OO../....", shape="3x4x3").quickest_moves == (2,)
+    assert "no one move completes" in judge("XX.O/O.../XX.O", shape="3x4x2").problem

@@ -14,6 +14,7 @@ from packaging.utils import canonicalize_name
 from stages import params
 from stages.check import SECTIONS
 from stages.code_hash import fingerprint, imported_by, stage_scripts
+from stages.upgrade import add_missing_sections
 from tests.support import PARAMS, ROOT
 from tictac.core.settings import validate
 from tictac.dataset.images import RenderSettings
@@ -30,7 +31,9 @@ MAY_IMPORT = {
     "sweep": set(),
     **{name: {"game"} for name in ("dataset", "vision", "agents", "report")},
     "photo": {"game", "vision"},
-    "players": {"game", "dataset", "vision", "agents"},
+    "deep": {"game", "agents", "vision"},
+    "players": {"game", "dataset", "vision", "agents", "deep"},
+    "envs": {"game", "dataset", "players"},
 }
 
 
@@ -139,7 +142,7 @@ def test_data_flows_one_way(package):
     assert not any(module.startswith(("stages", "workflow")) for module in used)
     assert package == "sweep" or not any(module.startswith("dvc") for module in used)
     for tree in (ast.parse(path.read_text()) for path in paths if path.name == "__init__.py"):
-        assert ast.get_docstring(tree) and len(tree.body) == 1
+        assert ast.get_docstring(tree) and (len(tree.body) == 1 or package == "envs")  # which has to register
 
 
 @pytest.mark.parametrize(
@@ -154,6 +157,7 @@ def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, m
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
     for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):
         (tmp_path / "params.yaml").write_text((ROOT / start).read_text())
+        add_missing_sections()  # as `make experiment` does
         apply_overrides("params.yaml", point[""])
         settings = params.parse(tmp_path / "params.yaml")
         for key, kind in (sections | SECTIONS).items():

@@ -8,10 +8,11 @@ import pytest
 
 from stages import params
 from stages.check import SECTIONS
+from stages.upgrade import NEW_SECTIONS, add_missing_sections
 from tests.pipeline.clones import commit, make_clone, stages_run
 from tests.support import ROOT, run
 from tictac.core.settings import validate
-from workflow.upgrade import NEW_SECTIONS, add_missing_sections
+from tictac.deep.learner import DqnSettings
 
 RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 
@@ -27,9 +28,10 @@ RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 )
 def test_old_settings_gain_the_new_sections_and_lose_nothing(tmp_path, capsys, old):
     (path := tmp_path / "params.yaml").write_bytes(old)
+    added = {"own": {}, "dqn": DqnSettings().model_dump()}
     for _ in range(2):
         add_missing_sections(path)
-    assert path.read_bytes().startswith(old) and params.parse(path) == params.parse(old) | {"own": {}}
+    assert path.read_bytes().startswith(old) and params.parse(path) == params.parse(old) | added
     assert capsys.readouterr().out.count("from an earlier release: own") == 1
 
 

@@ -1,5 +1,7 @@
 """Every stage on 3x4. It has a file of its own so that it runs beside the other long tests."""
 
+import json
+
 import pandas as pd
 
 from tests.pipeline.clones import EVERYTHING, commit, make_clone, stages_run
@@ -16,3 +18,5 @@ def test_a_wider_board_runs_through_every_stage_but_the_alpha_sweep(tmp_path):
     assert set(pd.read_csv(clone / "data/predictions.csv")["board"].str.len()) == {12}
     minimax = pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["minimax"]
     assert minimax["first_win"] == 1 and minimax["second_beatable"]
+    # A plain `dvc` gave the first release's params.yaml its new sections, and with those the network always wins.
+    assert json.loads((clone / "metrics/dqn.json").read_text())["dqn"]["first"]["win"] == 1

@@ -24,7 +24,7 @@ VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluat
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    clone = make_clone(tmp_path_factory.mktemp("built"))
+    clone = make_clone(tmp_path_factory.mktemp("built"), "+dqn={epochs:2,cycles:1}")
     # The committed lock and metrics are there, as in any fresh clone.
     done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
     assert stages_run(done) == EVERYTHING and "Added to params.yaml" in done.stdout
@@ -64,6 +64,11 @@ def test_the_promised_files(built):
     )
     qlearn = json.loads((built / "metrics/qlearn.json").read_text())["qlearn"]
     assert qlearn["second"] == pytest.approx(api.rate(built / "models/qlearn.safetensors").second.scalars())
+    dqn, rating = (
+        json.loads((built / "metrics/dqn.json").read_text())["dqn"],
+        api.rate(built / "models/dqn.safetensors"),
+    )
+    assert dqn["first"] == pytest.approx(rating.first.scalars() | {"ways_to_beat": rating.first.ways_to_beat})
     figures = re.findall(r"!\[.*\]\((.*)\)", (built / "metrics/report.md").read_text())
     assert sorted(figures) == sorted(f"figures/{path.name}" for path in (built / "metrics/figures").iterdir())
 
@@ -175,6 +180,7 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
     [
         ("+selfplay.gmaes=1", "selfplay.gmaes = 1: unknown key"),
         ("~td.settings.sound", "td.settings.sound is missing"),
+        ("dqn.discount=2", "dqn.discount = 2: should be less than or equal to 1"),
         ("qlearn.win_reward=1e308", "qlearn.win_reward = 1e+308: should be less than or equal to 1e+30"),
         ("qlearn.start_from=LICENSE", "no line starts with a board"),
         ("unseen.folds=500", "unseen.folds = 500: needs 1500 symmetry classes"),
@@ -270,7 +276,7 @@ def test_shipping_takes_only_committed_settings(clone):
     assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader"}
     assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
     # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
-    for name in (f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision")):
+    for name in (f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")):
         assert (clone / "src/tictac/shipped" / name).read_bytes() == (clone / "models" / name).read_bytes()
 
 

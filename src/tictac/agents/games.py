@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tictac.agents.rating import Policy
+from tictac.agents.policy import Policy
 from tictac.game.board import OPEN
 from tictac.game.positions import CHUNK
 
@@ -20,7 +20,10 @@ def play_games(
         for marks in range(positions.shape.cells):
             going = positions.outcomes[ids] == OPEN
             for moves in positions.moves_from(ids, marks):  # at most one chunk
-                chosen = np.where(policy.options(moves, seat), rng.random(moves.legal.shape), -1).argmax(axis=1)
+                # Of uniform numbers each raised to 1 / weight, the largest falls to a move as often as its weight says.
+                with np.errstate(divide="ignore"):
+                    draws = np.log(rng.random(moves.legal.shape)) / policy.against_random(moves, seat)
+                chosen = draws.argmax(axis=1)
                 cells[going, marks] = chosen
                 ids[going] = moves.children[np.arange(len(chosen)), chosen]
         yield positions.outcomes[ids], cells

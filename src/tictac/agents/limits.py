@@ -3,7 +3,8 @@
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.agents.rating import SEATS, Policy
+from tictac.agents.policy import Policy
+from tictac.agents.rating import SEATS
 from tictac.game.positions import Positions
 from tictac.game.solver import optimal_moves, worth_to
 

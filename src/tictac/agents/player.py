@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tictac.game.board import EMPTY, Shape, X, side_to_move, swap_sides
+from tictac.game.distance import merit, solved_distances
 from tictac.game.solver import solved, worth_to
 
 AGENT, OPPONENT = 1, 2  # the marks on a board as an agent sees it
@@ -18,13 +19,23 @@ class Player(ABC):
 
     shape: Shape
     ties_to_lowest: ClassVar[bool] = False
+    is_slow: ClassVar[bool] = False  # too slow to ask about millions of positions
 
     @abstractmethod
     def values(self, boards: np.ndarray) -> np.ndarray:
         """How much the side to move likes each move: (n, cells), NaN where it has no opinion."""
 
+    @property
+    def scale(self) -> str:
+        """What its values mean, in a sentence."""
+        return "Its own measure of a move. Higher is better."
+
+    def learned(self, boards: np.ndarray) -> np.ndarray:
+        """Which of its values rest on something, rather than being what it started with: (n, cells)."""
+        return ~np.isnan(self.values(boards))
+
     def choices(self, boards: np.ndarray) -> np.ndarray:
-        """The moves that it picks among with equal chance. With no opinion, that is all of them."""
+        """The moves that it picks among. With no opinion, that is all of them."""
         legal = boards == EMPTY
         values = self.values(boards)
         known = legal & ~np.isnan(values)
@@ -34,11 +45,17 @@ class Player(ABC):
             best &= np.arange(self.shape.cells) == best.argmax(axis=1, keepdims=True)
         return np.where(known.any(axis=1, keepdims=True), best, legal)
 
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        """Its chance of each move, up to a factor: (n, cells). Booleans, if all its choices are equally likely."""
+        return self.choices(boards)
+
     def move(self, board: np.ndarray, rng: np.random.Generator) -> int:
         return int(rng.choice(np.flatnonzero(self.choices(board[None]))))
 
 
 class RandomPlayer(Player):
+    scale = "It has no values, and takes any empty cell."
+
     def values(self, boards: np.ndarray) -> np.ndarray:
         return np.full(boards.shape, np.nan)
 
@@ -46,10 +63,23 @@ class RandomPlayer(Player):
 class MinimaxPlayer(Player):
     """Any move that keeps the best result, with no preference among them."""
 
+    scale = "The result under perfect play: 1 for a win, 0 for a draw and -1 for a loss, however far off."
+
     def values(self, boards: np.ndarray) -> np.ndarray:
         positions, labels = solved(self.shape)
         results = labels[positions.ids(after_each_move(boards, side_to_move(boards)))]
-        return worth_to(X, results) * np.where(side_to_move(boards) == X, 1.0, -1.0)[:, None] + 0.0
+        return worth_to(side_to_move(boards)[:, None], results).astype(float)
+
+
+class PerfectPlayer(Player):
+    """The quickest win, else a draw, else the slowest loss."""
+
+    scale = "The result under perfect play: 1/n for a win on the nth move from now, 0 for a draw, -1/n for a loss."
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        (positions, labels), movers = solved(self.shape), side_to_move(boards)
+        after = positions.ids(after_each_move(boards, movers))
+        return merit(movers[:, None], labels[after], solved_distances(self.shape)[after]).astype(float) + 0.0
 
 
 def after_each_move(boards: np.ndarray, movers: np.ndarray) -> np.ndarray:

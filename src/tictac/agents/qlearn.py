@@ -87,7 +87,12 @@ class QLearner:
     def table(self) -> ActionTable:
         met = np.flatnonzero(self._memory.best >= 0)
         keys = mover_keys(self.positions.boards(self._open[met]))
-        return ActionTable.of(self.positions.shape, keys, self._memory.q[met])
+        s = self.settings
+        meaning = (
+            f"The reward that it expects against random play: {s.win_reward:g} for a win, {s.draw_reward:g} for a draw "
+            f"and {s.loss_reward:g} for a loss, times {s.discount:g} for each further turn. Every move starts at 0."
+        )
+        return ActionTable.of(self.positions.shape, keys, self._memory.q[met], meaning=meaning)
 
 
 @njit(inline="always")

@@ -1,12 +1,12 @@
 """Exact results of a player, from the whole game tree instead of from sample games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.mistakes import Mistake
+from tictac.agents.policy import Policy
 from tictac.game.board import OPEN, TIE, O, X
-from tictac.game.positions import Moves, Positions
 from tictac.game.solver import optimal_moves
 
 SEATS = {"first": X, "second": O}
@@ -22,6 +22,7 @@ class SeatRating:
     loss: float
     beatable: bool  # by some opponent, under some tie-break of the player's
     losing_game: tuple[int, ...] | None  # the cells of a shortest game that it loses
+    ways_to_beat: int = field(default=0, compare=False)  # the different games, move by move, that it may lose
 
     def scalars(self) -> dict[str, float | bool]:
         return {"win": self.win, "draw": self.draw, "loss": self.loss, "beatable": self.beatable}
@@ -31,7 +32,9 @@ class SeatRating:
 class Rating:
     first: SeatRating
     second: SeatRating
-    optimal_moves: float  # the chance of a minimax-optimal move, averaged over all open positions
+    optimal_moves: float | None  # the chance of a minimax-optimal move over all open positions, if all were asked
+    mistakes: tuple[Mistake, ...] = field(default=(), compare=False, repr=False)  # the commonest first
+    mistake_count: int = field(default=0, compare=False)  # of positions, including any beyond those kept
 
     def seats(self) -> dict[str, SeatRating]:
         return {"first": self.first, "second": self.second}
@@ -41,38 +44,16 @@ class Rating:
         return {**seats, "optimal_moves": self.optimal_moves}
 
 
-class Policy:
-    """A player's choices in every open position, as one bit per cell."""
-
-    def __init__(self, positions: Positions) -> None:
-        self.positions = positions
-        self.bits = np.zeros((len(positions), 2), np.uint8)
-
-    @classmethod
-    def of(cls, player: Player, positions: Positions) -> "Policy":
-        policy = cls(positions)
-        for moves in positions.backwards():
-            policy[moves.ids] = player.choices(moves.boards)
-        return policy
-
-    def __setitem__(self, ids: np.ndarray, choices: np.ndarray) -> None:
-        packed = np.packbits(choices, axis=1)
-        self.bits[ids, : packed.shape[1]] = packed
-
-    def __getitem__(self, ids: np.ndarray) -> np.ndarray:
-        return np.unpackbits(self.bits[ids], axis=1, count=self.positions.shape.cells).view(bool)
-
-    def options(self, moves: Moves, seat: int) -> np.ndarray:
-        """What may be played when the player sits in `seat` and the opponent may do anything."""
-        return self[moves.ids] if moves.mover == seat else moves.legal
-
-
 def rate_policy(policy: Policy, minimax: np.ndarray) -> Rating:
+    return Rating(rate_seat(policy, X), rate_seat(policy, O), optimal_share(policy, minimax))
+
+
+def optimal_share(policy: Policy, minimax: np.ndarray) -> float:
     shares = []
     for moves in policy.positions.backwards():
-        chosen = policy[moves.ids]
-        shares.append((chosen & optimal_moves(moves, minimax)).sum(axis=1) / chosen.sum(axis=1))
-    return Rating(rate_seat(policy, X), rate_seat(policy, O), float(np.concatenate(shares).mean()))
+        weights = policy.weights(moves.ids)
+        shares.append((weights * optimal_moves(moves, minimax)).sum(axis=1) / weights.sum(axis=1))
+    return float(np.concatenate(shares).mean())
 
 
 def rate_seat(policy: Policy, seat: int) -> SeatRating:
@@ -82,15 +63,18 @@ def rate_seat(policy: Policy, seat: int) -> SeatRating:
     finished = np.flatnonzero(positions.outcomes != OPEN)
     chances[finished, positions.outcomes[finished]] = 1
     until_loss = np.where(positions.outcomes == X + O - seat, np.uint8(0), np.uint8(_NEVER))
+    lost_games = (until_loss == 0).astype(np.int64)
     for marks in reversed(range(positions.shape.cells)):
         for moves in positions.moves_from(reached[marks], marks):
-            options = policy.options(moves, seat)
-            totals = np.einsum("nc,ncr->nr", options, chances.take(moves.children, axis=0))
-            chances[moves.ids] = totals / options.sum(axis=1, keepdims=True)
+            weights, options = policy.against_random(moves, seat), policy.options(moves, seat)
+            totals = np.einsum("nc,ncr->nr", weights, chances.take(moves.children, axis=0))
+            chances[moves.ids] = totals / weights.sum(axis=1, keepdims=True)
+            lost_games[moves.ids] = (lost_games[moves.children] * options).sum(axis=1)
             until_loss[moves.ids] = np.where(options, until_loss[moves.children] + 1, _NEVER).min(axis=1)
     win, draw, loss = chances[0, [seat, TIE, X + O - seat]].tolist()
     beatable = bool(until_loss[0] < _NEVER)
-    return SeatRating(win, draw, loss, beatable, _losing_game(policy, seat, until_loss) if beatable else None)
+    losing_game = _losing_game(policy, seat, until_loss) if beatable else None
+    return SeatRating(win, draw, loss, beatable, losing_game, int(lost_games[0]))
 
 
 def reachable(policy: Policy, seat: int) -> list[np.ndarray]:

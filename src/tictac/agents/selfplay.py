@@ -47,17 +47,27 @@ class SelfPlay:
 
     def selfplay(self) -> PositionTable:
         """The agent that assumes a perfect opponent."""
-        return self._table(self._tables.worst_case)
+        return self._table(
+            self._tables.worst_case,
+            "The result that it expects against perfect play: 1 for a win at once, 0 for a draw, below 0 for a loss, "
+            f"and times {self._discount:g} for each further move.",
+        )
 
     def unbeatable(self) -> PositionTable:
         """The agent that wins most often against random play, using safe moves only."""
-        return self._table(self._tables.wins_after - _UNSAFE * (self._tables.worst_case < 0))
+        # A sure win later is as likely as a win now, so without a bonus it would dawdle.
+        won = (self.positions.outcomes != OPEN) & (self._tables.wins_after == 1)
+        return self._table(
+            self._tables.wins_after + won - _UNSAFE * (self._tables.worst_case < 0),
+            "Its chance of winning against random play, plus 1 if the move wins at once, and less "
+            f"{_UNSAFE} if a good opponent could then force a win.",
+        )
 
-    def _table(self, values: np.ndarray) -> PositionTable:
+    def _table(self, values: np.ndarray, meaning: str) -> PositionTable:
         met = np.flatnonzero(self._tables.visits[self._rows])
         boards = self.positions.boards(met)
         keys = encode(as_seen_by(swap_sides(side_to_move(boards)), boards))
-        return PositionTable.of(self.positions.shape, keys, values[self._rows[met]], default=0)
+        return PositionTable.of(self.positions.shape, keys, values[self._rows[met]], default=0, meaning=meaning)
 
 
 def table_rows(positions: Positions, symmetry: bool) -> np.ndarray:

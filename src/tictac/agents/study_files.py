@@ -29,6 +29,9 @@ _Q_START = re.compile(
 )
 _Q_ROW = re.compile(
     r"""
+    (?:                             # the row numbers that pandas adds each time that it saves the table,
+        [\s,;"']* (?: \d+ | Unnamed:\ [\d.]+ ) "? [,;\t]    # or their heading
+    )*
     [\s,;"']*                       # empty columns and an opening quote
     \[ (?P<cells> [^\]]* ) \]
     ["' ]*
@@ -68,30 +71,39 @@ _TD_DIGITS = "210"  # for an empty cell, the agent's and the opponent's
 Row = tuple[tuple[int, ...], tuple[float, ...]]  # a board, and its value or values
 
 
+class UnknownLayoutError(InputError):
+    """Not even the first row is as in either study, so this is likely to be the table of some other program."""
+
+
 def read_table(path: Path) -> Table:
     """A table in our own format, by its ending, or in either study's, by its contents."""
     if path.suffix.lower() == ".safetensors":
         return load_table(path)
-    lines = read_text(path).split("\n")
+    try:
+        lines = read_text(path).split("\n")
+    except InputError as error:  # such as a pickle, which is never opened
+        raise UnknownLayoutError(error) from None
     is_q = any(map(_Q_START.search, lines))
     start = next((index for index, line in enumerate(lines) if (_Q_START if is_q else _TD_START).search(line)), None)
     if start is None:
-        raise InputError(f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:')
+        raise UnknownLayoutError(
+            f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:'
+        )
     rows: dict[tuple[int, ...], tuple[float, ...]] = {}
     for number, line in enumerate(lines[start:], start + 1):
         if _EMPTY_ROW.fullmatch(line):
             continue
         try:
-            board, values = _q_row(line) if is_q else _td_row(line)
+            board, values = _q_row(line, is_first=not rows) if is_q else _td_row(line)
             if rows.setdefault(board, values) != values:
                 raise ValueError("this board came before, with other values")
         except (ValueError, csv.Error) as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
+            raise (InputError if rows else UnknownLayoutError)(f"{path}, line {number}: {error}") from None
     keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
     return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
 
 
-def _q_row(line: str) -> Row:
+def _q_row(line: str, is_first: bool) -> Row:
     match = _Q_ROW.fullmatch(line)
     cells = [cell.strip() for cell in match["cells"].split(",")] if match else []
     if not match or len(cells) != 9 or not set(cells) <= {"0", "1", "2"}:
@@ -101,7 +113,19 @@ def _q_row(line: str) -> Row:
         fields.pop()
     if len(fields) != 9:
         raise ValueError(f"should have nine values after the board, not {len(fields)}")
+    if is_first:  # pandas takes it for a header, and tells equal headings apart as 0.0, 0.0.1, 0.0.2
+        fields = _without_copy_numbers(fields)
     return tuple(map(int, cells)), tuple(map(_number, fields))
+
+
+def _without_copy_numbers(fields: list[str]) -> list[str]:
+    plain: list[str] = []
+    for field in fields:
+        original, _, copy = field.rpartition(".")
+        # Only after a float's own point: 0.1 beside 0 is a number in its own right.
+        is_copy = re.search("[.e]", original) and original in plain and copy == str(plain.count(original))
+        plain.append(original if is_copy else field)
+    return plain
 
 
 def _td_row(line: str) -> Row:

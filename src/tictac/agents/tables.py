@@ -3,7 +3,7 @@
 A table is keyed by the code of the board as the agent sees it, so one table serves both seats.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -19,12 +19,29 @@ class Table(Player):
     keys: np.ndarray  # sorted
     entries: np.ndarray
     default: float | None = None  # the value of a board that is missing; None for no opinion
+    meaning: str | None = None  # of its values, if its learner has said
     kind: ClassVar[str]
 
     @classmethod
-    def of(cls, shape: Shape, keys: np.ndarray, entries: np.ndarray, default: float | None = None) -> Self:
+    def of(
+        cls,
+        shape: Shape,
+        keys: np.ndarray,
+        entries: np.ndarray,
+        default: float | None = None,
+        meaning: str | None = None,
+    ) -> Self:
         order = np.argsort(keys)
-        return cls(shape, keys[order].astype(np.int32), entries[order], default)
+        return cls(shape, keys[order].astype(np.int32), entries[order], default, meaning)
+
+    @property
+    def scale(self) -> str:
+        return self.meaning or "The numbers in its table, which does not say what they measure. Higher is better."
+
+    def learned(self, boards: np.ndarray) -> np.ndarray:
+        """Not a board that is missing, nor one still at the starting value, unless that is 0, which is a draw too."""
+        values = replace(self, default=None).values(boards)
+        return ~np.isnan(values) & (values != (self.default or np.nan))
 
     def look_up(self, keys: np.ndarray) -> np.ndarray:
         found = np.full(keys.shape + self.entries.shape[1:], np.nan if self.default is None else self.default, float)
@@ -36,7 +53,7 @@ class Table(Player):
 
     def save(self, path: Path) -> None:
         arrays = {"keys": self.keys, "entries": self.entries}
-        write_arrays(path, self.kind, arrays, board=self.shape.model_dump(), default=self.default)
+        write_arrays(path, self.kind, arrays, board=self.shape.model_dump(), default=self.default, meaning=self.meaning)
 
 
 class ActionTable(Table):
@@ -47,6 +64,10 @@ class ActionTable(Table):
 
     def values(self, boards: np.ndarray) -> np.ndarray:
         return self.look_up(mover_keys(boards))
+
+    def learned(self, boards: np.ndarray) -> np.ndarray:
+        """Q-learning starts at 0, and leaves a move there until a reward has reached it."""
+        return super().learned(boards) & (self.values(boards) != 0)
 
 
 class PositionTable(Table):
@@ -68,4 +89,6 @@ def mover_keys(boards: np.ndarray) -> np.ndarray:
 
 def load_table(path: Path) -> Table:
     arrays, header = read_arrays(path, *TABLE_KINDS)
-    return TABLE_KINDS[header["kind"]](Shape(**header["board"]), default=header["default"], **arrays)
+    return TABLE_KINDS[header["kind"]](
+        Shape(**header["board"]), default=header["default"], meaning=header.get("meaning"), **arrays
+    )

@@ -50,6 +50,10 @@ class TdLearner:
         self._met = np.zeros(len(self._results), bool)
         self._rng = np.random.default_rng(seed)
         self._default, self._previous = rules.initial_value, -1
+        self._meaning = (
+            "The result that it expects after the move, against random play: 1 for a win, 0 for a loss and "
+            f"{rules.draw_value:g} for a draw. Every position starts at {rules.initial_value:g}."
+        )
 
     def train(self, alphas: np.ndarray) -> np.ndarray:
         """Play one game per step size, and say which were won."""
@@ -65,7 +69,7 @@ class TdLearner:
 
     def table(self) -> PositionTable:
         keys = np.flatnonzero(self._met)
-        return PositionTable.of(self.shape, keys, self._values[keys], self._default)
+        return PositionTable.of(self.shape, keys, self._values[keys], self._default, self._meaning)
 
 
 @njit(cache=True)

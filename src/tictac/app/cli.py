@@ -4,12 +4,15 @@ import sys
 from enum import StrEnum
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from tictac.core.errors import InputError, describe_os_error
+
+if TYPE_CHECKING:
+    from tictac.game.board import Shape
 
 app = typer.Typer(
     help="Play, rate and judge tic-tac-toe.",
@@ -20,8 +23,16 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-AGENT_HELP = "random, minimax, qlearn, td, selfplay, unbeatable, vision, or the path of a table or model."
+AGENT_HELP = (
+    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, the path of a table or model, "
+    "or FILE.py[:FUNCTION], which runs with your rights."
+)
 Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
+Agents = Annotated[list[str], Argument(help=AGENT_HELP, metavar="AGENT...")]
+Board = Annotated[str | None, Option("--board", help="Rows x columns x marks in a row, such as 4x4x3.")]
+Csv = Annotated[Path | None, Option(help="Also write the table to this file.")]
+Digits = Annotated[str | None, Option(help="What 0, 1 and 2 stand for in a board, such as .XO")]
+Timeout = Annotated[float, Option(min=0.01, max=10**6, help="The seconds that an agent's file has for one answer.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
 
@@ -47,30 +58,97 @@ class ComparisonFormat(StrEnum):
     latex = "latex"
 
 
+First = Annotated[Side, Option(case_sensitive=False, help="Who began, where the marks leave it open.")]
+# A board may begin with a dash, which must not be taken for an option (nor its letters for -h).
+TAKES_BOARDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def _shape(board: str | None) -> "Shape | None":
+    from tictac.game.notation import parse_shape
+
+    return None if board is None else parse_shape(board)
+
+
 @app.command()
 def play(
-    agent: Annotated[str, Option(help=AGENT_HELP)] = "unbeatable",
+    named: Annotated[str | None, Argument(metavar="[AGENT]", help="The same as --agent.")] = None,
+    agent: Annotated[
+        str | None, Option(help=f"{AGENT_HELP} By default unbeatable, and on another board perfect.")
+    ] = None,
     first: Annotated[Starter, Option(case_sensitive=False, help="Who moves first, as X.")] = Starter.you,
     seed: Seed = None,
+    board: Board = None,
 ) -> None:
     """Play a game at the console."""
     from tictac.app.play import play_game
+    from tictac.game.board import CLASSIC
 
-    play_game(agent, you_start=first == Starter.you, seed=seed)
+    if named and agent:
+        raise InputError(f"two agents are named, {named} and {agent}; give one")
+    shape = _shape(board)
+    usual = "unbeatable" if shape in (None, CLASSIC) else "perfect"
+    play_game(named or agent or usual, you_start=first == Starter.you, seed=seed, shape=shape)
 
 
 @app.command()
 def rate(
-    agent: Agent,
+    agents: Agents,
     as_json: Json = False,
     games: Annotated[int | None, Option(min=1, max=10**8, help="Also play this many games against random.")] = None,
     log_losses: Annotated[Path | None, Option(help="Write the games that it lost to this new CSV file.")] = None,
     seed: Seed = None,
+    board: Board = None,
+    csv: Csv = None,
+    mistakes: Annotated[int, Option(min=0, max=5000, help="How many of its commonest mistakes to show.")] = 3,
+    timeout: Timeout = 10,
 ) -> None:
-    """Compute an agent's exact results, and whether it can be beaten."""
-    from tictac.app.rate import rate_agent
+    """Compute an agent's exact results, and where it goes wrong. Several agents get a row each."""
+    shape = _shape(board)
+    if len(agents) == 1 and not csv:
+        from tictac.app.rate import rate_agent
 
-    rate_agent(agent, as_json=as_json, games=games, log=log_losses, seed=seed)
+        rate_agent(
+            agents[0],
+            as_json=as_json,
+            games=games,
+            log=log_losses,
+            seed=seed,
+            shape=shape,
+            timeout=timeout,
+            mistakes=mistakes,
+        )
+        return
+    if games or log_losses:
+        raise InputError("--games and --log-losses are for one agent, without --csv")
+    from tictac.app.grades import grade_agents
+
+    if not grade_agents(agents, shape=shape, timeout=timeout, as_json=as_json, csv=csv, mistakes=mistakes):
+        raise typer.Exit(1)
+
+
+@app.command()
+def tournament(agents: Agents, board: Board = None, csv: Csv = None, timeout: Timeout = 10) -> None:
+    """Compute the exact result of every pair of agents, from both seats."""
+    from tictac.app.tournament import hold_tournament
+    from tictac.game.board import CLASSIC
+
+    if not hold_tournament(agents, shape=_shape(board) or CLASSIC, timeout=timeout, csv=csv):
+        raise typer.Exit(1)
+
+
+@app.command(context_settings=TAKES_BOARDS)
+def explain(
+    agent: Agent,
+    position: Annotated[str, Argument(metavar="BOARD", help="A board as text, like xo./.x./..o")],
+    as_json: Json = False,
+    first: First = Side.X,
+    board: Board = None,
+    digits: Digits = None,
+) -> None:
+    """Show an agent's value for each empty cell, beside perfect play's."""
+    from tictac.app.explain import explain_agent
+
+    explain_agent(agent, position, shape=_shape(board), first=first.value, digits=digits, as_json=as_json)
 
 
 @app.command()
@@ -81,21 +159,30 @@ def export(agent: Agent, table_format: Annotated[TableFormat, Option("--format",
     export_agent(agent, as_q_csv=table_format == TableFormat.q_csv)
 
 
-# A board may begin with a dash, which must not be taken for an option (nor its letters for -h).
-@app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@app.command(context_settings=TAKES_BOARDS)
 def judge(
     inputs: Annotated[
-        list[str], Argument(metavar="INPUT...", help="Pictures, folders of them, or boards as text like xo./.x./..o")
+        list[str],
+        Argument(
+            metavar="INPUT...",
+            help="Pictures, folders of them, boards as text like xo./.x./..o, or - for boards on standard input.",
+        ),
     ],
     as_json: Json = False,
-    first: Annotated[Side, Option(case_sensitive=False, help="Who began, where the marks leave it open.")] = Side.X,
+    first: First = Side.X,
     save_to: Annotated[Path | None, Option(help="A folder for the pictures with their readings drawn on.")] = None,
     labels: Annotated[Path | None, Option(help="Score against this CSV file, with columns file and board.")] = None,
+    board: Board = None,
+    digits: Digits = None,
 ) -> None:
     """Say who is winning under perfect play, and the best moves."""
     from tictac.app.judge import judge_inputs
+    from tictac.game.board import CLASSIC
 
-    if not judge_inputs(inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels):
+    shape = _shape(board) or CLASSIC
+    if not judge_inputs(
+        inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, shape=shape, digits=digits
+    ):
         raise typer.Exit(1)
 
 
@@ -116,7 +203,7 @@ def sweep(
     workers: Annotated[
         int | None, Option(min=1, help="Local trials at a time; by default one per GPU or core.")
     ] = None,
-    csv: Annotated[Path | None, Option(help="Also write the table to this file.")] = None,
+    csv: Csv = None,
     runs: Annotated[Path | None, Option(help="Write a row per trial to this file, for tictac compare.")] = None,
 ) -> None:
     """Run a grid of DVC experiments on a Dask cluster."""

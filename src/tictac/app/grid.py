@@ -1,6 +1,8 @@
-"""A board on the console."""
+"""Boards and tables on the console."""
 
 from collections.abc import Sequence
+
+from tabulate import tabulate
 
 
 def draw_grid(cells: Sequence[str], cols: int) -> str:
@@ -13,3 +15,14 @@ def draw_grid(cells: Sequence[str], cols: int) -> str:
 def draw_board(board: str, cols: int) -> str:
     """Empty cells show their numbers."""
     return draw_grid([str(cell) if mark == "." else mark for cell, mark in enumerate(board)], cols)
+
+
+def draw_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> str:
+    """The first `names` columns are aligned left, and the others right."""
+    align = ["left"] * names + ["right"] * (len(header) - names)
+    filled = [[*row, *[""] * (len(header) - len(row))] for row in rows]
+    return tabulate(filled, header, "plain", colalign=align, disable_numparse=True)
+
+
+def listed(cells: Sequence[int]) -> str:
+    return ", ".join(map(str, cells))

@@ -1,20 +1,25 @@
 """Judging boards and pictures at the command line."""
 
+import codecs
 import json
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
+from typing import NamedTuple
 
-from tictac.app.grid import draw_board
+from tictac.app.board_lines import boards_in
+from tictac.app.grid import draw_board, listed
 from tictac.app.labels_file import name_key, read_labels
 from tictac.core.errors import InputError
 from tictac.core.paths import exists, visible_entries
+from tictac.game.board import CLASSIC, Shape
 from tictac.game.judgement import Judgement, judge_board
-from tictac.game.notation import looks_like_a_board, parse_board
+from tictac.game.notation import looks_like_a_board, parse_board, parse_digits
 
 PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".heic", ".heif", ".gif", ".tif", ".tiff")
 
@@ -34,23 +39,59 @@ class Result:
     doubtful_cells: tuple[int, ...] = ()
     vision: dict[str, str | float] | None = None
     saved: str | None = None
+    quickest_moves: tuple[int, ...] = ()
+    moves_to_end: int | None = None
 
 
-def judge_inputs(inputs: list[str], *, first: str, as_json: bool, save_to: Path | None, labels: Path | None) -> bool:
+class Question(NamedTuple):
+    """How boards are to be read."""
+
+    first: str
+    shape: Shape
+    digits: str | None
+
+
+def judge_inputs(
+    inputs: list[str],
+    *,
+    first: str,
+    as_json: bool,
+    save_to: Path | None,
+    labels: Path | None,
+    shape: Shape = CLASSIC,
+    digits: str | None = None,
+) -> bool:
     """Whether every input could be judged. One that cannot does not stop the others."""
-    truth = read_labels(labels) if labels else None
-    items, results = [item for given in inputs for item in _expand(given)], []
-    for item in items:
+    if digits is not None:
+        parse_digits(digits)
+    truth, question = read_labels(labels) if labels else None, Question(first, shape, digits)
+    items, read, all_judged = [], {}, True
+    for item, place in _items(inputs, question):
+        items.append(item)
         try:
-            results.append(_judge(item, first, save_to))
+            result = _judge_text(item, question) if place else _judge(item, question, save_to)
         except InputError as error:
-            print(f"error: {error}", file=sys.stderr)
+            print(f"error: {place}{error}", file=sys.stderr)
+            all_judged = False
         else:
-            print(json.dumps(asdict(results[-1])) if as_json else _as_text(results[-1]), flush=True)
+            read[item] = result.board
+            print(json.dumps(asdict(result)) if as_json else _as_text(result, shape), flush=True)
+    if not items:
+        raise InputError("there is no board on standard input")
     if truth:
-        read = {result.input: result.board for result in results}
         print(_score(items, read, truth), file=sys.stderr if as_json else sys.stdout)
-    return len(results) == len(items)
+    return all_judged
+
+
+def _items(inputs: list[str], question: Question) -> Iterator[tuple[str, str]]:
+    """Each thing to judge, and, if it comes from standard input, its place there."""
+    for given in inputs:
+        if given == "-":
+            lines = codecs.iterdecode(sys.stdin.buffer, "utf-8-sig", "replace")
+            for number, text in boards_in(lines, question.shape, question.digits):
+                yield text, f"line {number}: "
+        else:
+            yield from ((item, "") for item in _expand(given))
 
 
 def _expand(given: str) -> list[str]:
@@ -66,22 +107,29 @@ def _pictures_in(given: str) -> list[str]:
     return [str(name) for name in names if name.suffix.lower() in PICTURE_ENDINGS]
 
 
-def _judge(item: str, first: str, save_to: Path | None) -> Result:
+def _judge(item: str, question: Question, save_to: Path | None) -> Result:
     if os.path.isdir(item) and not _pictures_in(item):  # noqa: PTH112
         raise InputError(f"{item}: this folder holds no pictures")
     if item and exists(item):
-        return _judge_picture(item, first, save_to)
+        if question.shape != CLASSIC:
+            raise InputError(f"{item}: pictures are read as {CLASSIC} only")
+        return _judge_picture(item, question.first, save_to)
     if not looks_like_a_board(item):
         if re.match(r"--?[a-z]", item):
             raise InputError(f"{item}: no such option; see --help")
         if item.lower().endswith(PICTURE_ENDINGS) or re.search(r"[a-z]{2}", re.sub("[xo]", " ", item.lower())):
             raise InputError(f"{item}: no such file, nor a board like xo./.x./..o")
-    return _result(item, judge_board(parse_board(item), first), confidence=1.0)
+    return _judge_text(item, question)
+
+
+def _judge_text(item: str, question: Question) -> Result:
+    board = parse_board(item, question.shape, question.digits)
+    return _result(item, judge_board(board, question.first, question.shape), confidence=1.0)
 
 
 def _result(item: str, judgement: Judgement, confidence: float) -> Result:
-    known = judgement.to_move, judgement.verdict, judgement.best_moves, judgement.problem
-    return Result(item, judgement.board, confidence, *known)
+    known = {key: value for key, value in asdict(judgement).items() if key != "first"}
+    return Result(item, confidence=confidence, **known)
 
 
 def _judge_picture(item: str, first: str, save_to: Path | None) -> Result:
@@ -119,16 +167,30 @@ def _outcome(verdict: object) -> str:
     return "a draw" if verdict == "draw" else f"{verdict} wins"
 
 
-def _as_text(result: Result) -> str:
-    lines = [draw_board(result.board, 3) if result.board else "No board found."]
+def _advice(result: Result) -> list[str]:
+    if result.verdict == "draw":
+        return [f"{result.to_move} to move. With perfect play: a draw.", f"Best moves: {listed(result.best_moves)}."]
+    when, winning = (
+        "at once" if result.moves_to_end == 1 else f"in {result.moves_to_end} moves",
+        result.verdict == result.to_move,
+    )
+    slower = [cell for cell in result.best_moves if cell not in result.quickest_moves]
+    return [
+        f"{result.to_move} to move. With perfect play: {_outcome(result.verdict)} {when}.",
+        f"{'Quickest win' if winning else 'Every move loses. Holding out longest'}: {listed(result.quickest_moves)}.",
+        *([f"Slower wins: {listed(slower)}."] if winning and slower else []),
+    ]
+
+
+def _as_text(result: Result, shape: Shape) -> str:
+    lines = [draw_board(result.board, shape.cols) if result.board else "No board found."]
     if not result.sure:
-        cells = ", ".join(map(str, result.doubtful_cells))
+        cells = listed(result.doubtful_cells)
         lines.append(f"Unsure (confidence {result.confidence:.0%})" + (f"; check cells: {cells}." if cells else "."))
     if result.problem:
         lines.append(f"No game leads here: {result.problem}.")
     elif result.to_move:
-        lines.append(f"{result.to_move} to move. With perfect play: {_outcome(result.verdict)}.")
-        lines.append(f"Best moves: {', '.join(map(str, result.best_moves))}.")
+        lines += _advice(result)
     elif result.verdict:
         lines.append(f"The game is over: {_outcome(result.verdict)}.")
     if result.vision:

@@ -2,32 +2,38 @@
 
 import numpy as np
 
+from tictac.agents.explanation import explain
 from tictac.agents.player import Player
+from tictac.app.explain import as_text
 from tictac.app.grid import draw_board, draw_grid
-from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, X, outcomes, side_to_move, to_text
+from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, Shape, X, outcomes, side_to_move, to_text
+from tictac.game.judgement import judge_board
+from tictac.players.function import PicksAtRandomError
 from tictac.players.loading import load_player
 
 
-def play_game(agent: str, *, you_start: bool, seed: int | None) -> None:
+def play_game(agent: str, *, you_start: bool, seed: int | None, shape: Shape | None = None) -> None:
     try:
-        _play(load_player(agent), X if you_start else O, np.random.default_rng(seed))
+        _play(load_player(agent, shape), X if you_start else O, np.random.default_rng(seed))
     except (EOFError, KeyboardInterrupt):
         print("\nBye.")
 
 
 def _play(player: Player, you: int, rng: np.random.Generator) -> None:
-    board = np.zeros(player.shape.cells, np.uint8)
-    print(f"You are {SYMBOLS[you]}. Type a cell's number, h for a hint or q to quit.")
+    board, faced = np.zeros(player.shape.cells, np.uint8), None  # and the board before the agent's last move
+    print(f"You are {SYMBOLS[you]}. Type a cell's number, h for a hint, w for why the agent moved so, or q to quit.")
     while (result := outcomes(player.shape, board[None])[0]) == OPEN:
         mover = side_to_move(board)
         if mover == you:
             _show(player, board)
-            board[_ask(player, board)] = mover
+            board[_ask(player, board, faced)] = mover
         else:
-            cell = player.move(board, rng)
+            cell, faced = player.move(board, rng), board.copy()
             board[cell] = mover
             print(f"The agent plays {cell}.")
     _show(player, board)
+    if faced is not None and result != TIE:
+        print(f"The agent's last move was on {to_text(faced)}; tictac explain AGENT BOARD says why.")
     print("A draw." if result == TIE else "You win." if result == you else "The agent wins.")
 
 
@@ -35,13 +41,26 @@ def _show(player: Player, board: np.ndarray) -> None:
     print(f"\n{draw_board(str(to_text(board)), player.shape.cols)}\n")
 
 
-def _ask(player: Player, board: np.ndarray) -> int:
+def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
     free = [str(cell) for cell in np.flatnonzero(board == EMPTY)]
     while (answer := input("Your move: ").strip().lower()) not in free:
         if answer in ("q", "quit"):
             raise EOFError
-        print(_hint(player, board) if answer in ("h", "hint", "?") else f"Choose one of {', '.join(free)}, or h or q.")
+        if answer in ("h", "hint", "?"):
+            print(_hint(player, board))
+        elif answer in ("w", "why"):
+            print("The agent has not moved yet." if faced is None else _why(player, faced))
+        else:
+            print(f"Choose one of {', '.join(free)}, or h, w or q.")
     return int(answer)
+
+
+def _why(player: Player, faced: np.ndarray) -> str:
+    try:
+        explanation = explain(player, judge_board(str(to_text(faced)), "X", player.shape))
+    except PicksAtRandomError as error:
+        return f"There is no telling: {error}."
+    return f"Before its last move:\n\n{as_text(explanation, player.shape)}\n"
 
 
 def _hint(player: Player, board: np.ndarray) -> str:

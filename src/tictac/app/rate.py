@@ -1,34 +1,74 @@
-"""Rating an agent at the command line."""
+"""Rating one agent at the command line."""
 
 import json
 import os
+from dataclasses import asdict
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
 from tictac.agents.games import play_games
-from tictac.agents.rating import SEATS, Policy, Rating, rate_policy
-from tictac.app.grid import draw_grid
+from tictac.agents.mistakes import Mistake
+from tictac.agents.policy import Policy, SamplingPolicy
+from tictac.agents.rating import SEATS, Rating
+from tictac.app.entrants import Entrant, examined, printable
+from tictac.app.grid import draw_grid, listed
 from tictac.core.errors import InputError
 from tictac.game.board import TIE, O, Shape, X
 from tictac.game.solver import solved
+from tictac.players.answers import AgentError
+from tictac.players.function import PicksAtRandomError
 from tictac.players.loading import load_player
+from tictac.players.submission import TIMEOUT
 
 Counts = dict[str, dict[str, int]]
 
 
-def rate_agent(agent: str, *, as_json: bool, games: int | None, log: Path | None, seed: int | None) -> None:
+def rate_agent(
+    agent: str,
+    *,
+    as_json: bool,
+    games: int | None,
+    log: Path | None,
+    seed: int | None,
+    shape: Shape | None = None,
+    timeout: float = TIMEOUT,
+    mistakes: int = 3,
+) -> None:
     if log and not games:
         raise InputError("--log-losses needs --games")
-    player = load_player(agent)
-    positions, labels = solved(player.shape)
-    policy = Policy.of(player, positions)
-    rating, played = rate_policy(policy, labels), None
-    if games:
-        with _open_log(log) as file:
-            played = _play(policy, games, np.random.default_rng(seed), file)
-    print(_as_json(rating, played) if as_json else _as_text(rating, played, player.shape))
+    try:
+        player, played = load_player(agent, shape, timeout), None
+        try:
+            entrant = examined(agent, player)
+        except PicksAtRandomError as error:
+            if not games:
+                raise AgentError(f"{error}. Or sample it as it is, with --games") from None
+            entrant = Entrant(agent, problem=str(error))
+        if games:
+            policy = entrant.policy or SamplingPolicy(solved(player.shape)[0], player)
+            with _open_log(log) as file:
+                played = _play(policy, games, np.random.default_rng(seed), file)
+    except AgentError as error:
+        raise InputError(printable(f"{agent}: {error}")) from None
+    if as_json:
+        print(json.dumps(as_fields(entrant, mistakes) | ({"played": played} if played else {})))
+    else:
+        print(_as_text(entrant, played, player.shape, mistakes))
+
+
+def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
+    """What --json prints."""
+    if not (rating := entrant.rating):
+        return {"problem": entrant.problem}
+    return {
+        **{name: asdict(seat) for name, seat in rating.seats().items()},
+        "optimal_moves": rating.optimal_moves,
+        "mistake_count": rating.mistake_count,
+        "mistakes": [asdict(mistake) for mistake in rating.mistakes[:mistakes]],
+        "problem": entrant.problem,
+    }
 
 
 def _open_log(path: Path | None) -> TextIO:
@@ -51,20 +91,31 @@ def _play(policy: Policy, games: int, rng: np.random.Generator, log: TextIO) -> 
     return counts
 
 
-def _as_json(rating: Rating, played: Counts | None) -> str:
-    seats = {name: {**seat.scalars(), "losing_game": seat.losing_game} for name, seat in rating.seats().items()}
-    return json.dumps(rating.scalars() | seats | ({"played": played} if played else {}))
-
-
-def _as_text(rating: Rating, played: Counts | None, shape: Shape) -> str:
-    lines = [f"{'Exact, against random':22}{'win':>10}{'draw':>10}{'loss':>10}  beatable"]
-    for name, seat in rating.seats().items():
+def _as_text(entrant: Entrant, played: Counts | None, shape: Shape, mistakes: int) -> str:
+    title = "Exact, against random" if entrant.rating else "Against random"
+    lines = [f"{title:22}{'win':>10}{'draw':>10}{'loss':>10}" + "  beatable" * bool(entrant.rating)]
+    for name, seat in entrant.rating.seats().items() if entrant.rating else ():
         chances = f"{seat.win:10.4%}{seat.draw:10.4%}{seat.loss:10.4%}"
-        lines.append(f"  moving {name:13}{chances}  {'yes' if seat.beatable else 'no'}")
+        ways = f"yes, in {seat.ways_to_beat:,} {'way' if seat.ways_to_beat == 1 else 'ways'}"
+        lines.append(f"  moving {name:13}{chances}  {ways if seat.beatable else 'no'}")
     if played:
         lines.append("Games played")
         lines += [f"  moving {name:13}" + "".join(f"{n:10,}" for n in row.values()) for name, row in played.items()]
-    lines.append(f"Optimal moves, over all open positions: {rating.optimal_moves:.2%}")
+    if entrant.problem:
+        lines.append(f"{'Note' if entrant.rating else 'Not rated exactly'}: {entrant.problem}.")
+    return "\n".join(lines + (_weaknesses(entrant.rating, shape, mistakes) if entrant.rating else []))
+
+
+def _weaknesses(rating: Rating, shape: Shape, mistakes: int) -> list[str]:
+    lines = []
+    if rating.optimal_moves is not None:
+        lines.append(f"Optimal moves, over all open positions: {rating.optimal_moves:.2%}")
+    shown = rating.mistakes[:mistakes]
+    lines.append(
+        f"Positions of its own games in which it throws away a win or a draw: {rating.mistake_count:,}"
+        + ("; the commonest follow (--mistakes N for more)" if 0 < len(shown) < rating.mistake_count else "")
+    )
+    lines += [_mistake(mistake, shape) for mistake in shown]
     for name, seat in rating.seats().items():
         if seat.losing_game:
             cells = [""] * shape.cells
@@ -73,4 +124,16 @@ def _as_text(rating: Rating, played: Counts | None, shape: Shape) -> str:
             side, moves = "X" if name == "first" else "O", " ".join(map(str, seat.losing_game))
             lines.append(f"\nA shortest game that it loses moving {name}, as {side}: cells {moves}")
             lines.append(draw_grid(cells, shape.cols))
-    return "\n".join(lines)
+    return lines
+
+
+def _mistake(mistake: Mistake, shape: Shape) -> str:
+    cells = [
+        f"{cell}?" if cell in mistake.moves else f"{cell}!" if cell in mistake.best_moves else mark.strip(".")
+        for cell, mark in enumerate(mistake.board)
+    ]
+    return (
+        f"\n{mistake.board}, in {100 * mistake.frequency:.3g}% of its games as {mistake.side}: it throws away the "
+        f"{mistake.throws_away} with {listed(mistake.moves)} (?). Right: {listed(mistake.best_moves)} (!).\n"
+        + draw_grid(cells, shape.cols)
+    )

@@ -31,7 +31,7 @@ _PREVIEW_SIDE = 1000
 
 
 class Position(BaseModel, extra="forbid"):
-    board: str = Field(max_length=64)
+    board: str = Field(max_length=512)
     first: Literal["X", "O"] = "X"
 
 

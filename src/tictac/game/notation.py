@@ -1,25 +1,168 @@
-"""Boards as people type them."""
+"""Boards as people type, print and store them.
+
+A text is read in two steps. It is first cut into one word per cell, by whichever layout fits. The words are then
+given their meaning together, since a digit may be a mark, an empty cell or the cell's own number.
+"""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from tictac.core.errors import InputError
+from tictac.core.settings import validate
+from tictac.game.board import CLASSIC, Shape
 
-_SEPARATORS = re.compile(r"[\s/|,;]+")
-_CELLS = str.maketrans({"_": ".", "-": "."})
+_EMPTY_WORDS = {"", ".", "_", "-", "B", "NONE", "NULL"}
+_CLASS_COLUMN = re.compile(r"""[\s,;]+["']?(positive|negative|true|false)["']?[\s,;]*$""", re.IGNORECASE)  # UCI's
+_LIST_ITEM = re.compile(r"""  "([^"]*)" | '([^']*)' | ([^\s,;()\[\]]+)  """, re.VERBOSE)
+_INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
+_ARRAY_WRAPPING = re.compile(r"^\s*(np\.|torch\.)?(array|tensor)|,\s*dtype=[^)]*")
+_RULE = re.compile(r"[-+=_|\s─-╿]*[-=_─━═][-+=_|\s─-╿]*")  # the range is that of the box-drawing characters
+_BARS = "|│┃║"
+_BETWEEN_CELLS = re.compile(f"[{_BARS},;\t]")
+_SEPARATORS = re.compile(rf"[\s/,;{_BARS}]+")
+_NUMBER = re.compile(r"([+-]?\d{1,2})(\.0*)?", re.ASCII)
+_KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
+
+
+def parse_shape(text: str) -> Shape:
+    """`4x4x3` as 4 rows, 4 columns and 3 in a row. The last may be left out, and is then the shorter side."""
+    found = re.fullmatch(r"(\d{1,3})[x×](\d{1,3})(?:[x×](\d{1,3}))?", "".join(text.lower().split()))
+    if not found:
+        raise InputError(f"board = {text!r}: should be rows x columns x marks in a row, such as 4x4x3")
+    rows, cols = int(found[1]), int(found[2])
+    return validate("board", {"rows": rows, "cols": cols, "in_a_row": int(found[3] or min(rows, cols))}, Shape)
 
 
 def looks_like_a_board(text: str) -> bool:
-    return bool(re.fullmatch(r"[xo0._\-\s/|,;]+", text, re.IGNORECASE))
+    """Whether it is meant for one, right or wrong, rather than for a file's name or a heading."""
+    return not re.search(r"[ac-np-wyz]", re.sub("none|null", "", _without_wrapping(text).lower()))
 
 
-def parse_board(text: str) -> str:
-    """`xo./.x./..o` and the like as 'XO..X...O'."""
-    rows = [row for row in _SEPARATORS.split(text.upper().translate(_CELLS)) if row]
-    board = "".join(rows)
-    if stray := next((symbol for symbol in board if symbol not in "XO."), None):
-        raise InputError(f"{text!r}: {stray!r} is not a cell; use X, O and one of . _ - for empty")
-    if len(board) != 9:
-        raise InputError(f"{text!r}: a board has 9 cells, not {len(board)}")
-    if len(rows) == 3 and any(len(row) != 3 for row in rows):
-        raise InputError(f"{text!r}: each of the three rows should have 3 cells")
-    return board
+def parse_board(text: str | Iterable[Any], shape: Shape = CLASSIC, digits: str | None = None) -> str:
+    """`xo./.x./..o` and the like as 'XO..X...O'. `digits` says what 0, 1 and 2 stand for, such as '.XO'."""
+    if not isinstance(text, str):  # lists and arrays are read as they print
+        text = str([row.tolist() if hasattr(row, "tolist") else row for row in text])
+    meanings = None if digits is None else parse_digits(digits)
+    try:
+        words = [_plain(word) for word in _cut(_without_wrapping(text), shape)]
+        return _marks(words, meanings)
+    except ValueError as error:
+        raise InputError(f"{text if len(text) <= 200 else text[:200] + '…'!r}: {error}") from None
+
+
+def parse_digits(digits: str) -> dict[str, str]:
+    marks = ["." if letter in _EMPTY_WORDS else letter for letter in digits.upper().replace(",", "")]
+    if sorted(marks) != sorted(".OX"):
+        raise InputError(f"digits = {digits!r}: should be X, O and . in the order of 0, 1 and 2, such as .XO")
+    return dict(zip("012", marks, strict=True))
+
+
+def _without_wrapping(text: str) -> str:
+    return _ARRAY_WRAPPING.sub("", _CLASS_COLUMN.sub("", text))
+
+
+def _cut(text: str, shape: Shape) -> list[str]:
+    """A word per cell. If no layout fits, the complaint is about the first that was tried."""
+    layouts = list(_listed(text, shape) if re.search(r"""[\[("']""", text) else _written(text, shape))
+    for rows in layouts:
+        words = [word for row in rows for word in row]
+        if len(words) == shape.cells and (len(rows) != shape.rows or all(len(row) == shape.cols for row in rows)):
+            return words
+    words = [word for row in layouts[0] for word in row]
+    _refuse_strays([_plain(word) for word in words if not _NUMBER.fullmatch(word)])
+    if len(words) != shape.cells:
+        larger = "; for another size, give it like --board 4x4x3" if len(words) in (12, 16) else ""
+        raise ValueError(f"a board has {shape.cells} cells, not {len(words)}{larger}")
+    raise ValueError(f"each of the {'three' if shape.rows == 3 else shape.rows} rows should have {shape.cols} cells")
+
+
+def _listed(text: str, shape: Shape) -> Iterator[list[list[str]]]:
+    """Lists of Python, JSON or numpy, and quoted fields. An item is a cell, a row, or the whole board."""
+    lists = [
+        ["".join(item) for item in _LIST_ITEM.findall(inside)] for inside in _INNERMOST_LIST.findall(text) or [text]
+    ]
+    items = [item for row in lists for item in row]
+    if len(items) in (1, shape.rows):
+        yield [list(item) for item in items]
+        yield from _written("\n".join(items), shape)
+    yield lists
+
+
+def _written(text: str, shape: Shape) -> Iterator[list[list[str]]]:
+    """The ways to cut plain text into rows of words. Spaces are empty cells only if the board is short without them."""
+    lines = _without_rules(text.splitlines(), shape)
+    groups = [group for group in _SEPARATORS.split("\n".join(lines)) if group]
+    yield [groups] if len(groups) == shape.cells else [list(group) for group in groups]
+    if len(lines) == 1:
+        yield [_fields(lines[0], shape.cells)]
+        for between_rows in "/;|,":
+            yield [_fields(row, shape.cols) for row in lines[0].split(between_rows)]
+    elif len(lines) == shape.rows:
+        rows = [_fields(line, shape.cols) for line in lines]
+        # Editors trim the spaces that end a line. Where dots mark the empty cells, a short row is a slip instead.
+        trimmed = not re.search("[._bB-]", "".join(lines))
+        yield [row + [""] * (shape.cols - len(row)) * trimmed for row in rows]
+
+
+def _without_rules(lines: list[str], shape: Shape) -> list[str]:
+    """The rows of a drawn board. Dashes may be empty cells too, so a rule is known by its place between two rows."""
+    filled = [line for line in lines if line.strip()]
+    for rows, rules, count in ((filled[::2], filled[1::2], -1), (filled[1::2], filled[::2], 1)):  # bare, or framed
+        if len(filled) == 2 * shape.rows + count and all(len(rule) > 2 and _RULE.fullmatch(rule) for rule in rules):
+            return rows
+    if len(filled) == shape.rows + 2 and all(map(_RULE.fullmatch, (filled[0], filled[-1]))):  # a frame alone
+        return filled[1:-1]
+    if len(filled) in (1, shape.rows) and len(lines) != shape.rows:
+        return filled
+    return lines if len(lines) == shape.rows else [line for line in lines if line]  # a row may be all spaces
+
+
+def _fields(row: str, count: int) -> list[str]:
+    """The cells of one row in which a space may be one."""
+    if framed := re.fullmatch(rf"[{_BARS}] ([^{_BARS}]{{{2 * count - 1}}}) [{_BARS}]\s*", row):
+        row = framed[1]
+    if _BETWEEN_CELLS.search(row):
+        fields = _BETWEEN_CELLS.split(row)
+        bordered = len(fields) == count + 2 and not (fields[0] + fields[-1]).strip()
+        return [field.strip("_ ") for field in (fields[1:-1] if bordered else fields)]
+    spaced_out = len(row) == 2 * count - 1 and not row[1::2].strip()
+    return list(row[::2] if spaced_out else row)
+
+
+def _plain(word: str) -> str:
+    """X, O, a dot, a whole number, or else the word itself."""
+    word = word.strip().upper()
+    if number := _NUMBER.fullmatch(word):
+        return str(int(number[1]))
+    return "." if word in _EMPTY_WORDS else word
+
+
+def _marks(words: list[str], meanings: dict[str, str] | None) -> str:
+    numbers = {cell: int(word) for cell, word in enumerate(words) if _NUMBER.fullmatch(word)}
+    numberings = [range(len(words)), range(1, len(words) + 1), *([_KEYPAD] if len(words) == 9 else [])]
+    numbered = any(all(order[cell] == number for cell, number in numbers.items()) for order in numberings)
+    # Beside letters, a 0 is an empty cell unless it could be a mistyped O.
+    zeros = set(numbers.values()) == {0} and ("O" in words or len(numbers) > words.count("X") + 1)
+    if (numbered or zeros) and "." not in words:
+        meanings = dict.fromkeys(map(str, numbers.values()), ".")
+    elif len(numbers) == len(words) and meanings is None:
+        meanings = _signs(words)
+    marks = [(meanings or {}).get(word, word) for word in words]
+    _refuse_strays(marks)
+    return "".join(marks)
+
+
+def _signs(words: list[str]) -> dict[str, str]:
+    """1, -1 and 0 are X, O and empty. With no -1, more than a single 1 shows that they are some other code."""
+    if set(words) <= {"0", "1", "2"} and ("2" in words or words.count("1") > 1):
+        raise ValueError(
+            "programs differ on what 0, 1 and 2 stand for; say so in that order, such as --digits .XO "
+            '(in Python, digits=".XO") for empty, X and O, or write the letters'
+        )
+    return {"1": "X", "-1": "O", "0": "."}
+
+
+def _refuse_strays(marks: list[str]) -> None:
+    if stray := next((mark for mark in marks if mark not in ("X", "O", ".")), None):
+        raise ValueError(f"{stray!r} is not a cell; use X, O and one of . _ - for empty")

@@ -8,7 +8,7 @@ from tictac.game.board import TIE, O, Shape, X
 from tictac.game.positions import Moves, Positions, enumerate_positions
 
 
-def worth_to(side: int, labels: np.ndarray) -> np.ndarray:
+def worth_to(side: int | np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Labels as 1 for a win of `side`, 0 for a tie and -1 for a loss."""
     return (labels == side).astype(np.int8) - (labels == X + O - side)
 

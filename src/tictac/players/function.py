@@ -1,29 +1,93 @@
 """A player written as a plain function."""
 
-from collections.abc import Callable, Iterable
+import inspect
+import time
+from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.core.errors import InputError
 from tictac.game.board import SYMBOLS, side_to_move, to_text
+from tictac.players.answers import AgentError, weights_in
+from tictac.players.observation import AGENT_NAMES, observe
 
-AgentFunction = Callable[[str, str], int | Iterable[int]]
+AgentFunction = Callable[..., Any]
+
+# Every question is put twice, and then again while that is cheap.
+_MOST_REPEATS, _SECONDS_FOR_REPEATS = 30, 0.2
+
+
+class PicksAtRandomError(AgentError):
+    """One answer of such a function is a sample, and says little about what it would do next time."""
+
+
+class AskedPlayer(Player):
+    """A player that is code of someone else's, of which we know only its answers."""
+
+    scale = "What it returned: its probability for each cell, or 1 for each cell that it named."
+    is_slow = True
+
+    @abstractmethod
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        """Ask once about each board."""
+
+    def choices(self, boards: np.ndarray) -> np.ndarray:
+        return self.values(boards) > 0
+
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        weights, start = self.values(boards), time.monotonic()
+        for _ in range(_MOST_REPEATS):
+            if len(changed := boards[~np.isclose(self.values(boards), weights, atol=1e-6).all(axis=1)]):
+                raise PicksAtRandomError(
+                    f"on {to_text(changed[0])} it picks at random, or by what it was asked before, so no one answer is "
+                    "its policy; return all the cells that it picks among, or a probability for each"
+                )
+            if time.monotonic() - start > _SECONDS_FOR_REPEATS:
+                break
+        equal = ((weights == 0) | (weights == weights.max(axis=1, keepdims=True))).all()
+        return weights > 0 if equal else weights
+
+    def move(self, board: np.ndarray, rng: np.random.Generator) -> int:
+        (weights,) = self.values(board[None])
+        return int(rng.choice(len(weights), p=weights / weights.sum()))
 
 
 @dataclass(frozen=True, eq=False)
-class FunctionPlayer(Player):
+class FunctionPlayer(AskedPlayer):
     function: AgentFunction
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        values = np.zeros(boards.shape)
-        for row, board, side in zip(values, to_text(boards).tolist(), side_to_move(boards), strict=True):
-            answer = self.function(board, SYMBOLS[side])
-            cells = list(answer) if isinstance(answer, Iterable) else [answer]
-            free = [cell for cell, mark in enumerate(board) if mark == "."]
-            if not cells or not all(isinstance(cell, Integral) and cell in free for cell in cells):
-                raise InputError(f"on {board} the agent chose {answer!r}; the empty cells are {free}")
-            row[cells] = 1
-        return values
+        questions = zip(boards, to_text(boards).tolist(), side_to_move(boards).tolist(), strict=True)
+        answers = [weights_in(self.function(*self._arguments(*question)), question[1]) for question in questions]
+        return np.reshape(answers, boards.shape)
+
+    def _arguments(self, board: np.ndarray, text: str, side: int) -> tuple[Any, ...]:
+        """The names of its parameters say what it is written for."""
+        match self._parameters:
+            case [only] if "board" in only:
+                return (text,)
+            case [_]:
+                return (observe(self.shape, board, side),)
+            case [first, "agent"] if first.startswith("obs"):
+                return observe(self.shape, board, side), AGENT_NAMES[side]
+            case [first, "mask" | "action_mask"] if first.startswith("obs"):
+                return tuple(observe(self.shape, board, side).values())
+        return text, SYMBOLS[side]
+
+    @cached_property
+    def _parameters(self) -> list[str]:
+        """Those that get an argument. After an observation, one with a default is left to it."""
+        try:
+            found = list(inspect.signature(self.function).parameters.values())
+        except ValueError:  # compiled code may not say
+            return []
+        if any(each.kind == each.VAR_POSITIONAL for each in found):
+            return []
+        names = [each.name for each in found if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)][:2]
+        if len(names) == 2 and names[0].startswith("obs") and found[1].default is not found[1].empty:
+            return names if names[1] in ("agent", "mask", "action_mask", "side") else names[:1]
+        return names

@@ -1,41 +1,95 @@
 """A player by name or by path."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from tictac.agents.player import MinimaxPlayer, Player, RandomPlayer
-from tictac.agents.study_files import read_table
+from tictac.agents.player import MinimaxPlayer, PerfectPlayer, Player, RandomPlayer
+from tictac.agents.study_files import UnknownLayoutError, read_table
 from tictac.agents.tables import TABLE_KINDS
 from tictac.core.errors import InputError
-from tictac.core.paths import exists
+from tictac.core.paths import exists, require_readable
 from tictac.core.tensor_file import read_header
 from tictac.game.board import CLASSIC, Shape
+from tictac.players.function import AgentFunction, FunctionPlayer
+from tictac.players.submission import TIMEOUT, Submission
 
-NAMES = ("random", "minimax", "qlearn", "td", "selfplay", "unbeatable", "vision")
+NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
 SHIPPED = Path(__file__).parent.parent / "shipped"
 
-_UNTRAINED: dict[str, Callable[[Shape], Player]] = {"random": RandomPlayer, "minimax": MinimaxPlayer}
+_UNTRAINED: dict[str, Callable[[Shape], Player]] = {
+    "random": RandomPlayer,
+    "minimax": MinimaxPlayer,
+    "perfect": PerfectPlayer,
+}
+_AGENT_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+_HOW_TO_WRAP = """\
+Every project lays its table out in its own way, so tell us how to read this one. Save this as my_agent.py, fill in
+the two marked lines, and use my_agent.py as the agent:
+
+    table = ...  # load {name} as your own program does
+
+    def move(board, side):  # such as "XO..X....", row by row, and "O"
+        free = [cell for cell, mark in enumerate(board) if mark == "."]
+        values = {{cell: ... for cell in free}}  # look the move up, by your table's own key
+        return [cell for cell in free if values[cell] == max(values.values())]"""
 
 
-def load_player(agent: str | Path) -> Player:
-    """One of NAMES, or the path of a table or model. Write `./td` for a file that has such a name."""
+class NoSuchAgentError(InputError):
+    """A slip of the user's, rather than a fault of an agent."""
+
+
+def as_player(agent: str | Path | AgentFunction, shape: Shape | None = None) -> Player:
+    """A name, a path, a function, or a loaded agent of `tictac.api`."""
+    if isinstance(agent, str | Path):
+        return load_player(agent, shape)
+    if isinstance(loaded := getattr(agent, "_player", None), Player):
+        return _on_board(loaded, shape, "this agent")
+    return FunctionPlayer(shape or CLASSIC, agent)
+
+
+def load_player(agent: str | Path, shape: Shape | None = None, timeout: float = TIMEOUT) -> Player:
+    """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
+
+    A table or a model knows its board. For the others it is `shape`, and by default 3x3.
+    """
     if isinstance(agent, str) and agent.lower() in NAMES:
-        return _named(agent.lower())
-    path = Path(agent).expanduser()
-    if not exists(path):
-        raise InputError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
-    return _from_file(path)
+        name = agent.lower()
+        player = _UNTRAINED[name](shape or CLASSIC) if name in _UNTRAINED else _shipped(name)
+    else:
+        code = _AGENT_FILE.fullmatch(str(agent))
+        if not exists(path := Path(code[1] if code else agent).expanduser()):
+            raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
+        require_readable(path)
+        player = Submission(shape or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path)
+    return _on_board(player, shape, str(agent))
+
+
+def _on_board(player: Player, shape: Shape | None, name: str) -> Player:
+    if shape not in (None, player.shape):
+        raise InputError(f"{name} plays {player.shape}, not {shape}; train one for that board, and give its path")
+    return player
 
 
 @cache
-def _named(name: str) -> Player:
-    return _UNTRAINED[name](CLASSIC) if name in _UNTRAINED else _from_file(SHIPPED / f"{name}.safetensors")
+def _shipped(name: str) -> Player:
+    return _from_file(SHIPPED / f"{name}.safetensors")
 
 
 def _from_file(path: Path) -> Player:
-    if path.suffix.lower() == ".safetensors" and read_header(path, "network", *TABLE_KINDS)["kind"] == "network":
-        from tictac.players.vision import VisionPlayer  # torch takes seconds to import
+    # The networks are imported only when one is asked for, since torch takes seconds.
+    kinds = "network", "q network", *TABLE_KINDS
+    match path.suffix.lower() == ".safetensors" and read_header(path, *kinds)["kind"]:
+        case "network":
+            from tictac.players.vision import VisionPlayer
 
-        return VisionPlayer.load(path)
-    return read_table(path)
+            return VisionPlayer.load(path)
+        case "q network":
+            from tictac.deep.player import DeepPlayer
+
+            return DeepPlayer.load(path)
+    try:
+        return read_table(path)
+    except UnknownLayoutError as error:
+        raise InputError(f"{error}\n\n{_HOW_TO_WRAP.format(name=path.name)}") from None

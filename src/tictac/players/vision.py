@@ -21,6 +21,7 @@ class VisionPlayer(Player):
     """Draws the board after each legal move, and takes the picture that its network likes best."""
 
     model: Model
+    scale = "Its network's chance that the picture after the move is a win for the mover, less that of a loss."
 
     @classmethod
     def load(cls, path: Path) -> "VisionPlayer":

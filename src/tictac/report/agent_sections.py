@@ -24,6 +24,21 @@ def qlearn_section(metrics: dict[str, Any], episodes: int) -> list[str]:
     ]
 
 
+def dqn_section(metrics: dict[str, Any], curve: pd.DataFrame) -> list[str]:
+    rows = [
+        [seat, *(percent(metrics[seat][key]) for key in _RESULTS), count(metrics[seat]["ways_to_beat"])]
+        for seat in ("first", "second")
+    ]
+    return [
+        "## Deep Q-learning",
+        f"One network plays both sides of {curve['episodes'].iloc[-1]:,} games, and the last epoch is the one kept. It "
+        "learns to do well against a good opponent, where the tables learn against random play. So it aims not to "
+        "lose, and sets no traps. A way to beat it is a whole game, move by move, that it loses.",
+        table(["Moving", "Win", "Draw", "Loss", "Ways to beat it"], rows),
+        figure("dqn", "Deep Q-learning beside the table learners"),
+    ]
+
+
 def td_section(
     means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame, metrics: dict[str, Any], seeds: int
 ) -> list[str]:

@@ -110,6 +110,23 @@ def q_curve(curve: pd.DataFrame) -> Figure:
     return figure
 
 
+def dqn_curves(dqn: pd.DataFrame, qlearn: pd.DataFrame, players: pd.DataFrame) -> Figure:
+    figure, (wins, weakness) = _panels(2, 5, 3.6)
+    td = players[players["player"].str.startswith("td after ")]
+    td_games = td["player"].str.replace(r"\D", "", regex=True).astype(int)
+    wins.plot(dqn["episodes"], dqn["mean"], ".-", label="dqn, against itself")
+    wins.plot(qlearn["episodes"], qlearn["mean"], label="qlearn, against random")
+    wins.plot(td_games, (td["first_win"] + td["second_win"]) / 2, "o-", label="td, against random")
+    wins.set(xscale="log", xlabel="games of training", ylabel="exact win rate against random, both seats")
+    wins.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    wins.legend(frameon=False)
+    weakness.plot(dqn["episodes"], dqn["ways_to_beat"], ".-")
+    weakness.set(yscale="symlog", xlabel="games of training", ylabel="ways to beat dqn, both seats")
+    weakness.set_ylim(-0.2, 2 * max(5, dqn["ways_to_beat"].max()))
+    weakness.yaxis.set_major_formatter("{x:,.0f}")
+    return figure
+
+
 def td_curves(means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """`means` and `spread` are indexed by setting and alpha, `published` by alpha; columns are games."""
     names = means.index.unique("setting")

@@ -40,12 +40,17 @@ async function judge(outdated) {
   showBoard();
   const answer = await ask("judge", { board, first: element("first").value });
   if (outdated()) return;
-  const { first, to_move, verdict, best_moves, winning_cells, problem, vision } = answer;
-  showBoard({ good: to_move ? best_moves : winning_cells, captions: [...board].map((_, cell) => (best_moves.includes(cell) ? "best" : "")) });
+  const { first, to_move, verdict, best_moves, quickest_moves, moves_to_end, winning_cells, problem, vision } = answer;
+  const slower = verdict === to_move ? best_moves.filter((cell) => !quickest_moves.includes(cell)) : [];
+  const captions = [...board].map((_, cell) => (quickest_moves.includes(cell) ? "best" : slower.includes(cell) ? "slower" : ""));
+  showBoard({ good: to_move ? quickest_moves : winning_cells, captions });
   if (problem) return say("No game leads here.", `${problem[0].toUpperCase()}${problem.slice(1)}.`);
   const opinion = `The vision network says: ${outcome(vision.verdict)} (${Math.round(100 * vision.chance)}%).`;
   if (!to_move) return say(`The game is over: ${outcome(verdict)}.`, opinion);
-  say(`With perfect play, ${outcome(verdict)}.`, `${to_move} to move. Best: cell ${best_moves.join(" or ")}. ${opinion}`);
+  const when = moves_to_end === 1 ? "at once" : `in ${moves_to_end} moves`;
+  const lead = verdict === "draw" ? "Best" : verdict === to_move ? `Wins ${when}` : `Holds out longest, losing ${when}`;
+  const others = slower.length ? ` Slower wins: cell ${slower.join(" or ")}.` : "";
+  say(`With perfect play, ${outcome(verdict)}.`, `${to_move} to move. ${lead}: cell ${quickest_moves.join(" or ")}.${others} ${opinion}`);
   element("play-on").disabled = false;
   element("play-on").onclick = () => {
     startGame(answer.board, first, to_move);

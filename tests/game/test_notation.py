@@ -1,0 +1,131 @@
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tictac.api import InputError, judge
+from tictac.app.board_lines import boards_in
+from tictac.app.grid import draw_board, draw_grid
+from tictac.game.board import CLASSIC
+from tictac.game.notation import parse_board, parse_shape
+
+
+def rows_of(cells, cols=3):
+    return [cells[start : start + cols] for start in range(0, len(cells), cols)]
+
+
+def spaces(board):
+    return rows_of(board.replace(".", " "))
+
+
+def signs(board):
+    return [{"X": 1, "O": -1, ".": 0}[mark] for mark in board]
+
+
+def numbered(board, numbers):
+    return draw_grid([number if mark == "." else mark for mark, number in zip(board, numbers, strict=True)], 3)
+
+
+DRAWN = {
+    "our own": lambda board: draw_board(board, 3),
+    "numbered from 1": lambda board: numbered(board, "123456789"),
+    "numbered as a keypad": lambda board: numbered(board, "789456123"),
+    "blank cells": lambda board: numbered(board, " " * 9),
+    "tight rules": lambda board: "\n-+-+-\n".join(map("|".join, spaces(board))),
+    "short rules": lambda board: "\n---\n".join(map("|".join, spaces(board))),
+    "rules of nine dashes": lambda board: "\n---------\n".join(map(" | ".join, spaces(board))),
+    "boxes": lambda board: (
+        "┌───┬───┬───┐\n"
+        + "\n├───┼───┼───┤\n".join(f"│ {' │ '.join(row)} │" for row in spaces(board))
+        + "\n└───┴───┴───┘"
+    ),
+    "a frame": lambda board: "---------\n" + "".join(f"| {' '.join(row)} |\n" for row in spaces(board)) + "---------",
+    "rows with spaces": lambda board: "\n".join(spaces(board)),
+    "numpy": lambda board: str(np.reshape(signs(board), (3, 3))),
+    "numpy's floats": lambda board: repr(np.reshape(signs(board), (3, 3)).astype(np.float32)),
+    "indented JSON": lambda board: json.dumps(rows_of(list(board.replace(".", " "))), indent=2),
+}
+ONE_LINE = {
+    "UCI": lambda board: ",".join(board.lower().replace(".", "b")),
+    "UCI with its class": lambda board: ",".join(board.lower().replace(".", "b")) + ",positive",
+    "quoted fields": lambda board: ",".join(f'"{mark}"' for mark in [*board.replace(".", "b"), "negative"]),
+    "empty fields": lambda board: ";".join(mark.strip(".") for mark in board),
+    "nine characters": lambda board: board.replace(".", " "),
+    "slashes": lambda board: "/".join(spaces(board)),
+    "a list of rows": lambda board: json.dumps(spaces(board)),
+    "nulls": lambda board: json.dumps([mark.strip(".") or None for mark in board]),
+    "nested letters": lambda board: str(rows_of([mark.strip(".") for mark in board])),
+    "tuples": lambda board: str(tuple(map(tuple, rows_of(signs(board))))),
+    "signs": lambda board: ",".join(map(str, signs(board))),
+}
+# As many marks of each side as a game can have.
+BOARDS = st.tuples(st.permutations(range(9)), st.integers(0, 9)).map(
+    lambda game: "".join("XO"[turn % 2] if turn < game[1] else "." for turn in game[0])
+)
+
+
+@pytest.mark.parametrize("layout", DRAWN | ONE_LINE)
+@given(board=BOARDS)
+def test_every_layout_gives_the_clean_board_alone_and_on_standard_input(layout, board):
+    text = (DRAWN | ONE_LINE)[layout](board)
+    assert parse_board(text) == parse_board(text.replace("\n", "\r\n") + "\r\n") == board
+    lines = f"My boards\n\n{text}\n\n{text}\n".splitlines(keepends=True)
+    assert [parse_board(found) for _, found in boards_in(lines, CLASSIC, None)] == [board] * 2
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        ["X O", " X ", "  O"],
+        [["X", None, "O"], [None, "X", None], [None, None, "O"]],
+        ["X", 0, "O", 0, "X", 0, 0, 0, "O"],
+        np.array([[1, 0, -1], [0, 1, 0], [0, 0, -1]]),
+        "X O\n X\n  O",
+        "X   O\n  X  \n    O",
+        "X1O3X567O",
+    ],
+)
+def test_lists_arrays_and_trimmed_rows(board):
+    assert judge(board).board == "X.O.X...O"
+
+
+@pytest.mark.parametrize("text", ["102010002", "[1, 0, 2, 0, 1, 0, 0, 0, 2]", "1,1,0,0,0,0,0,0,0"])
+def test_0_1_and_2_are_not_guessed_at(text):
+    with pytest.raises(InputError, match="0, 1 and 2.*--digits .XO"):
+        judge(text)
+
+
+def test_digits_settles_them():
+    assert [judge("102010002", digits=digits).board for digits in (".XO", "-ox")] == ["X.O.X...O", "O.X.O...X"]
+    with pytest.raises(InputError, match="should be X, O and . in the order"):
+        judge("102010002", digits="XXO")
+
+
+@pytest.mark.parametrize(
+    "text", ["X0X......", "X0X0X0XXX", "X5O3X567O", "xo\n.x.\n..o", "[[1, -1], [0, 0, 0, 0], [0, 0, 0]]"]
+)
+def test_a_slip_is_not_read_as_some_other_board(text):
+    with pytest.raises(InputError):
+        judge(text)
+
+
+def test_larger_boards():
+    board = "XO...X....O....."
+    assert parse_board(draw_board(board, 4), parse_shape("4X4")) == board
+    with pytest.raises(InputError, match="--board 4x4x3"):
+        judge(board)
+    for text, message in (("5x5x4", "at most 16 cells"), ("3x3x4", "longer side"), ("big", "such as 4x4x3")):
+        with pytest.raises(InputError, match=message):
+            parse_shape(text)
+
+
+@given(st.text("xo0129-1.b_ |/,;[]()'\"\n+"))
+def test_any_text_is_a_board_or_refused(text):
+    try:
+        board = parse_board(text)
+    except InputError as error:
+        assert "\n" not in str(error)
+    else:
+        assert len(board) == 9 and set(board) <= set("XO.")
