@@ -9,13 +9,13 @@ from tests.support import ROOT
 from tictac import api
 from tictac.deep.experience import play_itself
 from tictac.deep.learner import DeepLearner, DqnSettings
-from tictac.deep.muon import orthogonalised
 from tictac.deep.network import QNetwork
 from tictac.deep.replay import Moves, Replay
 from tictac.game import solver
 from tictac.game.board import CLASSIC, Shape, from_text, to_text
 from tictac.game.symmetry import symmetries
 from tictac.vision.model import weights_of
+from tictac.vision.muon import orthogonalised
 
 CPU = torch.device("cpu")
 SHORT = DqnSettings(epochs=3, cycles=2, games=8, updates=3, replay=100)

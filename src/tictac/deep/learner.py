@@ -15,13 +15,13 @@ from torch import Tensor
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import LARGEST, Settings
 from tictac.deep.experience import play_itself
-from tictac.deep.muon import Muon
 from tictac.deep.network import QNetwork
 from tictac.deep.player import DeepPlayer, action_values
 from tictac.deep.replay import Moves, Replay
 from tictac.game.board import EMPTY, Shape
 from tictac.vision.device import hardware_for
 from tictac.vision.loop import Schedule, TrainingLoop
+from tictac.vision.muon import Muon
 from tictac.vision.recipe import Phase
 
 

@@ -1,11 +1,11 @@
-"""The rules, for any rows x cols x in_a_row.
+"""The rules, for any rows x cols x in_a_row, and for any other set of winning lines.
 
 A batch of boards is a uint8 array (n, cells), row by row. A board's code reads its cells as
 base-3 digits, cell 0 the least significant.
 """
 
 from functools import cache
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -45,6 +45,27 @@ class Shape(Settings):
 CLASSIC = Shape(rows=3, cols=3, in_a_row=3)
 
 
+class LineGame(Settings):
+    """The sides take cells in turn, and the first to hold a whole line wins. A line is any set of cells."""
+
+    cells: int = Field(ge=1, le=MAX_CELLS)
+    lines: tuple[tuple[int, ...], ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _on_the_board(self) -> Self:
+        for line in self.lines:
+            if not line or len(set(line)) < len(line) or not set(line) <= set(range(self.cells)):
+                raise ValueError(f"the line {list(line)} should be different cells from 0 to {self.cells - 1}")
+        return self
+
+    @classmethod
+    def of(cls, shape: Shape) -> Self:
+        return cls(cells=shape.cells, lines=lines(shape).tolist())
+
+
+Game = TypeVar("Game", Shape, LineGame)
+
+
 @cache
 def lines(shape: Shape) -> np.ndarray:
     """The cells of every winning line: (lines, in_a_row)."""
@@ -66,11 +87,15 @@ def marks_per_line(shape: Shape, boards: np.ndarray, side: int | np.ndarray) -> 
     return np.add.reduce([owned[:, cells] for cells in lines(shape).T], dtype=np.uint8)
 
 
-def has_line(shape: Shape, boards: np.ndarray, side: int) -> np.ndarray:
+def has_line(shape: Game, boards: np.ndarray, side: int) -> np.ndarray:
+    if isinstance(shape, LineGame):  # its lines may differ in length, so each is a number with a bit per cell
+        masks = np.array([sum(1 << cell for cell in line) for line in shape.lines])
+        owned = (boards == side) @ (1 << np.arange(shape.cells))
+        return (owned[:, None] & masks == masks).any(axis=1)
     return (marks_per_line(shape, boards, side) == shape.in_a_row).any(axis=1)
 
 
-def outcomes(shape: Shape, boards: np.ndarray) -> np.ndarray:
+def outcomes(shape: Game, boards: np.ndarray) -> np.ndarray:
     """X, O or TIE for a finished game, else OPEN."""
     ends = [has_line(shape, boards, X), has_line(shape, boards, O), boards.all(axis=1)]
     return np.select(ends, [X, O, TIE], OPEN).astype(np.uint8)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.game.board import (
     EMPTY,
     OPEN,
+    Game,
     O,
     Shape,
     X,
@@ -37,10 +38,10 @@ class Moves(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Positions:
+class Positions(Generic[Game]):
     """Positions in order of their number of marks. A position's id is its place in that order."""
 
-    shape: Shape
+    shape: Game
     codes: np.ndarray
     outcomes: np.ndarray
     starts: np.ndarray  # the first id with 0, 1, ... marks, and then the total
@@ -88,15 +89,16 @@ class Positions:
     @classmethod
     def load(cls, path: Path) -> "Positions":
         arrays, header = read_arrays(path, "positions")
-        return cls(Shape(**header["board"]), first=header["first"], **arrays)
+        return Positions(Shape(**header["board"]), first=header["first"], **arrays)
 
 
-def enumerate_positions(shape: Shape, roots: np.ndarray | None = None, first: int = X) -> Positions:
+def enumerate_positions(shape: Game, roots: np.ndarray | None = None, first: int = X) -> Positions[Game]:
     """All positions that follow from the boards `roots`; by default, from the empty board."""
     if roots is None:
         roots = np.zeros((1, shape.cells), np.uint8)
     reached = np.zeros(3**shape.cells, bool)
-    layers, ends = [], []
+    layers: list[np.ndarray] = []
+    ends = []
     for marks in range(shape.cells + 1):
         reached[encode(roots[count_marks(roots) == marks])] = True
         codes = np.flatnonzero(reached).astype(np.int32)
@@ -114,7 +116,7 @@ def _mover(first: int, marks: int) -> int:
     return first if marks % 2 == 0 else X + O - first
 
 
-def _expand(shape: Shape, codes: np.ndarray, mover: int) -> tuple[np.ndarray, np.ndarray]:
+def _expand(shape: Game, codes: np.ndarray, mover: int) -> tuple[np.ndarray, np.ndarray]:
     """The boards, and the code after a move on each cell (unchanged where it is taken)."""
     boards = decode(codes, shape.cells)
     return boards, codes[:, None] + (boards == EMPTY) * (mover * place_values(shape.cells))

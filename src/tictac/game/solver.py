@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from tictac.game.board import TIE, O, Shape, X
+from tictac.game.board import TIE, Game, O, X
 from tictac.game.positions import Moves, Positions, enumerate_positions
 
 
@@ -28,7 +28,7 @@ def optimal_moves(moves: Moves, labels: np.ndarray) -> np.ndarray:
 
 
 @cache
-def solved(shape: Shape) -> tuple[Positions, np.ndarray]:
+def solved(shape: Game) -> tuple[Positions, np.ndarray]:
     """The positions of a board and their minimax labels, computed once."""
     positions = enumerate_positions(shape)
     return positions, minimax(positions)
