@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from tictac.core.csv_tables import read_csv
 from tictac.core.study import FOLDER, Study
 from tictac.report.comparison import configurations
@@ -60,6 +62,32 @@ def qlearn_seeds() -> str:
     return table(list(columns), [[estimate_in_words(metric, runs.values(metric)) for metric in columns.values()]])
 
 
+def _runs(study: str) -> pd.DataFrame:
+    return Study.load(FOLDER / f"{study}.csv").runs
+
+
+def _span(values: pd.Series, written: Callable[[float], str] = percent) -> str:
+    return " to ".join(dict.fromkeys(map(written, (values.min(), values.max()))))
+
+
+def dqn_studies() -> str:
+    def row(name: str, board: str) -> list[str]:
+        runs, seats = _runs(name), ("dqn.first", "dqn.second")
+        return [
+            name,
+            board,
+            str(len(runs)),
+            *(_span(runs[f"{seat}.win"]) for seat in seats),
+            *(_span(runs[f"{seat}.ways_to_beat"], count) for seat in seats),
+            _span(runs["dqn.optimal_moves"]),
+        ]
+
+    boards = {"dqn-seeds": "3×3", "dqn-3x4": "3×4", "dqn-4x4-three": "4×4, three", "dqn-4x4-four": "4×4, four"}
+    header = ["Name", "Board", "Seeds", "Wins against random, moving first", "Second"]
+    header += ["Ways to beat it, moving first", "Second", "Optimal moves"]
+    return table(header, [row(*study) for study in boards.items()])
+
+
 PASSAGES: dict[str, Callable[[], str]] = {
-    passage.__name__: passage for passage in (headline, published_figures, qlearn_seeds)
+    passage.__name__: passage for passage in (headline, published_figures, qlearn_seeds, dqn_studies)
 }
