@@ -16,6 +16,7 @@ stages:
       - src/tictac/dataset
       - src/tictac/deep
       - src/tictac/game
+      - src/tictac/generalist
       - src/tictac/photo
       - src/tictac/players
       - src/tictac/report
@@ -124,6 +125,31 @@ stages:
     metrics:
       - metrics/unseen.json: {cache: false}
 
+  train_generalist:
+    cmd: python -m stages.train_generalist
+    params: [seed, device, generalist]
+    deps: [data/fingerprints/train_generalist, data/checked.txt]
+    outs: [models/generalist.safetensors, data/generalist_games.json]
+    metrics:
+      - metrics/train_generalist.json: {cache: false}
+    plots:
+      - metrics/curves/generalist.csv: {cache: false, x: epoch, y: validation_loss, title: The generalist}
+
+  evaluate_generalist:
+    cmd: python -m stages.evaluate_generalist
+    params: [seed, device, generalist]
+    deps:
+      - data/fingerprints/evaluate_generalist
+      - data/checked.txt
+      - data/images.safetensors
+      - data/fresh_images.safetensors
+      - data/generalist_games.json
+      - data/split.csv
+      - models/generalist.safetensors
+    outs: [data/generalist_predictions.csv]
+    metrics:
+      - metrics/generalist.json: {cache: false}
+
   train_thinker:
     cmd: python -m stages.train_thinker
     params: [seed, device, score_test, thinker]
@@ -220,6 +246,7 @@ stages:
       - models/unbeatable.safetensors
       - models/vision.safetensors
       - models/dqn.safetensors
+      - models/generalist.safetensors
       - models/learners
     outs: [data/losing_games.csv]
     plots:
@@ -236,6 +263,7 @@ stages:
       - data/errors_by_kind.csv
       - data/fresh_images.safetensors
       - data/fresh_predictions.csv
+      - data/generalist_predictions.csv
       - data/images.safetensors
       - data/predictions.csv
       - data/selfplay_runs.csv

@@ -12,6 +12,7 @@ stages:
       - models/unbeatable.safetensors
       - models/vision.safetensors
       - models/dqn.safetensors
+      - models/generalist.safetensors
       - data/drawing.safetensors
     outs:
       - src/tictac/shipped/qlearn.safetensors: {cache: false, persist: true}
@@ -20,6 +21,7 @@ stages:
       - src/tictac/shipped/unbeatable.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/vision.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/dqn.safetensors: {cache: false, persist: true}
+      - src/tictac/shipped/generalist.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
   train_finder:

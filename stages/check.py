@@ -19,6 +19,7 @@ from tictac.core.seeds import derive_seed
 from tictac.core.settings import validate
 from tictac.deep.learner import DqnSettings
 from tictac.game.board import Shape
+from tictac.generalist.training import GeneralistSettings
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.networks.own import OwnRecipe, build_own, rehearse
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -38,8 +39,9 @@ SECTIONS = {
     "td_agent": TdAgentSettings,
     "selfplay": SelfPlaySettings,
     "dqn": DqnSettings,
+    "generalist": GeneralistSettings,
 }
-# Our own rows and curves, some that are promised, and the two keys that DVC's run cache ignores.
+# Our own rows and curves, and the two keys that DVC's run cache ignores.
 RESERVED = ("cnn", "resnet", "effnet", "thinker", "player", "qlearn", "dqn", "generalist", "size", "nfiles")
 
 

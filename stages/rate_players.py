@@ -14,6 +14,8 @@ from tictac.core.errors import InputError
 from tictac.deep.player import DeepPlayer
 from tictac.game.positions import Positions
 from tictac.game.solver import minimax
+from tictac.generalist.model import load_generalist
+from tictac.players.generalist import GeneralistPlayer
 from tictac.players.vision import VisionPlayer
 
 MOST_POSITIONS_TO_DRAW = 10**6
@@ -35,8 +37,9 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
         yield f"own: {path.stem}", table
     if len(positions) <= MOST_POSITIONS_TO_DRAW:
         yield "vision", VisionPlayer.load(files.model_path("vision"))
+        yield "generalist", GeneralistPlayer(positions.shape, load_generalist(files.model_path("generalist")))
     else:
-        print(f"vision is not rated: {positions.shape} has too many positions to draw")
+        print(f"vision and generalist are not rated: {positions.shape} has too many positions")
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from tictac.core.tensor_file import read_arrays
 from tictac.dataset.render import Heatmap, chances, offsets
 from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
-from tictac.report import agent_sections, figures, vision_sections
+from tictac.report import agent_sections, figures, generalist, vision_sections
 from tictac.report.figures import TILES_PER_ROW, Tile
 
 GLYPHS_SHOWN = 16  # of each pool
@@ -111,6 +111,7 @@ def main() -> None:
     unseen, q_curve = read_csv(files.DATA / "unseen_scores.csv"), read_csv(files.curve_path("qlearn"))
     metrics = read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep")
     dqn_curve, players = read_csv(files.curve_path("dqn")), read_csv(files.METRICS / "players.csv")
+    generalists = generalist.by_marks(read_csv(files.DATA / "generalist_predictions.csv"))
     by_kind, by_cause = (read_csv(files.DATA / f"errors_by_{name}.csv") for name in ("kind", "cause"))
 
     save_figures(
@@ -118,6 +119,7 @@ def main() -> None:
             **data_figures(examples),
             **model_figures(examples),
             "unseen": figures.unseen_by_marks(unseen),
+            "generalist": figures.unseen_by_marks(pd.concat([unseen, generalists])),
             "qlearn": figures.q_curve(q_curve),
             "dqn": figures.dqn_curves(dqn_curve, q_curve, players),
             "td_sweep": figures.td_curves(*td),
@@ -128,6 +130,7 @@ def main() -> None:
         "Written by the `report` stage from the last run of `params.yaml`.",
         *vision_sections.accuracy_section(read_csv(files.METRICS / "accuracy.csv")),
         *vision_sections.unseen_section(unseen),
+        *generalist.generalist_section(generalists, unseen),
         *vision_sections.mistakes_section(by_kind, by_cause),
         *vision_sections.data_section(str(examples.shape), params.read("label.method", str), metrics),
         *agent_sections.players_section(players),

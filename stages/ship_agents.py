@@ -11,7 +11,7 @@ from tictac.dataset.glyphs import Glyphs
 
 SHIPPED = Path("src/tictac/shipped")
 AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
-TRAINED_BY = ("enumerate", "render", "rl_dqn", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
+TRAINED_BY = ("enumerate", "render", "rl_dqn", "train_generalist", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
         board = header.get("blueprint", header)["board"]
         if set(board.values()) != {3}:
             raise InputError(f"board = {board}: only 3×3 agents ship")
-    for path in paths:
+    for path in (*paths, files.model_path("generalist")):  # which suits any board
         shutil.copyfile(path, SHIPPED / path.name)
     # The environments draw their images with these.
     pools, _ = read_arrays(files.DRAWING, "drawing")

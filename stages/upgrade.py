@@ -26,6 +26,24 @@ dqn:                              # deep Q-learning; each cycle plays some games
   width: 32
   rounds: 4                       # of messages between cells and lines
 """,
+    "generalist": """\
+generalist:                       # one network that learns from many line games, never from tic-tac-toe
+  kinds:                          # each game is of one of these, picked at random; length is that of its lines
+    - {cells: 9, length: 3, fewest_lines: 6, most_lines: 10}
+  games: 2000
+  validation_games: 100           # further games, which pick the checkpoint
+  least_distance: 1               # the fewest lines by which a game differs from tic-tac-toe, however it is numbered
+  positions: 200                  # solved positions per game, spread over the number of marks
+  epochs: 10
+  steps: 550                      # per epoch
+  batch: 128
+  learning_rate: 0.006
+  move_loss: 1                    # weight of a second loss, on the result of each move
+  width: 48
+  rounds: 6                       # of messages between cells and lines
+  reader_epochs: 5                # of the network that reads the cells for it
+  larger_positions: 0             # if above 0, it also judges so many positions of 3x4 and 4x4, and plays 3x4
+""",
 }
 
 

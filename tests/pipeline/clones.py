@@ -9,6 +9,9 @@ from dvc.utils.hydra import apply_overrides
 from tests.support import ROOT, run
 
 EVERYTHING = set(yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"]) - {"train_own"}
+# The sections that the first release lacked would otherwise be added at their full size.
+SMALL_DQN = "+dqn={epochs:2,cycles:1}"
+SMALL_GENERALIST = "+generalist={games:5,validation_games:2,epochs:1,steps:3,width:8,rounds:1,reader_epochs:1}"
 
 
 def make_clone(folder, *overrides):

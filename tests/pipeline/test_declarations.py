@@ -32,7 +32,8 @@ MAY_IMPORT = {
     **{name: {"game"} for name in ("dataset", "vision", "agents", "report")},
     "photo": {"game", "vision"},
     "deep": {"game", "agents", "vision"},
-    "players": {"game", "dataset", "vision", "agents", "deep"},
+    "generalist": {"game", "vision"},
+    "players": {"game", "dataset", "vision", "agents", "deep", "generalist"},
     "envs": {"game", "dataset", "players"},
 }
 

@@ -13,6 +13,7 @@ from tests.pipeline.clones import commit, make_clone, stages_run
 from tests.support import ROOT, run
 from tictac.core.settings import validate
 from tictac.deep.learner import DqnSettings
+from tictac.generalist.training import GeneralistSettings
 
 RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 
@@ -28,7 +29,7 @@ RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 )
 def test_old_settings_gain_the_new_sections_and_lose_nothing(tmp_path, capsys, old):
     (path := tmp_path / "params.yaml").write_bytes(old)
-    added = {"own": {}, "dqn": DqnSettings().model_dump()}
+    added = {"own": {}, "dqn": DqnSettings().model_dump(), "generalist": GeneralistSettings().model_dump()}
     for _ in range(2):
         add_missing_sections(path)
     assert path.read_bytes().startswith(old) and params.parse(path) == params.parse(old) | added

@@ -15,7 +15,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 
 from stages import check
-from tests.pipeline.clones import EVERYTHING, commit, make_clone, stages_run
+from tests.pipeline.clones import EVERYTHING, SMALL_DQN, SMALL_GENERALIST, commit, make_clone, stages_run
 from tests.support import ENV, ROOT, run, tictac
 from tictac import api
 
@@ -24,7 +24,7 @@ VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluat
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    clone = make_clone(tmp_path_factory.mktemp("built"), "+dqn={epochs:2,cycles:1}")
+    clone = make_clone(tmp_path_factory.mktemp("built"), SMALL_DQN, SMALL_GENERALIST)
     # The committed lock and metrics are there, as in any fresh clone.
     done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
     assert stages_run(done) == EVERYTHING and "Added to params.yaml" in done.stdout
@@ -51,6 +51,8 @@ def test_the_promised_files(built):
         "data/split.csv": "image,board,part",
         "data/predictions.csv": "model,image,board,label,predicted",
         "data/unseen_predictions.csv": "board,fold,predicted",
+        "data/generalist_predictions.csv": "board,predicted",
+        "data/generalist_games.json": '{"train": [{"cells": 9, "lines": [[',
         "metrics/td_sweep.csv": "setting,alpha," + ",".join(map(str, range(500, 10_001, 500))),
     }
     assert all((built / name).read_text().startswith(start) for name, start in starts.items())
@@ -69,6 +71,11 @@ def test_the_promised_files(built):
         api.rate(built / "models/dqn.safetensors"),
     )
     assert dqn["first"] == pytest.approx(rating.first.scalars() | {"ways_to_beat": rating.first.ways_to_beat})
+    judged = pd.read_csv(built / "data/generalist_predictions.csv").merge(
+        pd.read_csv(built / "data/labels.csv"), on="board"
+    )
+    generalist = json.loads((built / "metrics/generalist.json").read_text())["generalist"]
+    assert generalist["accuracy"] == pytest.approx((judged["predicted"] == judged["minimax_y"]).mean())
     figures = re.findall(r"!\[.*\]\((.*)\)", (built / "metrics/report.md").read_text())
     assert sorted(figures) == sorted(f"figures/{path.name}" for path in (built / "metrics/figures").iterdir())
 
@@ -89,10 +96,10 @@ def test_a_second_repro_does_nothing_and_a_forced_one_gives_the_same_bytes(clone
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
-    assert stages_run(done) == {"render", "split", "check", "report", *VISION}
+    assert stages_run(done) == {"render", "split", "check", "report", "evaluate_generalist", *VISION}
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
     assert any(re.match(r"metrics/accuracy.json +\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
-    assert len(table) < 40 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
+    assert len(table) < 50 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
     assert "src/" not in changes(clone)
 
 
@@ -276,7 +283,9 @@ def test_shipping_takes_only_committed_settings(clone):
     assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader"}
     assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
     # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
-    for name in (f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")):
+    for name in (
+        f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
+    ):
         assert (clone / "src/tictac/shipped" / name).read_bytes() == (clone / "models" / name).read_bytes()
 
 

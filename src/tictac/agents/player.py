@@ -1,12 +1,13 @@
 """The one interface that every player has."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
-from tictac.game.board import EMPTY, Shape, X, side_to_move, swap_sides
+from tictac.game.board import EMPTY, O, Shape, X, encode, side_to_move, swap_sides
 from tictac.game.distance import merit, solved_distances
 from tictac.game.solver import solved, worth_to
 
@@ -80,6 +81,18 @@ class PerfectPlayer(Player):
         (positions, labels), movers = solved(self.shape), side_to_move(boards)
         after = positions.ids(after_each_move(boards, movers))
         return merit(movers[:, None], labels[after], solved_distances(self.shape)[after]).astype(float) + 0.0
+
+
+def values_by_verdict(boards: np.ndarray, judge: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """Each move's chance of a win less that of a loss. `judge` gives the chances (n, 3) of a tie, O and X."""
+    legal = boards == EMPTY
+    after = after_each_move(boards, side_to_move(boards))[legal]
+    _, first, inverse = np.unique(encode(after), return_index=True, return_inverse=True)
+    chances = judge(after[first]).astype(float)[inverse]
+    values = np.full(boards.shape, np.nan)
+    values[legal] = chances[:, X] - chances[:, O]
+    # Rounded, so that the last bits of a float, which vary by machine, break no ties.
+    return (values * np.where(side_to_move(boards) == X, 1, -1)[:, None]).round(2) + 0.0
 
 
 def after_each_move(boards: np.ndarray, movers: np.ndarray) -> np.ndarray:

@@ -24,8 +24,8 @@ app = typer.Typer(
 )
 
 AGENT_HELP = (
-    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, the path of a table or model, "
-    "or FILE.py[:FUNCTION], which runs with your rights."
+    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, the path of a table or "
+    "model, or FILE.py[:FUNCTION], which runs with your rights."
 )
 Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
 Agents = Annotated[list[str], Argument(help=AGENT_HELP, metavar="AGENT...")]
@@ -184,6 +184,22 @@ def judge(
         inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, shape=shape, digits=digits
     ):
         raise typer.Exit(1)
+
+
+@app.command(context_settings=TAKES_BOARDS)
+def game(
+    lines: Annotated[str, Argument(metavar="LINES", help="The winning lines, like '0 1 2, 2 3 4', or a file of them.")],
+    position: Annotated[
+        str | None, Argument(metavar="[POSITION]", help="X, O or . for each cell; by default, the start.")
+    ] = None,
+    cells: Annotated[int | None, Option(help="How many there are; by default, up to the highest in a line.")] = None,
+    model: Annotated[Path | None, Option(help="A generalist of your own, instead of the shipped one.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Judge a game of your own with the generalist, beside the solver."""
+    from tictac.app.line_game import judge_game
+
+    judge_game(lines, position, cells=cells, model=model, as_json=as_json)
 
 
 @app.command()

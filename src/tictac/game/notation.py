@@ -51,6 +51,14 @@ def parse_board(text: str | Iterable[Any], shape: Shape = CLASSIC, digits: str |
         raise InputError(f"{text if len(text) <= 200 else text[:200] + '…'!r}: {error}") from None
 
 
+def parse_cells(text: str, count: int) -> str:
+    """The position of a game that has no rows: a letter per cell, with any separators."""
+    words = [_plain(letter) for letter in _SEPARATORS.sub("", text)]
+    if len(words) != count or not set(words) <= set("XO."):
+        raise InputError(f"{text!r}: a position of this game is {count} of X, O and . for empty")
+    return "".join(words)
+
+
 def parse_digits(digits: str) -> dict[str, str]:
     marks = ["." if letter in _EMPTY_WORDS else letter for letter in digits.upper().replace(",", "")]
     if sorted(marks) != sorted(".OX"):

@@ -15,7 +15,7 @@ from tictac.game.board import CLASSIC, Shape
 from tictac.players.function import AgentFunction, FunctionPlayer
 from tictac.players.submission import TIMEOUT, Submission
 
-NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
+NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
 SHIPPED = Path(__file__).parent.parent / "shipped"
 
 _UNTRAINED: dict[str, Callable[[Shape], Player]] = {
@@ -52,17 +52,17 @@ def as_player(agent: str | Path | AgentFunction, shape: Shape | None = None) -> 
 def load_player(agent: str | Path, shape: Shape | None = None, timeout: float = TIMEOUT) -> Player:
     """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
 
-    A table or a model knows its board. For the others it is `shape`, and by default 3x3.
+    A table or a model knows its board. For the others, and the generalist, it is `shape`, and by default 3x3.
     """
     if isinstance(agent, str) and agent.lower() in NAMES:
         name = agent.lower()
-        player = _UNTRAINED[name](shape or CLASSIC) if name in _UNTRAINED else _shipped(name)
+        player = _UNTRAINED[name](shape or CLASSIC) if name in _UNTRAINED else _shipped(name, shape)
     else:
         code = _AGENT_FILE.fullmatch(str(agent))
         if not exists(path := Path(code[1] if code else agent).expanduser()):
             raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
         require_readable(path)
-        player = Submission(shape or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path)
+        player = Submission(shape or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path, shape)
     return _on_board(player, shape, str(agent))
 
 
@@ -73,13 +73,13 @@ def _on_board(player: Player, shape: Shape | None, name: str) -> Player:
 
 
 @cache
-def _shipped(name: str) -> Player:
-    return _from_file(SHIPPED / f"{name}.safetensors")
+def _shipped(name: str, shape: Shape | None) -> Player:
+    return _from_file(SHIPPED / f"{name}.safetensors", shape)
 
 
-def _from_file(path: Path) -> Player:
+def _from_file(path: Path, shape: Shape | None) -> Player:
     # The networks are imported only when one is asked for, since torch takes seconds.
-    kinds = "network", "q network", *TABLE_KINDS
+    kinds = "network", "q network", "generalist", *TABLE_KINDS
     match path.suffix.lower() == ".safetensors" and read_header(path, *kinds)["kind"]:
         case "network":
             from tictac.players.vision import VisionPlayer
@@ -89,6 +89,11 @@ def _from_file(path: Path) -> Player:
             from tictac.deep.player import DeepPlayer
 
             return DeepPlayer.load(path)
+        case "generalist":
+            from tictac.generalist.model import load_generalist
+            from tictac.players.generalist import GeneralistPlayer
+
+            return GeneralistPlayer(shape or CLASSIC, load_generalist(path))
     try:
         return read_table(path)
     except UnknownLayoutError as error:

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from tictac.agents.player import Player, after_each_move
+from tictac.agents.player import Player, values_by_verdict
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_header
 from tictac.dataset.glyphs import Glyphs
 from tictac.dataset.render import render_plain
-from tictac.game.board import EMPTY, O, X, encode, side_to_move
 from tictac.vision.model import Model
 from tictac.vision.networks import thinker
 from tictac.vision.predict import predict
@@ -37,11 +36,4 @@ class VisionPlayer(Player):
         return predict(self.model.network, images).probabilities
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        legal = boards == EMPTY
-        after = after_each_move(boards, side_to_move(boards))[legal]
-        _, first, inverse = np.unique(encode(after), return_index=True, return_inverse=True)
-        chances = self.opinion(after[first]).astype(float)[inverse]
-        values = np.full(boards.shape, np.nan)
-        values[legal] = chances[:, X] - chances[:, O]
-        # Rounded, so that the last bits of a float, which vary by machine, break no ties.
-        return (values * np.where(side_to_move(boards) == X, 1, -1)[:, None]).round(2) + 0.0
+        return values_by_verdict(boards, self.opinion)

@@ -1,0 +1,37 @@
+"""A trained generalist: its opinion of boards in any game, and its file."""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.game.board import LineGame
+from tictac.generalist.lessons import for_the_mover, incidence
+from tictac.generalist.network import Generalist
+from tictac.vision.model import set_weights, weights_of
+
+KIND = "generalist"
+_BATCH = 256
+
+
+@torch.no_grad()
+def chances(network: Generalist, game: LineGame, boards: np.ndarray) -> np.ndarray:
+    """Its chances of a tie, O and X under perfect play, for boards (n, cells) of a game that X began: (n, 3)."""
+    device = next(network.parameters()).device
+    on_line, views = (torch.as_tensor(each).to(device) for each in (incidence([game]), for_the_mover(boards, boards)))
+    logits = torch.cat([network(batch, on_line.expand(len(batch), -1, -1)).verdict for batch in views.split(_BATCH)])
+    columns = for_the_mover(boards, np.tile(np.arange(3), (len(boards), 1)))  # from the mover's side back to O and X
+    return np.take_along_axis(logits.softmax(1).cpu().numpy(), columns, axis=1)
+
+
+def save_generalist(network: Generalist, path: Path) -> None:
+    write_arrays(path, KIND, weights_of(network), width=network.marks.out_features, rounds=len(network.rounds))
+
+
+def load_generalist(path: Path) -> Generalist:
+    weights, header = read_arrays(path, KIND)
+    with torch.random.fork_rng(devices=[]):
+        network = Generalist(header["width"], header["rounds"])
+    set_weights(network, weights)
+    return network.eval()

@@ -1,0 +1,103 @@
+"""Put the generalist to games that it never saw: this board from pixels, then larger boards, and then as a player."""
+
+import json
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import recall_score
+
+from stages import files, params
+from stages.resuming import checkpoint_folder
+from tictac.agents.examiner import rate_player
+from tictac.core.errors import InputError
+from tictac.core.seeds import derive_seed
+from tictac.dataset.sampling import spread_sample
+from tictac.dataset.split_file import read_parts
+from tictac.game.board import LineGame, Shape, count_marks, encode, to_text
+from tictac.game.examples import Examples
+from tictac.game.solver import solved
+from tictac.game.symmetry import symmetry_classes
+from tictac.generalist.games import TEST_BOARDS, signature
+from tictac.generalist.model import chances, load_generalist
+from tictac.generalist.network import Generalist
+from tictac.generalist.reading import ReaderTrainer
+from tictac.generalist.training import GeneralistSettings
+from tictac.players.generalist import GeneralistPlayer
+from tictac.report.generalist import summary
+from tictac.vision.device import DeviceName, pick_device
+
+
+def name_of(board: Shape) -> str:
+    return f"{board.rows}x{board.cols}x{board.in_a_row}"
+
+
+def require_unseen(board: Shape) -> None:
+    """Training keeps clear of the usual boards, but knows nothing of an unusual one, such as a single row."""
+    parts = json.loads((files.DATA / "generalist_games.json").read_text("utf-8"))
+    game = LineGame.of(board)
+    alike = (each for part in parts.values() for each in part if len(each["lines"]) == len(game.lines))
+    if signature(game) in {signature(LineGame(**each)) for each in alike}:
+        raise InputError(
+            f"board = {board}: the generalist learned from this very game; change seed or generalist.kinds"
+        )
+
+
+def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFrame:
+    """A row per drawn position, judged on a fresh image."""
+    examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
+    require_unseen(fresh.shape)
+    parts, device = read_parts(files.SPLIT, len(examples)), pick_device(params.read("device", DeviceName))
+    train, validation = (examples[parts == part] for part in ("train", "validation"))
+    reader = ReaderTrainer(train, validation, epochs=reader_epochs, device=device, seed=seed)
+    with checkpoint_folder("reader", reader_epochs, seed, device, train.images, train.boards) as folder:
+        reader.fit(folder / "last.safetensors")
+
+    fresh = fresh[np.unique(encode(fresh.boards), return_index=True)[1]]
+    game, read, (positions, labels) = LineGame.of(fresh.shape), reader.read(fresh.images), solved(fresh.shape)
+    columns = {
+        "board": to_text(fresh.boards),
+        "predicted": chances(network, game, read).argmax(axis=1),
+        "minimax": labels[positions.ids(fresh.boards)],
+        "board_read": to_text(read),
+        "from_board": chances(network, game, fresh.boards).argmax(axis=1),  # had it been read right
+        "marks": count_marks(fresh.boards),
+        "symmetry_class": symmetry_classes(fresh.shape, fresh.boards),
+    }
+    return pd.DataFrame(columns)
+
+
+def from_boards(network: Generalist, board: Shape, count: int, seed: int) -> dict[str, float]:
+    """Balanced accuracy is the mean over the labels of the share that it gets right."""
+    positions, labels = solved(board)
+    sample = spread_sample(positions.codes, board.cells, count, seed)
+    truth, predicted = labels[sample], chances(network, LineGame.of(board), positions.boards(sample)).argmax(axis=1)
+    return {
+        "accuracy": float((predicted == truth).mean()),
+        "balanced_accuracy": float(recall_score(truth, predicted, labels=np.unique(truth), average="macro")),
+        "commonest_accuracy": float(np.bincount(truth).max() / len(truth)),
+        "commonest_balanced_accuracy": 1 / len(np.unique(truth)),
+    }
+
+
+def as_player(network: Generalist, board: Shape) -> dict[str, object]:
+    seats = rate_player(GeneralistPlayer(board, network), *solved(board)).seats()
+    return {name: {**seat.scalars(), "ways_to_beat": seat.ways_to_beat} for name, seat in seats.items()}
+
+
+def main() -> None:
+    settings, seed = params.read("generalist", GeneralistSettings), params.read("seed", int)
+    network = load_generalist(files.model_path("generalist"))
+    rows = from_pixels(network, settings.reader_epochs, derive_seed(seed, "generalist's reader"))
+    files.write_table(files.DATA / "generalist_predictions.csv", rows)
+    metrics = {"generalist": summary(rows), "generalist_plays": {"3x3x3": as_player(network, TEST_BOARDS[0])}}
+    if count := settings.larger_positions:
+        sample_seed = derive_seed(seed, "larger boards")
+        metrics["generalist_on"] = {
+            name_of(each): from_boards(network, each, count, sample_seed) for each in TEST_BOARDS[1:]
+        }
+        metrics["generalist_plays"]["3x4x3"] = as_player(network, TEST_BOARDS[1])
+    files.write_metrics("generalist", metrics)
+
+
+if __name__ == "__main__":
+    main()
