@@ -263,6 +263,7 @@ stages:
       - data/errors_by_kind.csv
       - data/fresh_images.safetensors
       - data/fresh_predictions.csv
+      - data/generalist_games.json
       - data/generalist_predictions.csv
       - data/images.safetensors
       - data/predictions.csv

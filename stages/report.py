@@ -15,10 +15,11 @@ from stages import files, params
 from tictac.core.csv_tables import read_csv
 from tictac.core.tensor_file import read_arrays
 from tictac.dataset.render import Heatmap, chances, offsets
-from tictac.game.board import LABEL_NAMES
+from tictac.game.board import LABEL_NAMES, LineGame
 from tictac.game.examples import Examples
 from tictac.report import agent_sections, figures, generalist, vision_sections
 from tictac.report.figures import TILES_PER_ROW, Tile
+from tictac.report.generalist_picture import the_test
 
 GLYPHS_SHOWN = 16  # of each pool
 
@@ -97,6 +98,11 @@ def model_figures(examples: Examples) -> dict[str, Figure]:
     }
 
 
+def generalist_test(examples: Examples) -> Figure:
+    games = json.loads((files.DATA / "generalist_games.json").read_text("utf-8"))["train"]
+    return the_test([LineGame(**game) for game in games], examples.shape, examples.images[len(examples) // 8])
+
+
 def save_figures(drawn: dict[str, Figure]) -> None:
     """As PNG beside the report, and as PDF for papers."""
     for folder, ending in ((files.METRICS / "figures", "png"), (files.DATA / "figures", "pdf")):
@@ -119,6 +125,7 @@ def main() -> None:
             **data_figures(examples),
             **model_figures(examples),
             "unseen": figures.unseen_by_marks(unseen),
+            "generalist_test": generalist_test(examples),
             "generalist": figures.unseen_by_marks(pd.concat([unseen, generalists])),
             "qlearn": figures.q_curve(q_curve),
             "dqn": figures.dqn_curves(dqn_curve, q_curve, players),

@@ -57,6 +57,7 @@ def generalist_section(scores: pd.DataFrame, unseen: pd.DataFrame) -> list[str]:
         "The generalist learned from the solver's labels in other line games, and is told this one's lines. It judges "
         "each position once, on a fresh image, through a reader that learned only marks. The last four columns are "
         "the five folds above: a different test, whose networks learn from other positions of this very game.",
+        figure("generalist_test", "Games with random lines, and then this one"),
         table([*header, "Thinker", "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("generalist", "The generalist's accuracy by number of marks, beside the five folds"),
     ]
