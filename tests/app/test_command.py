@@ -13,7 +13,7 @@ from PIL import Image
 from tests.photo.pictures import BOARD, drawing
 from tests.support import ENV, INTERRUPTIBLE, ROOT, run, tictac
 from tictac import api
-from tictac.app.labels_file import read_labels
+from tictac.app.labels_file import match_rows, read_labels
 
 EVERY_CELL = "\n".join("012345678") + "\n"
 
@@ -105,6 +105,26 @@ def test_labels_as_a_spreadsheet_saves_them(tmp_path):
     path.write_text("file,board\na.jpg,XO\n")
     with pytest.raises(api.InputError, match="line 2: 'XO': a board has 9 cells"):
         read_labels(path)
+
+
+@pytest.mark.parametrize("later", ["b.jpg,none,\n", 'b.jpg,none,"fine"\n'])
+def test_an_unclosed_quote_in_the_labels_is_named(tmp_path, later):
+    (path := tmp_path / "labels.csv").write_text(
+        f'file,board,note\nc.jpg,none,"two\nlines"\na.jpg,none,"blurred\n{later}'
+    )
+    with pytest.raises(api.InputError, match="a quote on line 4 is not closed"):
+        read_labels(path)
+
+
+def test_labels_go_by_the_whole_path(tmp_path):
+    one, two, table = (tmp_path / name for name in ("day1/IMG_1.png", "day2/IMG_1.png", "labels.csv"))
+    files = [str(one), str(two)]
+    assert match_rows(files, ["day1/img_1.png"], table) == {str(one): "day1/img_1.png"}
+    assert match_rows(files, ["img_1.png"], two.with_name("labels.csv")) == {str(two): "img_1.png"}
+    assert match_rows(files, ["c:/users/me/day2/img_1.png"], table) == {str(two): "c:/users/me/day2/img_1.png"}
+    assert match_rows(files[:1], ["img_1.png"], table) == {str(one): "img_1.png"}
+    with pytest.raises(api.InputError, match="img_1.png may be .*day1.* or .*day2"):
+        match_rows(files, ["img_1.png"], table)
 
 
 def test_the_example_in_the_manual_runs_and_prints_what_it_says():

@@ -1,12 +1,14 @@
 import io
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from tests.app.conftest import serving
 from tests.photo.pictures import drawing
-from tests.support import ROOT, tictac
+from tests.support import ROOT, run, tictac
 from tictac import api
 from tictac.game.board import to_text
 
@@ -43,7 +45,8 @@ def test_twenty_clients_at_once_each_get_their_own_answer(client, positions):
         ("judge", {"json": {"board": "." * 9, "first": "Z"}}, 422, "'X' or 'O'"),
         ("judge", {"content": b"{", "headers": {"Content-Type": "application/json"}}, 422, "JSON"),
         ("judge", {"content": b"\xff"}, 422, "body"),
-        ("read", {"content": b""}, 400, "not a picture"),
+        ("read", {"content": b""}, 400, "the upload: the file is empty"),
+        ("read?name=a.png", {"content": b"words"}, 400, "a.png: not a picture"),
     ],
 )
 def test_bad_requests_get_a_clear_answer(client, route, request_body, status, message):
@@ -68,3 +71,23 @@ def test_it_answers_only_under_its_own_name(client):
 def test_a_port_in_use_gets_one_line(client, address):
     done = tictac("serve", "--port", httpx.URL(address).port, cwd=ROOT, check=False)
     assert done.returncode == 1 and done.stderr.endswith("choose another with --port\n")
+
+
+def test_only_a_picture_may_be_large(client):
+    assert client.post("/api/judge", content=(bytes(10**6) for _ in range(2))).status_code == 413
+
+
+def test_a_cancelled_upload_leaves_no_traceback(tmp_path, capfd):
+    with serving("tictac", tmp_path) as address:
+        for route in (b"read", b"judge"):
+            with socket.create_connection(("127.0.0.1", httpx.URL(address).port), timeout=60) as connection:
+                connection.sendall(b"POST /api/%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{" % route)
+            assert httpx.get(address, timeout=60, trust_env=False).is_success
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_scripts_have_their_type_whatever_the_system_says():
+    code = (
+        "import mimetypes as m; m.add_type('text/plain', '.js'); import tictac.app.server; print(m.guess_type('a.js'))"
+    )
+    assert "text/javascript" in run(sys.executable, "-c", code, cwd=ROOT).stdout

@@ -3,6 +3,7 @@
 from PIL import Image, ImageDraw
 
 BOARD = "XO..X.O.."
+SEVERAL = [BOARD, "XXXOO....", "....X....", "O.X.X.O.."]
 
 
 def drawing(board=BOARD, ground="white", ink="black", mode="RGB", cells=3):
@@ -19,3 +20,11 @@ def drawing(board=BOARD, ground="white", ink="black", mode="RGB", cells=3):
             pen.line((x - r, y - r, x + r, y + r), ink, 6)
             pen.line((x - r, y + r, x + r, y - r), ink, 6)
     return picture
+
+
+def sheet_of_boards():
+    """Two rows of two, of which the right ones stand higher."""
+    sheet = Image.new("RGB", (1500, 1500), "white")
+    for board, place in zip(SEVERAL, [(80, 160), (800, 60), (120, 880), (820, 820)], strict=True):
+        sheet.paste(drawing(board).crop((180, 80, 700, 600)), place)
+    return sheet

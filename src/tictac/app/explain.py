@@ -1,7 +1,7 @@
 """An agent's values beside the truth, in words."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from textwrap import fill
 
 from tictac.agents.explanation import Explanation, MoveValue, explain
@@ -12,6 +12,24 @@ from tictac.game.notation import parse_board
 from tictac.players.loading import load_player
 
 
+@dataclass(frozen=True)
+class MoveInWords:
+    cell: int
+    value: str
+    truth: str
+    chance: float  # that the agent makes this move
+    sound: bool  # whether it keeps the best result
+
+
+@dataclass(frozen=True)
+class Words:
+    """An explanation as the console and the page show it."""
+
+    moves: list[MoveInWords]
+    notes: list[str]  # on what the values mean
+    comparison: str  # with perfect play
+
+
 def explain_agent(
     agent: str, board: str, *, shape: Shape | None, first: str, digits: str | None, as_json: bool
 ) -> None:
@@ -20,22 +38,31 @@ def explain_agent(
     print(json.dumps(asdict(explanation)) if as_json else as_text(explanation, player.shape))
 
 
-def as_text(explanation: Explanation, shape: Shape) -> str:
+def in_words(explanation: Explanation) -> Words:
     digits = _digits_needed([move.value for move in explanation.moves if move.value is not None])
-    rows = [
-        [str(move.cell), _truth(move), _value(move, digits), f"{100 * move.chance:.3g}%" if move.chance else ""]
+    moves = [
+        MoveInWords(move.cell, _value(move, digits), _truth(move), move.chance, move.cell in explanation.best_moves)
         for move in explanation.moves
     ]
     notes = [f"The agent's scale: {explanation.scale}"]
     if any(not move.learned and move.value is not None for move in explanation.moves):
         notes.append("* Never learned: this is still the value that it started with.")
     if all(move.value is None for move in explanation.moves):
-        notes.append("It has no values for this position, so it moves at random.")
+        notes.append("It has no values for this position, having never learned from it, so it moves at random.")
+    return Words(moves, notes, _comparison(explanation))
+
+
+def as_text(explanation: Explanation, shape: Shape) -> str:
+    words = in_words(explanation)
+    rows = [
+        [str(move.cell), move.truth, move.value, f"{100 * move.chance:.3g}%" if move.chance else ""]
+        for move in words.moves
+    ]
     return "\n\n".join(
         [
             draw_board(explanation.board, shape.cols),
             draw_table(["Cell", f"For {explanation.to_move}, with perfect play", "Its value", "It plays"], rows, 2),
-            "\n".join(fill(note, 100) for note in [*notes, _comparison(explanation)]),
+            "\n".join(fill(note, 100) for note in [*words.notes, words.comparison]),
         ]
     )
 

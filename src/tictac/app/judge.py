@@ -10,11 +10,11 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tictac.app.board_lines import boards_in
 from tictac.app.grid import draw_board, listed
-from tictac.app.labels_file import name_key, read_labels
+from tictac.app.labels_file import match_rows, read_labels
 from tictac.core.errors import InputError
 from tictac.core.paths import exists, visible_entries
 from tictac.game.board import CLASSIC, Shape
@@ -41,6 +41,7 @@ class Result:
     saved: str | None = None
     quickest_moves: tuple[int, ...] = ()
     moves_to_end: int | None = None
+    boards: tuple[dict[str, Any], ...] | None = None  # of a picture
 
 
 class Question(NamedTuple):
@@ -78,8 +79,8 @@ def judge_inputs(
             print(json.dumps(asdict(result)) if as_json else _as_text(result, shape), flush=True)
     if not items:
         raise InputError("there is no board on standard input")
-    if truth:
-        print(_score(items, read, truth), file=sys.stderr if as_json else sys.stdout)
+    if labels and truth:
+        print(_score(items, read, truth, labels), file=sys.stderr if as_json else sys.stdout)
     return all_judged
 
 
@@ -143,7 +144,10 @@ def _judge_picture(item: str, first: str, save_to: Path | None) -> Result:
         judgement = judge_board(reading.board, first)
         opinion = vision_opinion(judgement)
         result = replace(_result(item, judgement, result.confidence), vision=opinion._asdict() if opinion else None)
-    result = replace(result, sure=reading.sure, doubtful_cells=reading.doubtful_cells)
+    boards = tuple(
+        {"board": each.board, "confidence": round(each.confidence, 4), "sure": each.sure} for each in reading.boards
+    )
+    result = replace(result, sure=reading.sure, doubtful_cells=reading.doubtful_cells, boards=boards)
     if save_to is None:
         return result
     try:
@@ -195,14 +199,18 @@ def _as_text(result: Result, shape: Shape) -> str:
         lines.append(f"The game is over: {_outcome(result.verdict)}.")
     if result.vision:
         lines.append(f"The vision network says: {_outcome(result.vision['verdict'])} ({result.vision['chance']:.0%}).")
+    if result.boards and len(result.boards) > 1:
+        lines.append(f"That is the clearest of {len(result.boards)} boards. In reading order:")
+        lines += [f"  {each['board']}{'' if each['sure'] else '  (unsure)'}" for each in result.boards]
     if result.saved:
         lines.append(f"Saved as {result.saved}")
     return f"{result.input}\n" + indent("\n".join(lines), "  ") + "\n"
 
 
-def _score(items: list[str], read: dict[str, str | None], truth: dict[str, str | None]) -> str:
+def _score(items: list[str], read: dict[str, str | None], truth: dict[str, str | None], table: Path) -> str:
     """A file that could not be read counts as wrong."""
-    expected = {item: truth[name_key(item)] for item in items if name_key(item) in truth}
+    rows = match_rows(items, truth, table)
+    expected = {item: truth[rows[item]] for item in items if item in rows}
     wrong = [item for item, board in expected.items() if read.get(item, "") != board]
     lines = [
         f"Wrong: {item} shows {expected[item] or 'none'}, read as {read.get(item, 'nothing') or 'none'}"
@@ -213,6 +221,6 @@ def _score(items: list[str], read: dict[str, str | None], truth: dict[str, str |
         lines.append(f"{title}: {len(set(group) - set(wrong))} of {len(group)}")
     if unlabelled := [item for item in items if item not in expected]:
         lines.append(f"Not in the labels: {', '.join(unlabelled)}")
-    if absent := sorted(truth.keys() - set(map(name_key, items))):
+    if absent := sorted(truth.keys() - set(rows.values())):
         lines.append(f"Labelled but not among the inputs: {', '.join(absent)}")
     return "\n".join(lines)

@@ -1,19 +1,25 @@
 """A table of what pictures truly show: the columns `file` and `board`, where `none` means no board."""
 
 import csv
-import io
+import os
+import posixpath
 import unicodedata
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
 from tictac.game.notation import parse_board
 
 
+def path_key(name: str) -> str:
+    """A path, whatever its slashes, its letter case or the way its accents are stored."""
+    return unicodedata.normalize("NFC", posixpath.normpath(name.strip().replace("\\", "/"))).casefold()
+
+
 def name_key(name: str) -> str:
-    """A file's name, whatever its folder, its letter case or the way its accents are stored."""
-    return unicodedata.normalize("NFC", name.strip().replace("\\", "/").rpartition("/")[2]).casefold()
+    """The same without its folders."""
+    return path_key(name).rpartition("/")[2]
 
 
 def read_labels(path: Path) -> dict[str, str | None]:
@@ -23,7 +29,7 @@ def read_labels(path: Path) -> dict[str, str | None]:
             board = None if text.lower() == "none" else parse_board(text)
             if not name:
                 raise InputError("the file's name is missing")
-            if labels.setdefault(name_key(name), board) != board:
+            if labels.setdefault(path_key(name), board) != board:
                 raise InputError(f"{name} came before, with another board")
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
@@ -32,20 +38,69 @@ def read_labels(path: Path) -> dict[str, str | None]:
     return labels
 
 
+def match_rows(files: Collection[str], rows: Collection[str], table: Path) -> dict[str, str]:
+    """The row of each file that has one: its path from the table's folder, or else the longest ending of its path."""
+    whole = {file: _whole(file) for file in files}
+    beside_table = {_whole(table.parent / row): row for row in rows}
+    exact = {file: beside_table[path] for file, path in whole.items() if path in beside_table}
+    by_name: dict[str, list[str]] = {}
+    for row in sorted(set(rows) - set(exact.values())):
+        by_name.setdefault(name_key(row), []).append(row)
+
+    matched, taken_by = dict(exact), dict[str, str]()
+    for file in (file for file in files if file not in exact):
+        fits = {row: _agreement(row, whole[file]) for row in by_name.get(name_key(file), [])}
+        if not (best := [row for row, fit in fits.items() if fit and fit == max(fits.values())]):
+            continue
+        if len(best) > 1:
+            raise InputError(f"{table}: {file} may be {best[0]} or {best[1]}; give paths from the table's folder")
+        if whole[other := taken_by.setdefault(best[0], file)] != whole[file]:
+            raise InputError(f"{table}: {best[0]} may be {other} or {file}; give paths from the table's folder")
+        matched[file] = best[0]
+    return matched
+
+
+def _whole(path: str | Path) -> str:
+    return path_key(os.path.abspath(path))  # noqa: PTH100, since resolving a link would change the file's name
+
+
+def _agreement(row: str, path: str) -> int:
+    """How many names they share at their ends; 0 if the row is about another file."""
+    names = [name for name in PurePosixPath(row).parts if name != ".."]
+    shared = len(os.path.commonprefix([names[::-1], list(PurePosixPath(path).parts)[::-1]]))
+    # A whole path may come from another computer, so there the last folder is enough.
+    return shared if shared == len(names) or (PureWindowsPath(row).anchor and shared > 1) else 0
+
+
 def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
     """The separator is the one under which a header turns up."""
-    text = read_text(path)
-    for separator in ",;\t|":
-        reader, header = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), None
-        try:
-            for row in reader:
-                words = [field.strip().lower() for field in row]
-                if {"file", "board"} <= set(words):
-                    header = words
-                elif header and any(words):
-                    fields = dict(zip(header, row, strict=False))
-                    yield reader.line_num, fields.get("file", "").strip(), fields.get("board", "").strip()
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}") from None
-        if header:
-            return
+    lines = read_text(path).splitlines(keepends=True)
+    try:
+        for start, line in enumerate(lines):
+            for separator in ",;\t|":
+                header = [field.strip().lower() for field in next(_reader([line], separator))]
+                if {"file", "board"} <= set(header):
+                    for number, row in _records(lines, start + 1, separator):
+                        fields = dict(zip(header, row, strict=False))
+                        yield number, fields.get("file", "").strip(), fields.get("board", "").strip()
+                    return
+    except csv.Error as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Those that are not empty, each with the number of its first line."""
+    reader, first = _reader(lines[start:], separator), start
+    for row in reader:
+        if (end := start + reader.line_num) > first + 1:
+            try:
+                next(_reader(lines[first:end], separator, strict=True))
+            except csv.Error:
+                raise csv.Error(f"a quote on line {first + 1} is not closed") from None
+        if any(field.strip() for field in row):
+            yield first + 1, row
+        first = end
+
+
+def _reader(lines: list[str], separator: str, strict: bool = False) -> "csv.Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

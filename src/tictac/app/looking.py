@@ -1,5 +1,6 @@
 """The shipped networks, as the command and the page use them on a picture."""
 
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -29,10 +30,10 @@ def _vision() -> VisionPlayer:
     return VisionPlayer.load(SHIPPED / "vision.safetensors")
 
 
-def read_picture(source: Path | BinaryIO, name: str) -> tuple[Image.Image, Reading]:
-    picture = open_picture(source, name, ENOUGH_PIXELS)
-    if (factor := min(picture.size) // ENOUGH_PIXELS) > 1:
-        picture = picture.reduce(factor)
+def read_picture(
+    source: Path | BinaryIO, name: str, limits: Mapping[str, int] | None = None
+) -> tuple[Image.Image, Reading]:
+    picture = open_picture(source, name, ENOUGH_PIXELS, limits=limits)
     return picture, _reader().read(np.asarray(picture))
 
 

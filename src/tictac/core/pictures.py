@@ -1,57 +1,101 @@
 """Opening users' pictures."""
 
+import math
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from io import SEEK_END
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps
-from pillow_heif import register_heif_opener
+from pi_heif import register_heif_opener
+from PIL import ExifTags, Image, ImageColor, ImageOps
 
 from tictac.core.errors import InputError
 
 MAX_MEGAPIXELS = 120
 FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "HEIF", "GIF", "TIFF")
 
+_TILE = 256  # pixels of the result that are converted at a time
+_GROUNDS = ("white", "black", "grey", "steelblue")
+_VISIBLE = 60  # levels by which ink must differ from its ground, in some channel
+
 register_heif_opener()
-# Pillow's own guard starts below our limit; open_picture applies ours before decoding.
-Image.MAX_IMAGE_PIXELS = None
+# Pillow refuses at twice this, and asks before every allocation, even of a frame that is larger than its picture.
+Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 10**6 // 2
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
 def open_picture(
-    source: Path | BinaryIO, name: str, enough: int | None = None, *, keep_transparency: bool = False
+    source: Path | BinaryIO,
+    name: str,
+    enough: int | None = None,
+    *,
+    keep_transparency: bool = False,
+    limits: Mapping[str, int] | None = None,
 ) -> Image.Image:
     """An upright 8-bit RGB picture, with any transparent ground filled to contrast with the ink.
 
-    A JPEG may be decoded at a smaller scale, which is quicker, if both sides keep `enough` pixels.
+    It is shrunk by a whole factor, as long as both sides keep `enough` pixels; a very long one is shrunk further.
     With `keep_transparency`, a picture that has any comes as RGBA instead.
+    `limits` has the most megapixels of any format that is to have fewer than the others.
     """
     try:
-        with Image.open(source, formats=FORMATS) as picture:
-            megapixels = picture.width * picture.height / 1e6
-            if megapixels > MAX_MEGAPIXELS:
-                raise InputError(f"{name}: {megapixels:.1f} megapixels; the limit is {MAX_MEGAPIXELS}")
+        with Image.open(source, formats=FORMATS) as original:
+            limit = (limits or {}).get(str(original.format), MAX_MEGAPIXELS)
+            if original.width * original.height > limit * 10**6:
+                raise InputError(f"{name}: larger than the limit of {limit} megapixels for {original.format}")
             if enough:
-                picture.draft(None, (enough, enough))
-            return _to_rgb(ImageOps.exif_transpose(picture), keep_transparency)
+                original.draft(None, (enough, enough))  # JPEG can decode at a smaller scale, which is quicker
+            original.load()
+            picture = _upright(_shrunk(original, enough), original)
     except InputError:
         raise
+    except Image.DecompressionBombError:
+        raise InputError(f"{name}: larger than the limit of {MAX_MEGAPIXELS} megapixels") from None
     except Image.UnidentifiedImageError:
+        if not (source.stat().st_size if isinstance(source, Path) else source.seek(0, SEEK_END)):
+            raise InputError(f"{name}: the file is empty") from None
         raise InputError(f"{name}: not a picture in a known format ({', '.join(FORMATS)})") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        reason = getattr(error, "strerror", None) or " ".join(str(error).split())
+    except Exception as error:  # a damaged file makes the decoders raise errors of any type
+        reason = getattr(error, "strerror", None) or " ".join(str(error).split()) or "it is damaged"
         raise InputError(f"{name}: cannot be read: {reason}") from None
+    return picture if keep_transparency or picture.mode == "RGB" else _on_a_ground(picture)
 
 
-def _to_rgb(picture: Image.Image, keep_transparency: bool) -> Image.Image:
-    if picture.mode.startswith(("I", "F")):
-        # Pillow would clip deep greys at 255 instead of scaling them.
-        levels = np.asarray(picture, np.float32).clip(0)
-        picture = Image.fromarray((levels * (255 / (levels.max() or 1))).astype(np.uint8))
-    if not picture.has_transparency_data:
-        return picture.convert("RGB")
-    picture = picture.convert("RGBA")
-    if keep_transparency:
-        return picture
-    visible = picture.convert("L").histogram(picture.getchannel("A"))
-    ground = "white" if any(visible[:200]) else "black"
+def _shrunk(original: Image.Image, enough: int | None) -> Image.Image:
+    """As RGB or RGBA. Tile by tile, since each copy of a large picture would take half a gigabyte."""
+    width, height = original.size
+    factor = max(1, min(width, height) // enough, math.isqrt(width * height) // (2 * enough)) if enough else 1
+    mode, step = "RGBA" if original.has_transparency_data else "RGB", _TILE * factor
+    picture, eight_bit = Image.new(mode, (-(-width // factor), -(-height // factor))), _to_eight_bits(original)
+    for left, top in product(range(0, width, step), range(0, height, step)):
+        tile = eight_bit(original.crop((left, top, min(left + step, width), min(top + step, height))))
+        picture.paste(tile.convert(mode).reduce(factor), (left // factor, top // factor))
+    return picture
+
+
+def _to_eight_bits(original: Image.Image) -> Callable[[Image.Image], Image.Image]:
+    """Pillow would clip deep greys at 255 instead of scaling them."""
+    if not original.mode.startswith(("I", "F")):
+        return lambda tile: tile
+    bands = (original.crop((0, top, original.width, top + _TILE)) for top in range(0, original.height, _TILE))
+    brightest = max(float(np.nanmax(band)) for band in bands) or 1
+    return lambda tile: Image.fromarray((np.asarray(tile, np.float32) * (255 / brightest)).clip(0).astype(np.uint8))
+
+
+def _upright(picture: Image.Image, original: Image.Image) -> Image.Image:
+    """Only the orientation is taken over. Pillow would write all of the EXIF again, and fail on any faulty tag."""
+    with suppress(Exception):  # without its notes it is still a picture
+        picture.getexif()[ExifTags.Base.Orientation] = int(original.getexif()[ExifTags.Base.Orientation])
+    return ImageOps.exif_transpose(picture)
+
+
+def _on_a_ground(picture: Image.Image) -> Image.Image:
+    """The first of the grounds that hides the least ink."""
+    pixels = np.asarray(picture).reshape(-1, 4)
+    ink = pixels[pixels[:, 3] >= pixels[:, 3].max() / 2, :3].astype(np.int16)
+    ground = min(_GROUNDS, key=lambda name: (np.abs(ink - ImageColor.getrgb(name)).max(axis=1) < _VISIBLE).sum())
     return Image.alpha_composite(Image.new("RGBA", picture.size, ground), picture).convert("RGB")

@@ -28,10 +28,16 @@ def draw_reading(picture: Image.Image, reading: Reading) -> Image.Image:
         font = ImageFont.load_default(max(10, min(drawn.size) / 14))
         pen.text((8, 8), "No board found", _DOUBTFUL, font, stroke_width=2, stroke_fill="white")
         return drawn
+    for each in reading.boards or [reading]:
+        _draw_board(pen, each)
+    return drawn
+
+
+def _draw_board(pen: ImageDraw.ImageDraw, reading: Reading) -> None:
+    assert reading.board is not None and reading.crossings is not None
     radius = max(6, cell_size(reading.crossings) / 6)
     for ends in grid_lines(reading.crossings):
         pen.line(ends.flatten().tolist(), _SURE, round(radius / 6))
     for cell, (symbol, place) in enumerate(zip(reading.board, label_places(reading.crossings).tolist(), strict=True)):
         pen.circle(place, radius, _DOUBTFUL if cell in reading.doubtful_cells else _SURE)
         pen.text(place, symbol.replace(".", "-"), "white", ImageFont.load_default(1.4 * radius), anchor="mm")
-    return drawn

@@ -1,6 +1,6 @@
 """From a picture to the board that is drawn in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -17,7 +17,9 @@ from tictac.photo.layers import load_network
 ENOUGH_PIXELS = 700  # on the shorter side: a board a fifth as wide still has all the detail that is used
 SURE = 0.9
 _FINDER_SIDES = (112, 160, 256)
-_CANDIDATES = 4
+_CANDIDATES = 12  # and so the most boards in a picture
+_LONG_SHOTS = 4  # only so many are tried if the finder doubts them, since each is a chance to be fooled
+_APART = 2.5  # cells between the middles of two boards, at the least
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Reading:
     confidence: float  # the networks' own chance that this is wholly right
     doubtful_cells: tuple[int, ...] = ()
     crossings: np.ndarray | None = None
+    boards: tuple["Reading", ...] = ()  # all in the picture, this one among them, in reading order
 
     @property
     def sure(self) -> bool:
@@ -43,7 +46,7 @@ class PhotoReader:
         return cls(finder, load_network(CellReader, folder / "cell_reader.safetensors"))
 
     def read(self, image: np.ndarray) -> Reading:
-        """`image` is uint8 RGB."""
+        """The likeliest board in `image`, which is uint8 RGB."""
         chances, places = self._candidates(image)
         if not places:
             return Reading(None, 1 - max(chances, default=0))
@@ -59,7 +62,11 @@ class PhotoReader:
         ]
         if not found:
             return Reading(None, 1 - max(credit for credit, _ in readings))
-        return max(found, key=lambda pair: pair[0])[1]
+        distinct: list[Reading] = []
+        for _, reading in sorted(found, key=lambda pair: -pair[0]):
+            if not any(_overlap(reading, other) for other in distinct):
+                distinct.append(reading)
+        return replace(distinct[0], boards=_in_reading_order(distinct))
 
     def _read_at(self, image: np.ndarray, crossings: np.ndarray) -> tuple[float, Reading]:
         """How credible a board is there, and its reading. What only resembles a board has illegible cells."""
@@ -74,13 +81,13 @@ class PhotoReader:
         step = max(1, max(image.shape) // (2 * max(_FINDER_SIDES)))  # whole factors shrink quickly
         step = min(step, *image.shape[:2])
         small = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-        proposals = [found for side in _FINDER_SIDES for found in propose(self.finder, small, side, 2)]
+        proposals = [found for side in _FINDER_SIDES for found in propose(self.finder, small, side, _CANDIDATES)]
         chances: list[float] = []
         places: list[np.ndarray] = []
         for chance, crossings in sorted(proposals, key=lambda found: -found[0]):
             crossings = upright((crossings + 0.5) * step - 0.5)
             is_new = all(np.abs(crossings - other).mean() > 0.15 * cell_size(other) for other in places)
-            if is_new and chance > 0.1 and len(places) < _CANDIDATES:
+            if is_new and chance > (0.1 if len(places) < _LONG_SHOTS else 0.5) and len(places) < _CANDIDATES:
                 chances.append(chance)
                 places.append(crossings)
         return chances, places
@@ -95,3 +102,24 @@ class PhotoReader:
         answer = self._ask(views + [each.swapaxes(0, 1) for each in views])
         cells = np.take_along_axis(answer.cells.softmax(2).numpy(), symmetries(3, 3).argsort(axis=1)[..., None], 1)
         return float(answer.is_board.sigmoid().mean()), cells.mean(axis=0)
+
+
+def _middle_and_size(reading: Reading) -> tuple[np.ndarray, float]:
+    assert reading.crossings is not None
+    return reading.crossings.mean(axis=0), cell_size(reading.crossings)
+
+
+def _overlap(one: Reading, other: Reading) -> bool:
+    (here, size), (there, other_size) = _middle_and_size(one), _middle_and_size(other)
+    return bool(np.linalg.norm(here - there) < _APART * (size + other_size) / 2)
+
+
+def _in_reading_order(readings: list[Reading]) -> tuple[Reading, ...]:
+    """Row by row. A board is in the topmost one's row if its middle is above that one's lower edge."""
+    if not readings:
+        return ()
+    places = [_middle_and_size(reading) for reading in readings]
+    edge = min(middle[1] + 1.5 * size for middle, size in places)
+    row = sorted((middle[0], index) for index, (middle, _) in enumerate(places) if middle[1] <= edge)
+    below = [reading for reading, (middle, _) in zip(readings, places, strict=True) if middle[1] > edge]
+    return (*(readings[index] for _, index in row), *_in_reading_order(below))

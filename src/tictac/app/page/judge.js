@@ -1,138 +1,176 @@
-// Reading a drawing or a photo, correcting the reading, and the verdict.
+// The Judge tab: what each control does to its state, and the tab drawn from that state.
 
+import { Board, element, write } from "./board.js";
 import { Camera } from "./camera.js";
-import { Board, EMPTY_BOARD, ask, element, latestOnly, withMark } from "./common.js";
+import { contentsOf, listenForPictures } from "./incoming.js";
+import {
+  BLANK_SHEET, doubtsOf, judgementOf, marksOf, photoFrom, pickedIn, questionOf, sheetFrom, sourceOf, withPicked,
+} from "./judge_state.js";
+import { slowerWins, wordsFor } from "./judge_words.js";
+import { drawOverlay } from "./overlay.js";
 import { startGame } from "./play.js";
+import { Latest, Refusal, ask } from "./server.js";
 import { Sketch } from "./sketch.js";
+import { Store } from "./store.js";
 
-const MAX_UPLOAD_MEGABYTES = 50;
-const run = latestOnly();
-const sketch = new Sketch(element("sketch"));
+const PASSING = {
+  camera: null, // "starting" or "on"
+  reading: null, // the name of the picture that the server is reading
+  answer: null, // { question, judgement }
+  error: null, // { title, message, retry }
+  undo: null, // the sheet and the photo that were just put away
+};
+const [judging, reading, filming] = [new Latest(), new Latest(), new Latest()];
 const camera = new Camera(element("live"));
 const view = new Board(element("judge-board"), correct);
-let board = EMPTY_BOARD;
-let doubtful = [];
+const sketch = new Sketch(element("sketch"), (stroke) => change({ sheet: { ...state.sheet, strokes: [...state.sheet.strokes, stroke] } }));
+const store = new Store("judge", { sheet: BLANK_SHEET, photo: null }, PASSING, draw);
+const { state } = store;
 
-const outcome = (verdict) => (verdict === "draw" ? "a draw" : `${verdict} wins`);
+// Makes a change, and has the board judged if it is now another one.
+async function change(changes) {
+  const signal = judging.start();
+  store.set({ error: null, undo: null, ...changes });
+  if (judgementOf(state)) return;
+  const question = questionOf(state);
+  try {
+    const judgement = await ask("judge", question, { signal });
+    if (!signal.aborted) store.set({ answer: { question, judgement } });
+  } catch ({ message }) {
+    if (!signal.aborted && !state.error && !state.reading && !state.camera) {
+      store.set({ error: { title: "No verdict.", message, retry: () => change({ undo: state.undo }) } });
+    }
+  }
+}
+
+const changeSource = (source) => change({ [state.photo ? "photo" : "sheet"]: source });
+const pick = (picked) => changeSource({ ...sourceOf(state), picked });
 
 function correct(cell) {
-  board = withMark(board, cell, { ".": "X", X: "O", O: "." }[board[cell]]);
-  doubtful = doubtful.filter((other) => other !== cell);
-  run(judge);
+  const picked = pickedIn(sourceOf(state));
+  const mark = { ".": "X", X: "O", O: "." }[marksOf(picked)[cell]];
+  changeSource(withPicked(sourceOf(state), { edits: { ...picked.edits, [cell]: mark } }));
 }
 
-function showBoard(options) {
-  view.show(board, { doubtful, ...options });
-  [...element("labels").children].forEach((label, cell) => {
-    label.textContent = board[cell].replace(".", "–");
-    label.className = doubtful.includes(cell) ? "doubtful" : "";
-  });
-  element("first-field").hidden = board === EMPTY_BOARD || board.split("X").length !== board.split("O").length;
+// Ends any reading and turns the camera off, and then makes the change.
+function interrupt(changes) {
+  reading.cancel();
+  filming.cancel();
+  change({ camera: null, reading: null, ...changes });
 }
 
-function say(verdict, details) {
-  element("verdict").textContent = verdict;
-  element("details").textContent = details;
-  element("play-on").disabled = true;
-}
-
-async function judge(outdated) {
-  showBoard();
-  const answer = await ask("judge", { board, first: element("first").value });
-  if (outdated()) return;
-  const { first, to_move, verdict, best_moves, quickest_moves, moves_to_end, winning_cells, problem, vision } = answer;
-  const slower = verdict === to_move ? best_moves.filter((cell) => !quickest_moves.includes(cell)) : [];
-  const captions = [...board].map((_, cell) => (quickest_moves.includes(cell) ? "best" : slower.includes(cell) ? "slower" : ""));
-  showBoard({ good: to_move ? quickest_moves : winning_cells, captions });
-  if (problem) return say("No game leads here.", `${problem[0].toUpperCase()}${problem.slice(1)}.`);
-  const opinion = `The vision network says: ${outcome(vision.verdict)} (${Math.round(100 * vision.chance)}%).`;
-  if (!to_move) return say(`The game is over: ${outcome(verdict)}.`, opinion);
-  const when = moves_to_end === 1 ? "at once" : `in ${moves_to_end} moves`;
-  const lead = verdict === "draw" ? "Best" : verdict === to_move ? `Wins ${when}` : `Holds out longest, losing ${when}`;
-  const others = slower.length ? ` Slower wins: cell ${slower.join(" or ")}.` : "";
-  say(`With perfect play, ${outcome(verdict)}.`, `${to_move} to move. ${lead}: cell ${quickest_moves.join(" or ")}.${others} ${opinion}`);
-  element("play-on").disabled = false;
-  element("play-on").onclick = () => {
-    startGame(answer.board, first, to_move);
-    location.hash = "play";
-  };
-}
-
-function showSource(name) {
-  for (const other of ["sketch", "live", "shown"]) element(other).hidden = other !== name;
-  element("read").hidden = name === "shown";
-  element("read").textContent = name === "live" ? "Take the photo" : "Read it";
-  element("camera").hidden = name === "live";
-  if (name !== "live") camera.stop();
-}
-
-function showPicture(reading) {
-  showSource(reading ? "shown" : "sketch");
-  if (reading) element("picture").src = reading.picture;
-  element("found-grid").replaceChildren(...(reading?.grid ?? []).map(([[x1, y1], [x2, y2]]) => {
-    const line = document.createElementNS(element("found-grid").namespaceURI, "line");
-    Object.entries({ x1, y1, x2, y2 }).forEach(([name, value]) => line.setAttribute(name, value));
-    return line;
-  }));
-  element("labels").replaceChildren(...(reading?.labels ?? []).map(([x, y], cell) => {
-    const label = document.createElement("button");
-    Object.assign(label, { onclick: () => correct(cell), tabIndex: -1, ariaLabel: `Change cell ${cell}` });
-    Object.assign(label.style, { left: `${100 * x}%`, top: `${100 * y}%` });
-    return label;
-  }));
-}
-
-function read(picture, { drawn = false } = {}) {
-  if (!picture) return;
+// `picture` may still be on its way. `keep` says where its reading goes.
+async function read(picture, name, keep = (answer) => ({ photo: photoFrom(answer) })) {
   location.hash = "judge";
-  run(async (outdated) => {
-    if (picture.size > MAX_UPLOAD_MEGABYTES * 1e6) throw new Error(`The limit for a picture is ${MAX_UPLOAD_MEGABYTES} MB.`);
-    element("reading-note").textContent = "Reading…";
-    const reading = await ask("read", picture).finally(() => (element("reading-note").textContent = ""));
-    if (outdated()) return;
-    showPicture(drawn && !reading.board ? null : reading); // an unfinished drawing can be carried on
-    board = reading.board ?? EMPTY_BOARD;
-    doubtful = reading.doubtful_cells;
-    if (!reading.board) {
-      showBoard();
-      return say("No board found.", "Show one whole 3×3 grid, or set the cells below by hand.");
-    }
-    const doubt = doubtful.length ? `Unsure: check cell ${doubtful.join(" and ")}. ` : reading.sure ? "" : "Unsure of this board. ";
-    element("reading-note").textContent = `${doubt}Press a cell to correct it.`;
-    await judge(outdated);
+  interrupt({ reading: name });
+  const signal = reading.start();
+  try {
+    const answer = await ask("read", await contentsOf(await picture, name), { name, signal });
+    if (!signal.aborted) change({ reading: null, ...keep(answer) });
+  } catch (error) {
+    const retry = error instanceof Refusal ? null : () => read(picture, name, keep);
+    const message = retry ? `${name}: ${error.message}` : `${error.message}.`;
+    if (!signal.aborted) change({ reading: null, error: { title: "Not read.", message, retry } });
+  }
+}
+
+function readDrawing() {
+  const strokes = state.sheet.strokes.length;
+  read(sketch.picture(), "your drawing", (answer) => ({ sheet: sheetFrom(answer, state.sheet, strokes) }));
+}
+
+async function startCamera() {
+  interrupt({ camera: "starting" });
+  const signal = filming.start();
+  const fail = (message) => signal.aborted || interrupt({ error: { title: "No camera.", message } });
+  try {
+    await camera.start(signal, () => fail("It was switched off or unplugged."));
+    if (!signal.aborted) store.set({ camera: "on" });
+  } catch ({ message }) {
+    fail(message);
+  }
+}
+
+const putAway = (changes) => interrupt({ ...changes, undo: state.undo ?? { sheet: state.sheet, photo: state.photo } });
+
+// Sets a button's text and action; without an action it is disabled. A double click counts once, since its first half
+// may have given the button another meaning.
+function offer(id, text, action) {
+  write(id, text);
+  element(id).ariaDisabled = String(!action);
+  element(id).onclick = (event) => event.detail < 2 && action?.();
+}
+
+function draw(state) {
+  const words = wordsFor(state);
+  write("verdict", words.headline);
+  write("details", words.details ?? "");
+  write("doubt", words.doubt ?? "");
+  write("judge-error", words.error ?? "");
+  drawStage(state);
+  drawBoard(state, words.judgement);
+  drawButtons(state, words.judgement);
+}
+
+function drawStage({ camera, photo, sheet }) {
+  element("live").hidden = !camera;
+  element("picture").hidden = Boolean(camera) || !photo;
+  element("sketch").hidden = Boolean(camera || photo);
+  if (photo && element("picture").src !== photo.picture) element("picture").src = photo.picture;
+  sketch.show(sheet.strokes);
+  element("found").classList.toggle("pressable", Boolean(photo));
+  drawOverlay(element("found"), camera ? BLANK_SHEET : photo ?? sheet, { onCell: correct, onBoard: pick });
+}
+
+function drawBoard(state, judgement) {
+  const source = sourceOf(state);
+  const picked = pickedIn(source);
+  const marks = marksOf(picked);
+  element("reading").inert = Boolean(state.camera);
+  view.show(marks, (cell) => {
+    const isBest = judgement?.quickest_moves.includes(cell);
+    const caption = isBest ? "best" : judgement && slowerWins(judgement).includes(cell) ? "slower" : "";
+    if (doubtsOf(picked).includes(cell)) return { caption, style: "doubtful", spoken: "doubtful" };
+    return { caption, style: isBest || (judgement?.verdict && judgement.winning_cells.includes(cell)) ? "good" : "" };
   });
+
+  // The marks leave open who began only if both sides have as many, and nobody has won.
+  const isOpen = judgement?.to_move && marks.split("X").length === marks.split("O").length;
+  Object.assign(element("first"), { value: judgement?.first ?? picked.first, disabled: Boolean(judgement) && !isOpen });
+  element("which-field").hidden = source.boards.length < 2;
+  if (element("which").length !== source.boards.length) {
+    element("which").replaceChildren(...source.boards.map((_, index) => new Option(`${index + 1} of ${source.boards.length}`)));
+  }
+  element("which").selectedIndex = source.picked;
 }
 
-function blankSheet() {
-  run(async () => {}); // drops any answer that is on its way
-  sketch.clear();
-  showPicture(null);
-  board = EMPTY_BOARD;
-  doubtful = [];
-  showBoard();
-  say("Show me a board.", "Draw one on the sheet, or drop, paste or take a photo.");
-  element("reading-note").textContent = "Or press the cells to set them by hand.";
+function drawButtons({ camera: filmed, photo, reading, error, undo }, judgement) {
+  if (filmed) offer("read", "Take it", filmed === "on" ? () => read(camera.picture(), "the photo") : null);
+  else if (photo) offer("read", "Draw", () => putAway({ photo: null }));
+  else offer("read", "Read it", reading ? null : readDrawing);
+  offer("choose", "Open a file", () => element("file").click());
+  if (filmed) offer("camera", "Cancel", () => interrupt({}));
+  else offer("camera", "Camera", startCamera);
+  offer("clear", "Clear", filmed ? null : () => putAway({ sheet: BLANK_SHEET, photo: null }));
+
+  if (error) offer("next", error.retry ? "Try again" : "Go back", error.retry ?? (() => change({})));
+  else if (reading) offer("next", "Stop reading", () => interrupt({}));
+  else if (undo) offer("next", "Undo", () => change(undo));
+  else offer("next", "Play on from here", judgement?.to_move ? () => playOn(judgement) : null);
 }
 
-element("read").onclick = async () => read(await (camera.isOn ? camera : sketch).picture(), { drawn: !camera.isOn });
-element("clear").onclick = blankSheet;
-element("first").onchange = () => run(judge);
-element("choose").onclick = () => element("file").click();
-element("file").onchange = ({ target }) => {
-  read(target.files[0]);
-  target.value = ""; // so that the same file can be chosen again
-};
-element("camera").onclick = () => run(async (outdated) => {
-  await camera.start(outdated);
-  if (!camera.isOn) return;
-  showSource("live");
-  element("read").focus();
+function playOn({ board, first, to_move }) {
+  startGame(board, first, to_move);
+  location.hash = "play";
+}
+
+element("first").onchange = ({ target }) => changeSource(withPicked(sourceOf(state), { first: target.value }));
+element("which").onchange = ({ target }) => pick(target.selectedIndex);
+listenForPictures(element("file"), (file) => read(file, file.name), (message) => {
+  location.hash = "judge";
+  interrupt({ error: { title: "Not read.", message } });
 });
-window.addEventListener("hashchange", () => camera.isOn && location.hash !== "#judge" && showSource("sketch"));
-document.addEventListener("paste", (event) => read(event.clipboardData.files[0]));
-document.addEventListener("dragover", (event) => event.preventDefault());
-document.addEventListener("drop", (event) => {
-  event.preventDefault();
-  read(event.dataTransfer.files[0]);
-});
-blankSheet();
+const stopIfUnseen = () => state.camera && (document.hidden || location.hash !== "#judge") && interrupt({});
+window.addEventListener("hashchange", stopIfUnseen);
+document.addEventListener("visibilitychange", stopIfUnseen);
+window.addEventListener("pageshow", () => change({})); // on loading, and on coming back

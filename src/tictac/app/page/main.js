@@ -1,6 +1,6 @@
 // Shows the section that the address names.
 
-import { element } from "./common.js";
+import { element } from "./board.js";
 import "./judge.js";
 import "./play.js";
 
