@@ -5,11 +5,14 @@ import os
 import posixpath
 import unicodedata
 from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
 from tictac.game.notation import parse_board
+
+_reader = partial(csv.reader, skipinitialspace=True)
 
 
 def path_key(name: str) -> str:
@@ -78,7 +81,7 @@ def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
     try:
         for start, line in enumerate(lines):
             for separator in ",;\t|":
-                header = [field.strip().lower() for field in next(_reader([line], separator))]
+                header = [field.strip().lower() for field in next(_reader([line], delimiter=separator))]
                 if {"file", "board"} <= set(header):
                     for number, row in _records(lines, start + 1, separator):
                         fields = dict(zip(header, row, strict=False))
@@ -90,17 +93,13 @@ def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
 
 def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Those that are not empty, each with the number of its first line."""
-    reader, first = _reader(lines[start:], separator), start
+    reader, first = _reader(lines[start:], delimiter=separator), start
     for row in reader:
         if (end := start + reader.line_num) > first + 1:
             try:
-                next(_reader(lines[first:end], separator, strict=True))
+                next(_reader(lines[first:end], delimiter=separator, strict=True))
             except csv.Error:
                 raise csv.Error(f"a quote on line {first + 1} is not closed") from None
         if any(field.strip() for field in row):
             yield first + 1, row
         first = end
-
-
-def _reader(lines: list[str], separator: str, strict: bool = False) -> "csv.Reader":
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from io import SEEK_END
 from itertools import product
@@ -69,20 +69,24 @@ def _shrunk(original: Image.Image, enough: int | None) -> Image.Image:
     """As RGB or RGBA. Tile by tile, since each copy of a large picture would take half a gigabyte."""
     width, height = original.size
     factor = max(1, min(width, height) // enough, math.isqrt(width * height) // (2 * enough)) if enough else 1
-    mode, step = "RGBA" if original.has_transparency_data else "RGB", _TILE * factor
+    mode = "RGBA" if original.has_transparency_data else "RGB"
     picture, eight_bit = Image.new(mode, (-(-width // factor), -(-height // factor))), _to_eight_bits(original)
-    for left, top in product(range(0, width, step), range(0, height, step)):
-        tile = eight_bit(original.crop((left, top, min(left + step, width), min(top + step, height))))
-        picture.paste(tile.convert(mode).reduce(factor), (left // factor, top // factor))
+    for (left, top), tile in _tiles(original, _TILE * factor):
+        picture.paste(eight_bit(tile).convert(mode).reduce(factor), (left // factor, top // factor))
     return picture
+
+
+def _tiles(picture: Image.Image, side: int) -> Iterator[tuple[tuple[int, int], Image.Image]]:
+    width, height = picture.size
+    for left, top in product(range(0, width, side), range(0, height, side)):
+        yield (left, top), picture.crop((left, top, min(left + side, width), min(top + side, height)))
 
 
 def _to_eight_bits(original: Image.Image) -> Callable[[Image.Image], Image.Image]:
     """Pillow would clip deep greys at 255 instead of scaling them."""
     if not original.mode.startswith(("I", "F")):
         return lambda tile: tile
-    bands = (original.crop((0, top, original.width, top + _TILE)) for top in range(0, original.height, _TILE))
-    brightest = max(float(np.nanmax(band)) for band in bands) or 1
+    brightest = max(float(np.nanmax(np.asarray(tile))) for _, tile in _tiles(original, _TILE)) or 1
     return lambda tile: Image.fromarray((np.asarray(tile, np.float32) * (255 / brightest)).clip(0).astype(np.uint8))
 
 

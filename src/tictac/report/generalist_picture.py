@@ -13,7 +13,8 @@ GAMES_SHOWN = 4
 
 def the_test(games: Sequence[LineGame], board: Shape, image: np.ndarray) -> Figure:
     figure = Figure((11, 2.5), layout="constrained")
-    learns, is_asked = figure.subfigures(1, 2, width_ratios=[GAMES_SHOWN, 2.3], wspace=0.04, facecolor="0.95")
+    halves = figure.add_gridspec(1, 2, width_ratios=[GAMES_SHOWN, 2.3], wspace=0.04)
+    learns, is_asked = (figure.add_subfigure(halves[index], facecolor="0.95") for index in range(2))
     learns.suptitle(f"It learns who wins in {len(games):,} games with random winning lines")
     for panel, game in zip(learns.subplots(1, GAMES_SHOWN), games, strict=False):
         _draw_game(panel, game, columns=int(np.ceil(np.sqrt(game.cells))))

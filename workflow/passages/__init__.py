@@ -1,0 +1,9 @@
+"""The generated passages of the README and the manual, each from tracked results."""
+
+from collections.abc import Callable
+
+from workflow.passages import agents, generalist, vision
+
+PASSAGES: dict[str, Callable[[], str]] = {
+    passage.__name__: passage for module in (vision, generalist, agents) for passage in module.PASSAGES
+}

@@ -1,0 +1,34 @@
+"""Reading the tracked results, and putting a figure into words."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tictac.core.study import FOLDER, Study
+from tictac.report.comparison import Configuration, configurations
+from tictac.report.comparison_table import estimate_in_words
+from tictac.report.markdown import interval, percent
+
+
+def read_json(path: str) -> Any:
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+def study(name: str) -> list[Configuration]:
+    """In the order of its grid."""
+    return configurations({name: Study.load(FOLDER / f"{name}.csv")})
+
+
+def with_interval(scores: Any) -> str:
+    return f"{percent(scores['accuracy'])} ({interval(scores['low'], scores['high'], 1)})"
+
+
+def over_seeds(runs: Configuration, metric: str) -> str:
+    return estimate_in_words(metric, runs.values(metric))
+
+
+def span(runs: Configuration, metric: str, written: Callable[[float], str] = percent) -> str:
+    """The lowest and the highest."""
+    values = runs.values(metric)
+    return " to ".join(dict.fromkeys(map(written, (min(values), max(values)))))
