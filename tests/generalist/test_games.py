@@ -84,6 +84,7 @@ def test_the_distance_from_tic_tac_toe():
         "0 1 2, 2 3",
         "0,1,2; 3,2",
         "0-1-2,2-3",
+        "0,1,2.0\n2,3,\n",
         "[[0, 1, 2], [2, 3]]",
         '{"cells": 4, "lines": [[0, 1, 2], [2, 3]]}',
         "My game\r\nfirst;second;third\r\n0;1;2\r\n;;\r\n2;3;\r\n",
@@ -95,7 +96,14 @@ def test_games_as_people_type_them(typed):
 
 @pytest.mark.parametrize(
     ("typed", "message"),
-    [("", "1 to 200 lines"), ("0 1 1", "different cells"), ("1 2 3", "from 0"), ("0 16", "16"), ("0 1\n2 x", "'2 x'")],
+    [
+        ("", "1 to 200 lines"),
+        ("0 1 1", "different cells"),
+        ("1 2 3", "from 0"),
+        ("0 16", "16"),
+        ("0 1\n2 x", "'2 x'"),
+        ("NaN,1,2\n0,1", "NaN"),
+    ],
 )
 def test_what_is_no_game_is_refused(typed, message):
     with pytest.raises(InputError, match=message):

@@ -1,6 +1,5 @@
 """Judging boards and pictures at the command line."""
 
-import codecs
 import json
 import os
 import re
@@ -88,9 +87,9 @@ def _items(inputs: list[str], question: Question) -> Iterator[tuple[str, str]]:
     """Each thing to judge, and, if it comes from standard input, its place there."""
     for given in inputs:
         if given == "-":
-            lines = codecs.iterdecode(sys.stdin.buffer, "utf-8-sig", "replace")
-            for number, text in boards_in(lines, question.shape, question.digits):
-                yield text, f"line {number}: "
+            with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as lines:
+                for number, text in boards_in(lines, question.shape, question.digits):
+                    yield text, f"line {number}: "
         else:
             yield from ((item, "") for item in _expand(given))
 
