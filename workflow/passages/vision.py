@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tictac.core.csv_tables import read_csv
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import read_json, with_interval
+from workflow.passages.sources import read_json, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -40,4 +40,16 @@ def published_figures() -> str:
     return table(header, [[name, *(percent(each[key]) for each in columns)] for name, (_, key) in NETWORKS.items()])
 
 
-PASSAGES = (headline, published_figures)
+def papers_recipe() -> str:
+    def rows(name: str) -> list[list[str]]:
+        (runs,) = study(name)
+        epochs, validation, test = (
+            runs.by_seed(f"train_cnn.{metric}") for metric in ("best_epoch", "validation_accuracy", "test_accuracy")
+        )
+        return [[name, seed, count(epochs[seed]), percent(validation[seed]), percent(test[seed])] for seed in epochs]
+
+    header = ["Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"]
+    return table(header, [row for name in ("paper", "authors-code") for row in rows(name)])
+
+
+PASSAGES = (headline, published_figures, papers_recipe)
