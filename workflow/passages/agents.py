@@ -23,7 +23,7 @@ def dqn_studies() -> str:
             str(len(runs.runs)),
             *(span(runs, f"{seat}.win") for seat in seats),
             *(span(runs, f"{seat}.ways_to_beat", count) for seat in seats),
-            span(runs, "dqn.optimal_moves"),
+            span(runs, "dqn.optimal_moves") if runs.values("dqn.optimal_moves") else "not counted",
         ]
 
     boards = {"dqn-seeds": "3×3", "dqn-3x4": "3×4", "dqn-4x4-three": "4×4, three", "dqn-4x4-four": "4×4, four"}
