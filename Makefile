@@ -24,7 +24,7 @@ repro: $(READY)
 	@$(BIN)/python -m workflow.repro $${JOBS:+--jobs "$$JOBS"}
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -16,6 +16,13 @@ from tictac.game.positions import enumerate_positions  # noqa: E402
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+SLOWEST = ("test_workflow", "test_wider_board", "test_sweep")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: SLOWEST.index(item.path.stem) if item.path.stem in SLOWEST else len(SLOWEST))
+
 
 @pytest.fixture(scope="session")
 def positions():

@@ -1,12 +1,14 @@
+import json
 from functools import cache
 from itertools import permutations
 
 import numpy as np
 import pytest
 
+from stages.evaluate_generalist import require_unseen
 from tests.plain_game import LINES
 from tictac.api import InputError
-from tictac.game.board import CLASSIC, LineGame, to_text
+from tictac.game.board import CLASSIC, LineGame, Shape, to_text
 from tictac.game.line_notation import parse_game
 from tictac.game.solver import solved
 from tictac.generalist import games
@@ -108,3 +110,14 @@ def test_games_as_people_type_them(typed):
 def test_what_is_no_game_is_refused(typed, message):
     with pytest.raises(InputError, match=message):
         parse_game(typed)
+
+
+def test_a_board_that_was_among_its_games_is_not_called_unseen(tmp_path, monkeypatch):
+    row = Shape(rows=1, cols=9, in_a_row=3)
+    planted = renumbered(LineGame.of(row), np.random.default_rng(0).permutation(9))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/generalist_games.json").write_text(json.dumps({"train": [planted.model_dump()]}))
+    require_unseen(CLASSIC)
+    with pytest.raises(InputError, match="learned from this very game"):
+        require_unseen(row)

@@ -10,6 +10,7 @@ from stages.code_hash import code_hash, fingerprint, stage_scripts
 from tests.support import ROOT, run
 
 TRAINERS = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_player", "train_own"}
+OTHER_LEARNERS = {"evaluate_unseen", "rl_dqn", "train_generalist", "evaluate_generalist"}
 PHOTO = {"train_finder", "train_cell_reader"}
 
 # Syntax whose tree differs between versions of Python.
@@ -62,7 +63,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
     ("name", "old", "new", "stages"),
     [
         ("src/tictac/vision/trainer.py", "np.ones(3", "2 * np.ones(3", TRAINERS | {"evaluate_unseen", "check"}),
-        ("src/tictac/vision/loop.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | {"evaluate_unseen", "check"}),
+        ("src/tictac/vision/loop.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | OTHER_LEARNERS | {"check"}),
         ("src/tictac/agents/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
         ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
@@ -71,7 +72,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
             "constraints.txt",
             "torch==",
             "torch==9",
-            TRAINERS | PHOTO | {"evaluate_unseen", "check", "evaluate", "rate_players"},
+            TRAINERS | PHOTO | OTHER_LEARNERS | {"check", "evaluate", "rate_players"},
         ),
     ],
 )

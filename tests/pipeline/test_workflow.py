@@ -187,7 +187,8 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
     [
         ("+selfplay.gmaes=1", "selfplay.gmaes = 1: unknown key"),
         ("~td.settings.sound", "td.settings.sound is missing"),
-        ("dqn.discount=2", "dqn.discount = 2: should be less than or equal to 1"),
+        ("+dqn.discount=2", "dqn.discount = 2: should be less than or equal to 1"),
+        ("+generalist.least_distance=0", "generalist.least_distance = 0: should be greater than or equal to 1"),
         ("qlearn.win_reward=1e308", "qlearn.win_reward = 1e+308: should be less than or equal to 1e+30"),
         ("qlearn.start_from=LICENSE", "no line starts with a board"),
         ("unseen.folds=500", "unseen.folds = 500: needs 1500 symmetry classes"),
