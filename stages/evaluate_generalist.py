@@ -32,7 +32,7 @@ def name_of(board: Shape) -> str:
 
 
 def require_unseen(board: Shape) -> None:
-    """Training keeps clear of the usual boards, but knows nothing of an unusual one, such as a single row."""
+    """Training keeps clear of the usual boards, but knows nothing of an unusual one, such as 2x4."""
     parts = json.loads((files.DATA / "generalist_games.json").read_text("utf-8"))
     game = LineGame.of(board)
     alike = (each for part in parts.values() for each in part if len(each["lines"]) == len(game.lines))

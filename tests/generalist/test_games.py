@@ -113,11 +113,11 @@ def test_what_is_no_game_is_refused(typed, message):
 
 
 def test_a_board_that_was_among_its_games_is_not_called_unseen(tmp_path, monkeypatch):
-    row = Shape(rows=1, cols=9, in_a_row=3)
-    planted = renumbered(LineGame.of(row), np.random.default_rng(0).permutation(9))
+    narrow = Shape(rows=2, cols=4, in_a_row=3)
+    planted = renumbered(LineGame.of(narrow), np.random.default_rng(0).permutation(8))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data").mkdir()
     (tmp_path / "data/generalist_games.json").write_text(json.dumps({"train": [planted.model_dump()]}))
     require_unseen(CLASSIC)
     with pytest.raises(InputError, match="learned from this very game"):
-        require_unseen(row)
+        require_unseen(narrow)
