@@ -35,6 +35,7 @@ def generalist_studies() -> str:
         "generalist-seeds": "The defaults",
         "generalist-distance": "Only games at least {} lines away",
         "generalist-games": "Only {} games",
+        "generalist-longer": "Three times as long",
     }
     header = ["Name", "Trained on", "Seeds", "All positions", "Three marks or fewer", "Wrong: misread", "Misjudged"]
     return table(header, [row for each in changes.items() for row in rows(*each)])
