@@ -8,7 +8,7 @@ from sklearn.metrics import recall_score
 
 from stages import files, params
 from stages.resuming import checkpoint_folder
-from tictac.agents.examiner import rate_player
+from tictac.agents.examiner import rate_player, seat_metrics
 from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.dataset.sampling import spread_sample
@@ -80,8 +80,7 @@ def from_boards(network: Generalist, board: Shape, count: int, seed: int) -> dic
 
 
 def as_player(network: Generalist, board: Shape) -> dict[str, object]:
-    seats = rate_player(GeneralistPlayer(board, network), *solved(board)).seats()
-    return {name: {**seat.scalars(), "ways_to_beat": seat.ways_to_beat} for name, seat in seats.items()}
+    return seat_metrics(rate_player(GeneralistPlayer(board, network), *solved(board)))
 
 
 def main() -> None:

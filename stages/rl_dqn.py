@@ -4,7 +4,7 @@ import pandas as pd
 
 from stages import files, params
 from stages.resuming import checkpoint_folder
-from tictac.agents.examiner import rate_player
+from tictac.agents.examiner import rate_player, seat_metrics
 from tictac.agents.player import Player
 from tictac.core.seeds import derive_seed
 from tictac.deep.learner import DeepLearner, DqnSettings
@@ -38,8 +38,7 @@ def main() -> None:
 
     # There are none if it resumed after its last epoch.
     rating = ratings[-1] if ratings else rate_player(learner.player(), positions, labels)
-    seats = {name: {**seat.scalars(), "ways_to_beat": seat.ways_to_beat} for name, seat in rating.seats().items()}
-    files.write_metrics("dqn", {"dqn": rating.scalars() | seats})
+    files.write_metrics("dqn", {"dqn": rating.scalars() | seat_metrics(rating)})
 
 
 if __name__ == "__main__":

@@ -42,3 +42,8 @@ def match(x: Policy, o: Policy) -> tuple[float, float, float]:
     for moves, chances in visits(x.positions, x, o):
         totals += np.bincount(x.positions.outcomes[moves.children].ravel(), chances.ravel(), len(totals))
     return float(totals[X]), float(totals[TIE]), float(totals[O])
+
+
+def seat_metrics(rating: Rating) -> dict[str, object]:
+    """Each seat's scalars, and the ways to beat it there."""
+    return {name: {**seat.scalars(), "ways_to_beat": seat.ways_to_beat} for name, seat in rating.seats().items()}

@@ -26,3 +26,7 @@ def draw_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int 
 
 def listed(cells: Sequence[int]) -> str:
     return ", ".join(map(str, cells))
+
+
+def outcome(verdict: object) -> str:
+    return "a draw" if verdict == "draw" else f"{verdict} wins"

@@ -12,7 +12,7 @@ from textwrap import indent
 from typing import Any, NamedTuple
 
 from tictac.app.board_lines import boards_in
-from tictac.app.grid import draw_board, listed
+from tictac.app.grid import draw_board, listed, outcome
 from tictac.app.labels_file import match_rows, read_labels
 from tictac.core.errors import InputError
 from tictac.core.paths import exists, visible_entries
@@ -166,10 +166,6 @@ def _free_name(folder: Path, stem: str) -> Path:
     return target
 
 
-def _outcome(verdict: object) -> str:
-    return "a draw" if verdict == "draw" else f"{verdict} wins"
-
-
 def _advice(result: Result) -> list[str]:
     if result.verdict == "draw":
         return [f"{result.to_move} to move. With perfect play: a draw.", f"Best moves: {listed(result.best_moves)}."]
@@ -179,7 +175,7 @@ def _advice(result: Result) -> list[str]:
     )
     slower = [cell for cell in result.best_moves if cell not in result.quickest_moves]
     return [
-        f"{result.to_move} to move. With perfect play: {_outcome(result.verdict)} {when}.",
+        f"{result.to_move} to move. With perfect play: {outcome(result.verdict)} {when}.",
         f"{'Quickest win' if winning else 'Every move loses. Holding out longest'}: {listed(result.quickest_moves)}.",
         *([f"Slower wins: {listed(slower)}."] if winning and slower else []),
     ]
@@ -195,9 +191,9 @@ def _as_text(result: Result, shape: Shape) -> str:
     elif result.to_move:
         lines += _advice(result)
     elif result.verdict:
-        lines.append(f"The game is over: {_outcome(result.verdict)}.")
+        lines.append(f"The game is over: {outcome(result.verdict)}.")
     if result.vision:
-        lines.append(f"The vision network says: {_outcome(result.vision['verdict'])} ({result.vision['chance']:.0%}).")
+        lines.append(f"The vision network says: {outcome(result.vision['verdict'])} ({result.vision['chance']:.0%}).")
     if result.boards and len(result.boards) > 1:
         lines.append(f"That is the clearest of {len(result.boards)} boards. In reading order:")
         lines += [f"  {each['board']}{'' if each['sure'] else '  (unsure)'}" for each in result.boards]

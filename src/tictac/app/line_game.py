@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tictac.app.grid import draw_table
+from tictac.agents.player import after_each_move
+from tictac.app.grid import draw_table, outcome
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.text_files import read_text
@@ -44,7 +45,7 @@ def compare(network: Generalist, game: LineGame, board: str) -> dict[str, Any]:
 
     mover, is_open = side_to_move(marks)[0], positions.outcomes[position] == OPEN
     free = np.flatnonzero((marks[0] == EMPTY) & is_open)
-    here, *after = verdicts(np.concatenate([marks, marks + mover * np.eye(game.cells, dtype=np.uint8)[free]]))
+    here, *after = verdicts(np.concatenate([marks, after_each_move(marks, side_to_move(marks))[0, free]]))
     sample = spread_sample(positions.codes, game.cells, _MOST_COMPARED, seed=0)
     right = chances(network, game, positions.boards(sample)).argmax(axis=1) == labels[sample]
     return {
@@ -61,9 +62,7 @@ def compare(network: Generalist, game: LineGame, board: str) -> dict[str, Any]:
 
 def _as_text(result: dict[str, Any]) -> str:
     def row(name: str, verdict: dict[str, Any]) -> list[str]:
-        network, solver = (
-            each if each == "draw" else f"{each} wins" for each in (verdict["network"], verdict["solver"])
-        )
+        network, solver = outcome(verdict["network"]), outcome(verdict["solver"])
         return [name, f"{network} ({verdict['chance']:.0%})", solver, "" if network == solver else "wrong"]
 
     rows = [row(result["board"], result)]

@@ -4,29 +4,28 @@ All cells share their weights, and so do all lines. So what it learns about one 
 turned or mirrored board gets the turned or mirrored answer without any augmentation.
 """
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 
 from tictac.game.board import Shape, lines
+from tictac.vision.messages import Round
 
 
-class Round(nn.Module):
-    """Each line reads its cells, and then each cell reads its lines and the board as a whole."""
+class _OneGame(NamedTuple):
+    """Cells come first, as (cells, n, width), so that a sum over a line is one matrix product for the whole batch."""
 
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.to_line, self.from_lines, self.from_self, self.from_board, self.out = (
-            nn.Linear(width, width) for _ in range(5)
-        )
+    on_line: Tensor  # (lines, cells)
 
-    def forward(self, cells: Tensor, on_line: Tensor) -> Tensor:
-        # Cells come first, as (cells, n, width), so that a sum over a line is one matrix product for the whole batch.
-        normed = nn.functional.layer_norm(cells, cells.shape[-1:])
-        line_states = self.to_line(_sum_over(on_line, normed)).relu()  # (lines, n, width)
-        heard = self.from_lines(_sum_over(on_line.T, line_states))  # (cells, n, width)
-        # The maximum answers "is there such a line anywhere?", be it a threat on the far side of the board.
-        board = self.from_board(line_states.amax(0))  # (n, width)
-        return cells + self.out((self.from_self(normed) + heard + board).relu())
+    def sum_per_line(self, cells: Tensor) -> Tensor:
+        return _sum_over(self.on_line, cells)  # (lines, n, width)
+
+    def sum_per_cell(self, lines: Tensor) -> Tensor:
+        return _sum_over(self.on_line.T, lines)  # (cells, n, width)
+
+    def maximum(self, lines: Tensor) -> Tensor:
+        return lines.amax(0)  # (n, width)
 
 
 class QNetwork(nn.Module):
@@ -46,7 +45,7 @@ class QNetwork(nn.Module):
     def forward(self, boards: Tensor) -> Tensor:
         cells = self.marks(nn.functional.one_hot(boards.T.long(), 3).float())  # (cells, n, width)
         for one_round in self.rounds:
-            cells = one_round(cells, self.on_line)
+            cells = one_round(cells, _OneGame(self.on_line))
         return self.value(cells).squeeze(-1).T
 
 

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import layer_norm, one_hot
 
 from tictac.generalist.lessons import NO_CELL
+from tictac.vision.messages import Round
 
 
 class Opinion(NamedTuple):
@@ -20,22 +21,20 @@ class Opinion(NamedTuple):
     moves: Tensor  # (n, cells, 3) after a move on each cell; training uses these to teach more per position
 
 
-class Round(nn.Module):
-    """Each line reads its cells, and then each cell reads its lines and the board as a whole."""
+class _AGameEach(NamedTuple):
+    """Every position of a batch (n, cells, width) has lines of its own."""
 
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.to_line, self.from_lines, self.from_self, self.from_board, self.out = (
-            nn.Linear(width, width) for _ in range(5)
-        )
+    on_line: Tensor  # (n, lines, cells)
+    live: Tensor  # (n, lines, 1): 0 for a line that only pads
 
-    def forward(self, cells: Tensor, on_line: Tensor, live: Tensor) -> Tensor:
-        normed = layer_norm(cells, cells.shape[-1:])  # (n, cells, width)
-        lines = self.to_line(on_line @ normed).relu() * live  # (n, lines, width)
-        heard = self.from_lines(on_line.mT @ lines)  # (n, cells, width)
-        # A maximum says "there is such a line somewhere", which means the same on a board of any size.
-        board = self.from_board(lines.amax(1, keepdim=True))  # (n, 1, width)
-        return cells + self.out((self.from_self(normed) + heard + board).relu())
+    def sum_per_line(self, cells: Tensor) -> Tensor:
+        return self.on_line @ cells  # (n, lines, width)
+
+    def sum_per_cell(self, lines: Tensor) -> Tensor:
+        return self.on_line.mT @ lines  # (n, cells, width)
+
+    def maximum(self, lines: Tensor) -> Tensor:
+        return (lines * self.live).amax(1, keepdim=True)  # (n, 1, width)
 
 
 class Generalist(nn.Module):
@@ -49,10 +48,10 @@ class Generalist(nn.Module):
     def forward(self, views: Tensor, on_line: Tensor) -> Opinion:
         """`views` (n, cells) and `on_line` (n, lines, cells) are as in `Lessons`."""
         on_line = on_line.float()
-        live = on_line.amax(2, keepdim=True)  # (n, lines, 1): 0 for a line that only pads
+        wiring = _AGameEach(on_line, live=on_line.amax(2, keepdim=True))
         cells = self.marks(one_hot(views.long(), 4).float())
         for one_round in self.rounds:
-            cells = one_round(cells, on_line, live)
+            cells = one_round(cells, wiring)
         cells = layer_norm(cells, cells.shape[-1:])
         best = cells.masked_fill((views == NO_CELL)[..., None], -torch.inf).amax(1)  # (n, width)
         return Opinion(self.verdict(best), self.moves(cells))
