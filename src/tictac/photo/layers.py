@@ -43,10 +43,10 @@ class Residual(nn.Module):
 
 
 def save_network(network: nn.Module, path: Path) -> None:
-    """In half precision, to keep the package small. The package's own record of its files serves as a checksum."""
+    """In half precision, to keep the package small."""
     state = {name: value.half() if value.ndim > 1 else value for name, value in network.state_dict().items()}
     arrays = {name: value.cpu().numpy() for name, value in state.items()}
-    write_arrays(path, type(network).__name__, arrays, checksum=False)
+    write_arrays(path, type(network).__name__, arrays)
 
 
 def load_network(kind: type[Network], path: Path) -> Network:

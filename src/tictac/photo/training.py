@@ -13,6 +13,7 @@ from torch.utils.data import DataLoader, Dataset, default_collate
 
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import Settings
+from tictac.photo.optimiser import ConvolutionMuon
 from tictac.photo.scenes.dice import Dice
 from tictac.vision.checkpoint import History
 from tictac.vision.device import Hardware
@@ -87,7 +88,7 @@ class School(TrainingLoop[list[Tensor]]):
         return [{"step": row["epoch"] * self.course.steps, **row} for row in self.fit(checkpoint)]
 
     def optimiser(self, phase: Schedule) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(self.network.parameters(), weight_decay=self.course.weight_decay, fused=True)
+        return ConvolutionMuon(self.network.parameters(), weight_decay=self.course.weight_decay, fused=True)
 
     def batches(self, phase: Schedule, epoch: int) -> DataLoader:
         return self._scenes("train", range(epoch * self.course.steps, (epoch + 1) * self.course.steps))

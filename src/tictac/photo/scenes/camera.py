@@ -12,8 +12,8 @@ MAX_TURN = math.radians(38)
 _LIGHT_SIDE = 64  # light varies slowly, so it is worked out small
 
 
-def viewpoint(dice: Dice, side: int, cell_pixels: float, head_on: bool) -> np.ndarray:
-    """A homography from cells to pixels that keeps nearly all of the board in the frame."""
+def viewpoint(dice: Dice, side: int, cell_pixels: float, head_on: bool, reach: float = 1.3) -> np.ndarray:
+    """A homography from cells to pixels that keeps `reach` cells around the middle in the frame."""
     stretch = math.exp(dice.gauss(0, 0.08 if head_on else 0.16))
     view = np.diag([cell_pixels * stretch, cell_pixels / stretch, 1])
     if not head_on:
@@ -21,7 +21,7 @@ def viewpoint(dice: Dice, side: int, cell_pixels: float, head_on: bool) -> np.nd
         shear = dice.within(0.55) if dice.chance(0.2) else dice.gauss(0, 0.08)
         view[:2, :2] = turning(turn) @ [[1, shear], [0, 1]] @ view[:2, :2]
         view[2, :2] = dice.choice([0.01, 0.03, 0.06]) * dice.noise(2).clip(-2, 2)
-    room = np.maximum(side / 2 - 1.3 * np.abs(view[:2, :2]).sum(axis=1), 0.03 * side)
+    room = np.maximum(side / 2 - reach * np.abs(view[:2, :2]).sum(axis=1), 0.03 * side)
     right, down = (side / 2 + dice.within(limit) for limit in room)
     return np.array([[1, 0, right], [0, 1, down], [0, 0, 1]]) @ view
 
@@ -55,6 +55,12 @@ def photograph(dice: Dice, image: np.ndarray) -> np.ndarray:
         lit = cv2.GaussianBlur(lit, (0, 0), dice.scale(0.4, 1.5), sigmaY=dice.scale(0.4, 1.5))
     lit = cv2.scaleAdd(dice.noise(side, side, 3), dice.scale(0.4, 5), lit)
     return cv2.convertScaleAbs(lit)
+
+
+def shade(dice: Dice, image: np.ndarray) -> np.ndarray:
+    """A gradient, as a program lays over its colours."""
+    gradient = cv2.resize(np.exp(0.2 * dice.noise(2, 2, 1) + 0.12 * dice.noise(2, 2, 3)), image.shape[:2])
+    return cv2.convertScaleAbs(image * gradient, None, 1 / float(gradient.max()))
 
 
 def compress(dice: Dice, image: np.ndarray) -> np.ndarray:

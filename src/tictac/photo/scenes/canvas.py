@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from tictac.photo.scenes.dice import Dice
-from tictac.photo.scenes.strokes import Point
+from tictac.photo.scenes.strokes import Point, box
 
 _SUBPIXEL_BITS = 4
 _FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_SIMPLEX)
@@ -41,11 +42,31 @@ class Canvas:
     def draw(self, paths: Iterable[np.ndarray], pen: Pen) -> None:
         width = pen.width * self.cell_pixels
         colour = self.faded(pen.colour, min(0.3 + width, 1))  # a line thinner than a pixel looks paler
-        lines = [self._fixed(path) for path in paths]
+        lines = self._fixed(paths)
         cv2.polylines(self.image, lines, False, colour.tolist(), max(1, round(width)), cv2.LINE_AA, _SUBPIXEL_BITS)
 
     def fill(self, outline: np.ndarray, colour: np.ndarray) -> None:
-        cv2.fillPoly(self.image, [self._fixed(outline)], colour.tolist(), cv2.LINE_AA, _SUBPIXEL_BITS)
+        self.fill_all([outline], colour)
+
+    def fill_all(self, outlines: Iterable[np.ndarray], colour: np.ndarray) -> None:
+        for outline in self._fixed(outlines):  # one at a time, or their overlaps would be left blank
+            cv2.fillPoly(self.image, [outline], colour.tolist(), cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def stamp(self, mask: np.ndarray, low: np.ndarray, high: np.ndarray, colour: np.ndarray) -> None:
+        """Paint through `mask`, which is stretched from the corner `low` to the corner `high`."""
+        corners = self.pixels(box(*low, *high))
+        start = np.maximum(np.floor(corners.min(axis=0)).astype(int), 0)
+        end = np.minimum(np.ceil(corners.max(axis=0)).astype(int) + 1, len(self.image))
+        if (end <= start).any():
+            return
+        # Warping skips pixels, so shrink it first.
+        size = np.clip(np.rint(1.3 * (high - low) * self.cell_pixels).astype(int), 1, mask.shape[::-1])
+        mask, step = cv2.resize(mask, size.tolist(), interpolation=cv2.INTER_AREA), (high - low) / size
+        to_cells = np.array([[step[0], 0, low[0] + step[0] / 2], [0, step[1], low[1] + step[1] / 2], [0, 0, 1]])
+        to_part = np.array([[1, 0, -start[0]], [0, 1, -start[1]], [0, 0, 1]]) @ self.view @ to_cells
+        cover = cv2.warpPerspective(mask, to_part, (end - start).tolist()) * np.float32(1 / 255)
+        part = self.image[start[1] : end[1], start[0] : end[0]]
+        part[:] = cv2.blendLinear(plain(cover.shape, colour), part, cover, 1 - cover)
 
     def write(self, dice: Dice, text: str, start: Point, height: float, colour: np.ndarray) -> None:
         place = self.pixels(np.array(start)).astype(int).tolist()
@@ -55,8 +76,17 @@ class Canvas:
     def faded(self, colour: np.ndarray, strength: float) -> np.ndarray:
         return self.ground + strength * (colour - self.ground)
 
-    def _fixed(self, path: np.ndarray) -> np.ndarray:
-        return (self.pixels(path) * (1 << _SUBPIXEL_BITS)).astype(np.int32)
+    def _fixed(self, paths: Iterable[np.ndarray]) -> list[np.ndarray]:
+        """In OpenCV's fixed-point pixels. All are projected at once, since numpy's cost is per call."""
+        paths = list(paths)
+        if not paths:
+            return []
+        points = (self.pixels(np.concatenate(paths)) * (1 << _SUBPIXEL_BITS)).astype(np.int32)
+        return [points[start:end] for start, end in pairwise(accumulate(map(len, paths), initial=0))]
+
+
+def plain(shape: tuple[int, ...], colour: np.ndarray) -> np.ndarray:
+    return cv2.rectangle(np.empty((*shape, 3), np.uint8), (0, 0), shape[::-1], colour.tolist(), -1)
 
 
 def any_colour(dice: Dice) -> np.ndarray:
@@ -69,5 +99,12 @@ def ink_for(dice: Dice, ground: np.ndarray) -> np.ndarray:
     if dice.chance(0.45):
         return np.full(3, dice.uniform(0, 70) if ground.mean() > 125 else dice.uniform(190, 255))
     while np.abs((colour := any_colour(dice)) - ground).mean() < 55:
+        pass
+    return colour
+
+
+def clear_ink_for(dice: Dice, ground: np.ndarray) -> np.ndarray:
+    """For small print, which compression wipes out unless it differs in lightness too."""
+    while abs(((colour := ink_for(dice, ground)) - ground) @ [0.3, 0.59, 0.11]) < 55:
         pass
     return colour

@@ -51,8 +51,15 @@ def _chequers(artist: Artist) -> None:
 
 
 def _loose_marks(artist: Artist) -> None:
-    for _ in range(artist.dice.randint(1, 9)):
-        artist.mark(artist.dice.choice("XO"), (artist.dice.within(1.8), artist.dice.within(1.8)))
+    reach = artist.dice.uniform(1.5, 3)
+    for _ in range(artist.dice.randint(1, round(4 * reach**2))):
+        artist.mark(artist.dice.choice("XO"), (artist.dice.within(reach), artist.dice.within(reach)))
+
+
+def _rows_of_marks(artist: Artist) -> None:
+    """A sheet of samples, with no lines between them."""
+    xs, ys = (_edges(artist.dice, artist.dice.randint(4, 7)) for _ in range(2))
+    artist.marks(xs, ys)
 
 
 def _pieces(artist: Artist) -> None:
@@ -87,5 +94,5 @@ def _stray_lines(artist: Artist) -> None:
 
 DECOYS: list[Callable[[Artist], None]] = [
     *[_other_grid] * 8,
-    *(_sudoku, _chequers, _loose_marks, _pieces, _boxes, _stray_lines),
+    *(_sudoku, _chequers, _loose_marks, _loose_marks, _rows_of_marks, _pieces, _boxes, _stray_lines),
 ]

@@ -1,12 +1,13 @@
 """Grids and their marks. The middle cell of a board spans -0.5 to 0.5."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise, product
 
 import numpy as np
 
 from tictac.photo.geometry import MIDDLE_CELL
-from tictac.photo.scenes import strokes
+from tictac.photo.scenes import contents, lettering, strokes
 from tictac.photo.scenes.canvas import Canvas, Pen, any_colour, ink_for
 from tictac.photo.scenes.dice import Dice
 
@@ -77,12 +78,34 @@ class Artist:
     def marks(self, xs: list[float], ys: list[float]) -> tuple[str, list[strokes.Point]]:
         """Fill the cells at random, with no regard for the rules. Returns them and their centres."""
         centres = [((left + right) / 2, (top + low) / 2) for top, low in pairwise(ys) for left, right in pairwise(xs)]
-        filled, share_of_x = self.dice.uniform(-0.05, 1.2), self.dice.choice([0.5] * 8 + [0, 1])
-        cells = "".join("OX"[self.dice.chance(share_of_x)] if self.dice.chance(filled) else "." for _ in centres)
+        cells = contents.random_marks(self.dice, len(centres))
         for symbol, centre in zip(cells, centres, strict=True):
             if symbol != ".":
                 self.mark(symbol, centre)
         return cells, centres
+
+    def label(self, labels: list[str], height: float, offset: float = 0) -> None:
+        """Write in the nine cells of a board, `offset` cells up and left of their middles."""
+        dice, face = self.dice, lettering.any_typeface(self.dice)
+        for text, (row, col) in zip(labels, product((-1, 0, 1), repeat=2), strict=True):
+            if text:
+                centre = self.bend(np.array([col, row]) - offset + 0.04 * self.shake * dice.noise(2))
+                size = min(height, 0.7 / len(text)) * math.exp(self.shake * dice.within(0.2))
+                face.print(self.canvas, text, tuple(centre), size, self.pen.colour)
+
+
+def _winning_stroke(dice: Dice, cells: str, centres: Sequence, shake: float, waviness: float) -> list[np.ndarray]:
+    """One path through a winning line, or none if nobody has won."""
+    won = [(a, b) for a, b in _WINNING_ENDS if cells[a] == cells[(a + b) // 2] == cells[b] != "."]
+    if not won:
+        return []
+    start, end = (np.add(centres[cell], 0.07 * shake * dice.noise(2)) for cell in dice.choice(won))
+    beyond = (end - start) * dice.uniform(0.05, 0.25)
+    return [strokes.line(dice, tuple(start - beyond), tuple(end + beyond), waviness)]
+
+
+def strike_through(dice: Dice, canvas: Canvas, cells: str, centres: Sequence, pen: Pen) -> None:
+    canvas.draw(_winning_stroke(dice, cells, centres, shake=0, waviness=0), pen)
 
 
 def draw_board(artist: Artist) -> tuple[str, np.ndarray]:
@@ -97,10 +120,7 @@ def draw_board(artist: Artist) -> tuple[str, np.ndarray]:
         artist.canvas.fill(strokes.box(*corner, *(corner + 1)), artist.canvas.faded(any_colour(dice), 0.25))
     artist.grid(xs, ys, boxed)
     cells, centres = artist.marks(xs, ys)
-    won = [(a, b) for a, b in _WINNING_ENDS if cells[a] == cells[(a + b) // 2] == cells[b] != "."]
-    if won and dice.chance(0.45):
-        start, end = (np.add(centres[cell], 0.07 * artist.shake * dice.noise(2)) for cell in dice.choice(won))
-        beyond = (end - start) * dice.uniform(0.05, 0.25)
-        path = strokes.line(dice, tuple(start - beyond), tuple(end + beyond), artist.waviness / 2)
-        artist.draw([path], artist.mark_pens[dice.choice("XO")])
+    if dice.chance(0.45):
+        stroke = _winning_stroke(dice, cells, centres, artist.shake, artist.waviness / 2)
+        artist.draw(stroke, artist.mark_pens[dice.choice("XO")])
     return cells, artist.bend(MIDDLE_CELL)

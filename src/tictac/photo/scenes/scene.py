@@ -1,19 +1,18 @@
 """A synthetic picture of a board, or of something else."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from tictac.photo.geometry import MIDDLE_CELL
-from tictac.photo.scenes import camera, surroundings
-from tictac.photo.scenes.canvas import Canvas
-from tictac.photo.scenes.decoys import DECOYS
+from tictac.photo.scenes import buttons, camera, drawings, lookalikes, solids, surroundings, terminals
+from tictac.photo.scenes.canvas import Canvas, plain
+from tictac.photo.scenes.contents import Subject
 from tictac.photo.scenes.dice import Dice
-from tictac.photo.scenes.grids import Artist, draw_board
 
 SIDE = 224
-_BOARD_REACH = 1.75  # cells from the middle that are kept free of litter
 
 
 class Scene(NamedTuple):
@@ -22,55 +21,71 @@ class Scene(NamedTuple):
     crossings: np.ndarray  # (4, 2) in pixels; without a board, of whatever might be taken for a middle cell
 
 
-def make_scene(dice: Dice, span: float, with_board: bool) -> Scene:
+class Staged(NamedTuple):
+    """A scene with all that is known of it."""
+
+    image: np.ndarray
+    subject: Subject  # its places are in pixels
+    kind: str
+
+    @property
+    def board(self) -> str | None:
+        cells = self.subject.cells or ""
+        return "".join(cell if cell in "XO" else "." for cell in cells) if self.subject.is_board else None
+
+
+class _Kind(NamedTuple):
+    paint: Callable[[Dice, Canvas], Subject]
+    weight: float
+    screenshots: float  # the share that no camera has a part in
+
+
+BOARDS = {
+    "paper": _Kind(partial(drawings.drawn_board, on_screen=False), 44, 0),
+    "paint program": _Kind(partial(drawings.drawn_board, on_screen=True), 7, 0.8),
+    "buttons": _Kind(buttons.program_board, 17, 0.85),
+    "terminal": _Kind(terminals.typed_board, 15, 0.92),
+    "pieces": _Kind(solids.board_with_pieces, 17, 0.4),
+}
+LOOKALIKES = {
+    "other drawing": _Kind(partial(drawings.drawn_lookalike, on_screen=False), 30, 0),
+    "other graphic": _Kind(partial(drawings.drawn_lookalike, on_screen=True), 7, 0.8),
+    "keypad": _Kind(buttons.keypad, 11, 0.6),
+    "puzzle": _Kind(buttons.puzzle, 11, 0.75),
+    "larger game": _Kind(buttons.larger_game, 6, 0.85),
+    "typed puzzle": _Kind(terminals.typed_puzzle, 4, 0.92),
+    "typed table": _Kind(terminals.typed_table, 3, 0.92),
+    "loose pieces": _Kind(solids.pieces_without_a_board, 4, 0.4),
+    "cube": _Kind(lookalikes.cube_face, 10, 0.35),
+    "picture puzzle": _Kind(lookalikes.picture_puzzle, 3, 0.8),
+    "pattern lock": _Kind(lookalikes.pattern_lock, 6, 0.85),
+    "hash sign": _Kind(lookalikes.hash_sign, 5, 0.7),
+}
+# Cut down to nine cells, these could be boards. So they are shown smaller, and never cropped.
+LARGER = {"other drawing", "other graphic", "larger game", "typed table", "loose pieces"}
+
+
+def stage(dice: Dice, span: float, with_board: bool) -> Staged:
     """`span` is the width of three cells, as a share of the frame."""
-    on_screen = dice.chance(0.17)
-    cell_pixels, ground = span * SIDE / 3, surroundings.surface_colour(dice)
-    view = camera.viewpoint(dice, SIDE, cell_pixels, head_on=on_screen and dice.chance(0.85))
-    blank = cv2.rectangle(np.empty((SIDE, SIDE, 3), np.uint8), (0, 0), (SIDE, SIDE), ground.tolist(), -1)
-    canvas = Canvas(blank, ground, view, cell_pixels)
-    artist = Artist(dice, canvas, printed=dice.chance(0.55 if on_screen else 0.2))
-    if not on_screen:
-        _prepare_surface(dice, canvas, artist)
-    surface = canvas.image.copy()
-
-    if dice.chance(0.45):
-        surroundings.litter(dice, canvas, artist.pen, _BOARD_REACH if with_board else 0, dice.randint(1, 9))
-    if dice.chance(0.25):
-        surroundings.specks(dice, canvas, artist.pen)
-    board, crossings = None, MIDDLE_CELL
-    if with_board:
-        board, crossings = draw_board(artist)
-    elif dice.chance(0.15):
-        surroundings.jumble(dice, canvas)
-    elif dice.chance(0.06):
-        surroundings.page_of_text(dice, canvas, artist.pen.colour)
-    else:
-        dice.choice(DECOYS)(artist)
-    if not on_screen and dice.chance(0.7):
-        _wear(dice, canvas.image, surface)
-    if dice.chance(0.35):
-        surroundings.put_on_table(dice, canvas, _BOARD_REACH - 0.15 if with_board else dice.uniform(0.5, 5))
-    image = canvas.image if on_screen and dice.chance(0.8) else camera.photograph(dice, canvas.image)
-    return Scene(camera.compress(dice, image) if dice.chance(0.4) else image, board, canvas.pixels(crossings))
+    kinds = BOARDS if with_board else LOOKALIKES
+    (name,) = dice.choices(list(kinds), [kind.weight for kind in kinds.values()])
+    is_screenshot = dice.chance(kinds[name].screenshots)
+    reach = 2 if name in LARGER else 1.3
+    cell_pixels, ground = span * SIDE / 3 * 1.3 / reach, surroundings.surface_colour(dice)
+    view = camera.viewpoint(dice, SIDE, cell_pixels, head_on=is_screenshot and dice.chance(0.95), reach=reach)
+    canvas = Canvas(plain((SIDE, SIDE), ground), ground, view, cell_pixels)
+    subject = kinds[name].paint(dice, canvas)
+    image = canvas.image if is_screenshot else camera.photograph(dice, canvas.image)
+    if is_screenshot and dice.chance(0.2):
+        image = camera.shade(dice, image)
+    if is_screenshot and dice.chance(0.2):  # enlarged from a smaller one
+        image = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.006, 0.018) * cell_pixels)
+    if dice.chance(0.4):
+        image = camera.compress(dice, image)
+    crossings, *neighbours = map(canvas.pixels, (subject.crossings, *subject.neighbours))
+    return Staged(image, subject._replace(crossings=crossings, neighbours=tuple(neighbours)), name)
 
 
-def _prepare_surface(dice: Dice, canvas: Canvas, artist: Artist) -> None:
-    if dice.chance(0.15):
-        # An earlier game, wiped off or showing through from the back.
-        ghost = Artist(dice, canvas.moved(dice.within(1.5), dice.within(1.5), dice.scale(0.7, 1.4)), printed=False)
-        before = canvas.image.copy()
-        ghost.pen = artist.pen
-        ghost.mark_pens = dict.fromkeys("XO", artist.pen)
-        draw_board(ghost)
-        strength = dice.uniform(0.03, 0.16)
-        cv2.addWeighted(canvas.image, strength, before, 1 - strength, 0, canvas.image)
-    if dice.chance(0.3):
-        surroundings.rule(dice, canvas, artist.pen.colour)
-
-
-def _wear(dice: Dice, inked: np.ndarray, surface: np.ndarray) -> None:
-    """Uneven pressure, and the grain of pencil or chalk."""
-    cover = dice.uniform(0.5, 1) + dice.uniform(0, 0.2) * dice.clouds(SIDE, dice.randint(4, 30))
-    cover = (cover + dice.scale(0.02, 0.35) * dice.noise(SIDE, SIDE)).clip(0.15, 1)
-    inked[:] = cv2.blendLinear(inked, surface, cover, 1 - cover)
+def make_scene(dice: Dice, span: float, with_board: bool) -> Scene:
+    staged = stage(dice, span, with_board)
+    return Scene(staged.image, staged.board, staged.subject.crossings)

@@ -9,6 +9,8 @@ from tictac.photo.scenes.dice import Dice
 Point = tuple[float, float]
 
 _LONG, _SHORT = np.linspace(0, 1, 28), np.linspace(0, 1, 6)
+_ANGLES = math.pi / 2 * (np.arange(2, 6)[:, None] + _SHORT)
+_QUARTERS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], 2)  # of a circle (4, 6, 2), clockwise from the top left
 
 
 def turning(angle: float) -> np.ndarray:
@@ -60,6 +62,14 @@ def mark(dice: Dice, symbol: str, centre: Point, radius: float, shake: float) ->
 
 def box(left: float, top: float, right: float, bottom: float) -> np.ndarray:
     return np.array([[left, top], [right, top], [right, bottom], [left, bottom], [left, top]], float)
+
+
+def rounded_box(low: np.ndarray, high: np.ndarray, radius: float) -> np.ndarray:
+    radius = min(radius, *(high - low) / 2)
+    if not radius:
+        return box(*low, *high)
+    outline = (box(*(low + radius), *(high - radius))[:4, None] + radius * _QUARTERS).reshape(-1, 2)
+    return np.concatenate([outline, outline[:1]])
 
 
 def scribble(dice: Dice, start: Point, height: float) -> np.ndarray:

@@ -85,6 +85,12 @@ def jumble(dice: Dice, canvas: Canvas) -> None:
             cv2.fillConvexPoly(canvas.image, cv2.boxPoints(shape).astype(np.int32), colour)
 
 
+def wallpaper(dice: Dice, canvas: Canvas) -> None:
+    """A picture behind a program's controls, more or less out of focus."""
+    jumble(dice, canvas)
+    cv2.blur(canvas.image, (dice.choice([1, 5, 15, 41]),) * 2, canvas.image)
+
+
 def page_of_text(dice: Dice, canvas: Canvas, colour: np.ndarray) -> None:
     height = dice.scale(0.12, 0.8)
     for baseline in np.arange(-3, 3, height * dice.uniform(1.3, 2.5)):

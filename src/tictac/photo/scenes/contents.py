@@ -1,0 +1,59 @@
+"""What the cells of a grid hold: a string each, which is blank, a mark, a number, or something else."""
+
+import string
+from typing import NamedTuple
+
+import numpy as np
+
+from tictac.photo.geometry import MIDDLE_CELL
+from tictac.photo.numbering import NUMBERINGS
+from tictac.photo.scenes.dice import Dice
+
+OTHER = "?"
+# Nothing here could pass for an X or an O.
+LETTERS = "ABEFGHIJLMNPRSTUVWZabefghkmnprstuw"
+ICONS = "★☆♠♣♥♦▲△▼■☎☂☁✈✉✎✓♪♫♞♜♛⚑⚡←→↑↓%&=?$"
+
+
+class Subject(NamedTuple):
+    """What a painter drew. Places are in cells."""
+
+    is_board: bool
+    cells: str | None = None  # nine of `.`, O, X, a digit and OTHER; None if there are no such nine cells
+    crossings: np.ndarray = MIDDLE_CELL
+    neighbours: tuple[np.ndarray, ...] = ()  # the crossings of further boards
+
+
+def random_marks(dice: Dice, count: int = 9) -> str:
+    """With no regard for the rules."""
+    filled, share_of_x = dice.uniform(-0.05, 1.2), dice.choice([0.5] * 8 + [0, 1])
+    return "".join("OX"[dice.chance(share_of_x)] if dice.chance(filled) else "." for _ in range(count))
+
+
+def with_a_mark(dice: Dice, cells: str) -> str:
+    return cells if cells.strip(".") else "".join(dice.sample("X........", 9))
+
+
+def numbered(dice: Dice, cells: str) -> str:
+    (numbers,) = dice.choices(NUMBERINGS, [6, 2, 1])
+    return "".join(number if cell == "." else cell for cell, number in zip(cells, numbers, strict=True))
+
+
+def foreign_labels(dice: Dice) -> list[str]:
+    """The nine cells of a sliding puzzle, a magic square, a word game or a menu."""
+    kind = dice.choice(["puzzle", "puzzle", "puzzle", "digits", "numbers", "letters", "letters", "icons"])
+    if kind == "puzzle":
+        tiles = [*"12345678", dice.choice(["", "", "", "0"])]
+        return tiles if dice.chance(0.25) else dice.sample(tiles, 9)
+    if kind == "digits":
+        return dice.sample("123456789", 9)
+    pool = {"numbers": [str(number) for number in range(10, 130)], "letters": LETTERS, "icons": ICONS}[kind]
+    labels = dice.choices(pool, k=9)
+    for cell in dice.sample(range(9), dice.choice([0, 0, 1, 2, 4])):
+        labels[cell] = dice.choice(["", "", "X", "O"] if kind == "letters" else [""])
+    return labels
+
+
+def cells_of(labels: list[str]) -> str:
+    known = {"": ".", **{symbol: symbol for symbol in "XO" + string.digits}}
+    return "".join(known.get(label, OTHER) for label in labels)

@@ -1,0 +1,155 @@
+"""Grids typed in a terminal, among other lines of text."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tictac.photo.geometry import MIDDLE_CELL
+from tictac.photo.scenes import contents, lettering
+from tictac.photo.scenes.canvas import Canvas, clear_ink_for, plain
+from tictac.photo.scenes.contents import Subject
+from tictac.photo.scenes.dice import Dice
+
+# A bar, a rule and their joint, with how common they are.
+_RULINGS = {
+    ("|", "-", "-"): 10, ("|", "-", "+"): 9, ("|", "-", "|"): 4, ("|", "-", " "): 3,
+    ("|", "_", "|"): 10, ("|", "_", "_"): 3, ("|", "_", " "): 2,
+    ("|", "=", "="): 1, ("||", "=", "="): 1, ("│", "─", "┼"): 4, ("║", "═", "╬"): 1,
+    ("|", "", ""): 5, ("][", "", ""): 1, (" ", "", ""): 2,
+}  # fmt: skip
+
+
+class _Layout(NamedTuple):
+    """How a program prints its grid."""
+
+    inner: int  # characters across a cell
+    lines: int  # lines down a cell, without its rule
+    bar: str  # between two cells
+    rule: str  # between two rows; empty if there is none
+    joint: str  # where they meet
+    sides: bool
+    ends: bool  # rules above and below
+    underlined: bool  # the rule is part of a cell's last line
+
+    @property
+    def pitch(self) -> tuple[int, int]:
+        return self.inner + len(self.bar), self.lines + (bool(self.rule) and not self.underlined)
+
+    def type(self, rows: list[list[str]]) -> tuple[list[str], tuple[int, int]]:
+        """The lines, and the column and line of the second row's second cell."""
+        text = [self._rule(len(rows[0]))] if self.ends and self.rule else []
+        first, middle = len(text), (self.lines - 1) // 2
+        for number, row in enumerate(rows):
+            ruled = bool(self.rule) and (number < len(rows) - 1 or self.ends)
+            for line in range(self.lines):
+                filler = "_" if self.underlined and ruled and line == self.lines - 1 else " "
+                cells = [(label if line == middle else "").center(self.inner, filler) for label in row]
+                text.append(self._joined(cells, self.bar))
+            if ruled and not self.underlined:
+                text.append(self._rule(len(row)))
+        column = self.sides * len(self.bar) + self.pitch[0] + "X".center(self.inner).index("X")
+        return text, (column, first + self.pitch[1] + middle)
+
+    def _rule(self, count: int) -> str:
+        return self._joined([self.rule * self.inner] * count, self.joint * len(self.bar))
+
+    def _joined(self, cells: list[str], between: str) -> str:
+        return between.join(["", *cells, ""] if self.sides else cells)
+
+
+def _any_layout(dice: Dice) -> _Layout:
+    inner, lines = dice.choice([(1, 1)] * 2 + [(3, 1)] * 9 + [(5, 1), (5, 2), (5, 3), (5, 3), (7, 3), (9, 3)])
+    sides = dice.chance(0.35)
+    ends = dice.chance(0.85 if sides else 0.15)
+    bar, rule, joint = dice.choices(list(_RULINGS), list(_RULINGS.values()))[0]
+    underlined = rule == "_" and joint == "|" and dice.chance(0.85)
+    return _Layout(inner, lines if rule else 1, bar, rule, joint, sides or bar == "][", ends, underlined)
+
+
+def typed_board(dice: Dice, canvas: Canvas) -> Subject:
+    layout, with_numbers = _any_layout(dice), dice.chance(0.35)
+    blank = dice.choice(["-", ".", "_", "*"] if layout.bar == " " else [""] * 10 + ["-", "-", ".", "_", "*"])
+    x, o = dice.choices([("X", "O"), ("x", "o"), ("X", "O" if with_numbers else "0")], [7, 2, 1])[0]
+    boards = [contents.random_marks(dice) for _ in range(5)]
+    if layout.bar == " ":  # without rules, only a mark says that it is a board
+        boards = [contents.with_a_mark(dice, cells) for cells in boards]
+    if with_numbers:
+        boards = [contents.numbered(dice, cells) for cells in boards]
+    grids = [_rows([{"X": x, "O": o, ".": blank}.get(cell, cell) for cell in cells]) for cells in boards]
+    return Subject(True, boards[0], *_show(dice, canvas, layout, grids if dice.chance(0.4) else grids[:1]))
+
+
+def typed_puzzle(dice: Dice, canvas: Canvas) -> Subject:
+    layout, labels = _any_layout(dice), contents.foreign_labels(dice)
+    crossings, _ = _show(dice, canvas, layout._replace(inner=max(layout.inner, 3)), [_rows(labels)])
+    return Subject(False, contents.cells_of(labels), crossings)
+
+
+def typed_table(dice: Dice, canvas: Canvas) -> Subject:
+    count, pool = dice.randint(4, 7), dice.choice([["X", "O", ""], [*"123456789", ""], [*contents.LETTERS]])
+    rows = [dice.choices(pool, k=count) for _ in range(dice.choice([count, 4, 6]))]
+    return Subject(False, None, _show(dice, canvas, _any_layout(dice), [rows])[0])
+
+
+def _rows(labels: list[str]) -> list[list[str]]:
+    return [labels[start : start + 3] for start in (0, 3, 6)]
+
+
+def _show(
+    dice: Dice, canvas: Canvas, layout: _Layout, grids: list[list[list[str]]]
+) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
+    """The first grid in the middle, and the others above and below it. Returns its crossings, and theirs."""
+    if dice.chance(0.7):
+        canvas = replace(canvas, ground=canvas.ground * dice.uniform(0, 0.25))
+        canvas.image[:] = plain(canvas.image.shape[:2], canvas.ground)
+    text, places = _transcript(dice, layout, grids)
+    spacing = dice.choice([0, 0, 2, 4, 7, 12])  # pixels between two lines
+    character = np.array([lettering.TYPED_SHAPE[1] * dice.uniform(0.85, 1.1), lettering.TYPED_SHAPE[0] + spacing])
+    character /= (character * layout.pitch).max()  # in cells: the longer side of a cell is 1
+    corner = -(places[0] + 0.5) * character
+    font = dice.choice([lettering.MONO[0]] * 3 + [lettering.MONO[1]])
+    fonts = dict.fromkeys("XOxo0123456789", dice.choice([font, font, "cmtt10", "cmss10"]))
+    fonts["-"] = dice.choice([font, "cmtt10"])  # a short dash, or a long one
+    characters = np.array([list(line.ljust(max(map(len, text)))) for line in text])
+    inks = [np.ones(characters.shape, bool)]
+    if dice.chance(0.25):
+        inks = [np.isin(characters, list(marks)) for marks in ("Xx", "Oo")]
+        inks.append(~(inks[0] | inks[1]))
+    for chosen in inks:
+        mask = _mask(np.where(chosen, characters, " "), font, fonts, spacing)
+        canvas.stamp(mask, corner, corner + character * characters.shape[::-1], clear_ink_for(dice, canvas.ground))
+    middle, *others = (MIDDLE_CELL * character * layout.pitch + (place - places[0]) * character for place in places)
+    return middle, tuple(others)
+
+
+def _transcript(dice: Dice, layout: _Layout, grids: list[list[list[str]]]) -> tuple[list[str], np.ndarray]:
+    """All the lines, and the column and line of each grid's middle."""
+    text: list[str] = []
+    places, talkative, labelled = np.zeros((len(grids), 2)), dice.chance(0.7), dice.chance(0.12)
+    indent = 2 if labelled else dice.choice([0, 0, 1, 6])
+
+    def talk(least: int) -> list[str]:
+        count = dice.randint(least, 3)
+        return [lettering.words(dice, dice.choice([0, 12, 22, 30]) * talkative) for _ in range(count)]
+
+    for index in np.roll(range(len(grids)), len(grids) // 2):
+        lines, (column, line) = layout.type(grids[index])
+        lines = [" " * indent + each for each in lines]
+        text += talk(1)
+        if labelled:  # as in a table, with a name for each row and column
+            step, down = layout.pitch
+            text.append(" " * (indent + column - step) + "".join(name.ljust(step) for name in "ABC"))
+            for row in range(3):
+                lines[line + (row - 1) * down] = str(row + 1) + lines[line + (row - 1) * down][1:]
+        places[index] = indent + column, len(text) + line
+        text += lines
+    return text + talk(0), places
+
+
+def _mask(characters: np.ndarray, font: str, fonts: dict[str, str], spacing: int) -> np.ndarray:
+    distinct, index = np.unique(characters, return_inverse=True)
+    glyphs = np.stack([lettering.typed(fonts.get(each, font), each) for each in distinct.tolist()])
+    glyphs = np.pad(glyphs, ((0, 0), (spacing // 2, spacing - spacing // 2), (0, 0)))
+    boxes = glyphs[index.reshape(characters.shape)]  # (lines, columns, height, width)
+    return boxes.swapaxes(1, 2).reshape(len(boxes) * boxes.shape[2], -1)
