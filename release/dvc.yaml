@@ -45,3 +45,17 @@ stages:
       - src/tictac/shipped/cell_reader.safetensors: {cache: false, persist: true}
     metrics:
       - release/cell_reader.json: {cache: false}
+
+  calibrate_reader:
+    wdir: ..
+    cmd: python -m stages.calibrate_reader
+    params:
+      - release/params.yaml: [seed, cell_reader.validation_steps, cell_reader.scenes]
+    deps:
+      - data/fingerprints/calibrate_reader
+      - src/tictac/shipped/finder.safetensors
+      - src/tictac/shipped/cell_reader.safetensors
+    outs:
+      - src/tictac/shipped/calibration.safetensors: {cache: false, persist: true}
+    metrics:
+      - release/reader.json: {cache: false}

@@ -17,4 +17,4 @@ cell_reader:
   scenes: 16
   learning_rate: 0.003
   weight_decay: 0.05
-  validation_steps: 50
+  validation_steps: 50            # the confidence is fitted on twice as many scenes as these hold, and tested on as many

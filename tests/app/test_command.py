@@ -96,6 +96,9 @@ def test_judge_scores_a_folder(tmp_path):
     out = tictac("judge", tmp_path, "--labels", tmp_path / "labels.csv").stdout
     assert "No board found." in out and "b.png shows X........, read as ........." in out
     assert "Boards wholly right: 1 of 2\nOther pictures refused: 1 of 1" in out
+    tallies = re.findall(r"ure and right: (\d) of (\d), where the confidences expect (.*)", out)
+    right, answers, expected = (sum(map(float, column)) for column in zip(*tallies, strict=True))
+    assert (right, answers) == (2, 3) and 2.7 < expected <= 3  # one label is wrong on purpose
 
 
 def test_labels_as_a_spreadsheet_saves_them(tmp_path):

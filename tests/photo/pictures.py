@@ -1,6 +1,8 @@
-"""Boards drawn with Pillow, which the reader's training scenes do not use."""
+"""Boards drawn with Pillow, and in a font, that the reader's training scenes do not use."""
 
-from PIL import Image, ImageDraw
+from itertools import product
+
+from PIL import Image, ImageDraw, ImageFont
 
 BOARD = "XO..X.O.."
 SEVERAL = [BOARD, "XXXOO....", "....X....", "O.X.X.O.."]
@@ -28,3 +30,58 @@ def sheet_of_boards():
     for board, place in zip(SEVERAL, [(80, 160), (800, 60), (120, 880), (820, 820)], strict=True):
         sheet.paste(drawing(board).crop((180, 80, 700, 600)), place)
     return sheet
+
+
+def terminal(text):
+    lines = text.split("\n")
+    picture = Image.new("RGB", (18 * max(map(len, lines)) + 40, 34 * len(lines) + 40), "#101010")
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(28)
+    for row, line in enumerate(lines):
+        for col, character in enumerate(line):
+            pen.text((29 + 18 * col, 46 + 34 * row), character, "#ddd", font, "ms")
+    return picture
+
+
+def buttons(labels, points=60, colours=None):
+    """Three to a row."""
+    picture = Image.new("RGB", (520, 70 + 50 * len(labels)), "#303640")
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(points)
+    for index, label in enumerate(labels):
+        x, y = 110 + 150 * (index % 3), 110 + 150 * (index // 3)
+        pen.rounded_rectangle((x - 70, y - 70, x + 70, y + 70), 12, colours[index] if colours else "#e8e8e8")
+        pen.text((x, y), label.strip("."), "black", font, "mm")
+    return picture
+
+
+def pattern_lock():
+    picture = Image.new("RGB", (500, 700), "#204080")
+    pen = ImageDraw.Draw(picture)
+    for centre in product((110, 250, 390), (210, 350, 490)):
+        pen.circle(centre, 38, outline="white", width=3)
+        pen.circle(centre, 9, "white")
+    return picture
+
+
+def hash_tag():
+    picture = Image.new("RGB", (700, 300), "white")
+    ImageDraw.Draw(picture).text((350, 150), "#games", "black", ImageFont.load_default(170), "mm")
+    return picture
+
+
+def wooden_game(board=BOARD):
+    """Pieces of nearly the colour of their tray, in a frame that casts a shadow."""
+    picture = Image.new("RGB", (700, 700), "#d8d4cc")
+    pen = ImageDraw.Draw(picture)
+    pen.rectangle((110, 110, 590, 590), "#a57c4c")
+    for shift, frame, piece in ((7, "#5c4426", "#5c4426"), (0, "#c09660", "#b88c58")):
+        for edge in range(110 + shift, 600, 160):
+            pen.rectangle((edge - 9, 101 + shift, edge + 9, 599 + shift), frame)
+            pen.rectangle((101 + shift, edge - 9, 599 + shift, edge + 9), frame)
+        for cell, mark in enumerate(board):
+            x, y = 190 + shift + 160 * (cell % 3), 190 + shift + 160 * (cell // 3)
+            if mark == "O":
+                pen.circle((x, y), 54, outline=piece, width=24)
+            elif mark == "X":
+                pen.line((x - 42, y - 42, x + 42, y + 42), piece, 24)
+                pen.line((x - 42, y + 42, x + 42, y - 42), piece, 24)
+    return picture

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -6,6 +8,8 @@ from tictac.photo import cell_lessons, finder_lessons
 from tictac.photo.cell_reader import CellReader
 from tictac.photo.finder import Finder
 from tictac.photo.geometry import MIDDLE_CELL, straighten, to_pixels, upright
+from tictac.photo.optimiser import ConvolutionMuon
+from tictac.photo.scenes import scene
 from tictac.photo.scenes.dice import Dice
 from tictac.photo.scenes.strokes import turning
 from tictac.photo.training import Course, School
@@ -54,3 +58,34 @@ def test_neither_a_kill_nor_the_number_of_workers_changes_the_weights(kind, modu
 def test_every_lesson_is_finite(module):
     dice = Dice(0)
     assert all(np.isfinite(part).all() for _ in range(150) for lesson in module.lessons(dice) for part in lesson)
+
+
+@pytest.mark.parametrize("kind", [*scene.BOARDS, *scene.LOOKALIKES])
+def test_every_kind_of_scene_is_labelled_and_follows_its_seed(kind, monkeypatch):
+    is_board = kind in scene.BOARDS
+    monkeypatch.setattr(scene, "BOARDS", {kind: (scene.BOARDS | scene.LOOKALIKES)[kind]})
+    for seed in range(4):
+        one, again = (scene.make_scene(Dice(seed), 0.7, with_board=True) for _ in range(2))
+        assert np.array_equal(one.image, again.image)
+        assert re.fullmatch(r"[.OX]{9}", one.board) if is_board else one.board is None
+
+
+def test_the_finder_must_find_every_board_of_a_scene():
+    truth = torch.tensor(np.stack([35.5 + 10 * MIDDLE_CELL, 91.5 + 10 * MIDDLE_CELL]), dtype=torch.float32)
+    crossings = truth[(torch.arange(16) > 7).long()].expand(1, 16, 16, 4, 2)  # each half points at its own
+
+    def loss(*places):
+        logits = torch.full((1, 16, 16), -9.0)
+        logits[0, places, places] = 9
+        sizes, present = torch.full((1, 2), 10.0), torch.ones(1, 2)
+        return finder_lessons.grade(lambda _: (logits, crossings), torch.zeros(1), truth[None], sizes, present)[0]
+
+    assert loss(4, 11) < 1 and min(loss(4), loss(11), loss(4, 8, 11)) > 8
+
+
+def test_muon_steps_as_far_along_a_weak_direction_as_along_a_strong_one():
+    weight = torch.nn.Parameter(torch.zeros(16, 4, 3, 3))
+    weight.grad = (torch.eye(16, 36) * torch.linspace(0.05, 1, 16)[:, None]).reshape(weight.shape)
+    ConvolutionMuon([weight], lr=1, weight_decay=0).step()
+    steps = -weight.detach().flatten(1).diagonal()
+    assert 0 < steps.max() < 2 * steps.min()

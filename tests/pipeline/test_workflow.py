@@ -281,7 +281,7 @@ def test_shipping_takes_only_committed_settings(clone):
         assert "shipped" not in changes(clone)
     run("git", "restore", "params.yaml", cwd=clone)
     done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
-    assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader"}
+    assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader", "calibrate_reader"}
     assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
     # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
     for name in (

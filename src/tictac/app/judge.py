@@ -74,7 +74,7 @@ def judge_inputs(
             print(f"error: {place}{error}", file=sys.stderr)
             all_judged = False
         else:
-            read[item] = result.board
+            read[item] = result
             print(json.dumps(asdict(result)) if as_json else _as_text(result, shape), flush=True)
     if not items:
         raise InputError("there is no board on standard input")
@@ -202,18 +202,23 @@ def _as_text(result: Result, shape: Shape) -> str:
     return f"{result.input}\n" + indent("\n".join(lines), "  ") + "\n"
 
 
-def _score(items: list[str], read: dict[str, str | None], truth: dict[str, str | None], table: Path) -> str:
+def _score(items: list[str], read: dict[str, Result], truth: dict[str, str | None], table: Path) -> str:
     """A file that could not be read counts as wrong."""
     rows = match_rows(items, truth, table)
     expected = {item: truth[rows[item]] for item in items if item in rows}
-    wrong = [item for item, board in expected.items() if read.get(item, "") != board]
+    answers = {item: result.board or "none" for item, result in read.items()}
+    wrong = [item for item, board in expected.items() if answers.get(item) != (board or "none")]
     lines = [
-        f"Wrong: {item} shows {expected[item] or 'none'}, read as {read.get(item, 'nothing') or 'none'}"
-        for item in wrong
+        f"Wrong: {item} shows {expected[item] or 'none'}, read as {answers.get(item, 'nothing')}" for item in wrong
     ]
     for title, has_board in (("Boards wholly right", True), ("Other pictures refused", False)):
         group = [item for item, board in expected.items() if bool(board) == has_board]
         lines.append(f"{title}: {len(set(group) - set(wrong))} of {len(group)}")
+    scored = [read[item] for item in expected if item in read]
+    for title, sure in (("Sure", True), ("Unsure", False)):
+        if results := [result for result in scored if result.sure == sure]:
+            right, promised = sum(each.input not in wrong for each in results), sum(each.confidence for each in results)
+            lines.append(f"{title} and right: {right} of {len(results)}, where the confidences expect {promised:.1f}")
     if unlabelled := [item for item in items if item not in expected]:
         lines.append(f"Not in the labels: {', '.join(unlabelled)}")
     if absent := sorted(truth.keys() - set(rows.values())):

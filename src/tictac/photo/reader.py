@@ -1,125 +1,145 @@
 """From a picture to the board that is drawn in it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 
-from tictac.game.board import to_text
-from tictac.game.symmetry import symmetries
-from tictac.photo.cell_reader import Answer, CellReader, view_of
+from tictac.core.paths import exists
+from tictac.photo.calibration import Calibration, Evidence
+from tictac.photo.cell_reader import CellReader
 from tictac.photo.finder import Finder, propose
-from tictac.photo.geometry import MIDDLE_CELL, cell_size, to_pixels, upright
+from tictac.photo.geometry import cell_size, placement, upright
+from tictac.photo.inspection import Inspection, corrected, inspect
 from tictac.photo.layers import load_network
 
 ENOUGH_PIXELS = 700  # on the shorter side: a board a fifth as wide still has all the detail that is used
-SURE = 0.9
+SURE = 0.9  # of a cell
+SURE_ANSWER = 0.98
 _FINDER_SIDES = (112, 160, 256)
 _CANDIDATES = 12  # and so the most boards in a picture
 _LONG_SHOTS = 4  # only so many are tried if the finder doubts them, since each is a chance to be fooled
+_FAINTEST = 0.1  # of the finder's chances that is followed up
+_HOPELESS = 0.02  # a place with less chance than this at one look is not worth eight
 _APART = 2.5  # cells between the middles of two boards, at the least
 
 
 @dataclass(frozen=True)
 class Reading:
     board: str | None  # as drawn, whether or not a game leads there; None if no board was found
-    confidence: float  # the networks' own chance that this is wholly right
+    confidence: float  # the chance that this is wholly right
     doubtful_cells: tuple[int, ...] = ()
     crossings: np.ndarray | None = None
     boards: tuple["Reading", ...] = ()  # all in the picture, this one among them, in reading order
+    evidence: Evidence | None = field(default=None, repr=False)
 
     @property
     def sure(self) -> bool:
-        return self.confidence >= SURE**2 and not self.doubtful_cells
+        return self.confidence >= SURE_ANSWER and not self.doubtful_cells
 
 
 @dataclass(frozen=True)
 class PhotoReader:
     finder: Finder
     cell_reader: CellReader
+    calibration: Calibration | None = None  # without one, `confidence` is the cell reader's own estimate
 
     @classmethod
     def load(cls, folder: Path) -> "PhotoReader":
-        finder = load_network(Finder, folder / "finder.safetensors")
-        return cls(finder, load_network(CellReader, folder / "cell_reader.safetensors"))
+        calibration = folder / "calibration.safetensors"
+        return cls(
+            load_network(Finder, folder / "finder.safetensors"),
+            load_network(CellReader, folder / "cell_reader.safetensors"),
+            Calibration.load(calibration) if exists(calibration) else None,
+        )
 
     def read(self, image: np.ndarray) -> Reading:
         """The likeliest board in `image`, which is uint8 RGB."""
-        chances, places = self._candidates(image)
-        if not places:
-            return Reading(None, 1 - max(chances, default=0))
-        for _ in range(2):
-            answer = self._ask([view_of(image, crossings) for crossings in places])
-            corrected = MIDDLE_CELL + answer.corrections.numpy()
-            places = [to_pixels(*pair) for pair in zip(places, corrected, strict=True)]
-        readings = [self._read_at(image, upright(crossings)) for crossings in places]
-        found = [
-            (credit * chance**0.5, reading)
-            for chance, (credit, reading) in zip(chances, readings, strict=True)
-            if credit >= 0.5
-        ]
+        proposals = self._proposals(image)
+        chosen = _distinct([(chance, place) for chance, place in proposals if chance > _FAINTEST], 0.15)
+        chosen = [each for rank, each in enumerate(chosen[:_CANDIDATES]) if rank < _LONG_SHOTS or each[0] > 0.5]
+        seen = self._inspect(image, chosen)
+        found = sorted(
+            (each for each in seen if each[1].credit >= 0.5), key=lambda each: -each[1].credit * each[0] ** 0.5
+        )
         if not found:
-            return Reading(None, 1 - max(credit for credit, _ in readings))
-        distinct: list[Reading] = []
-        for _, reading in sorted(found, key=lambda pair: -pair[0]):
-            if not any(_overlap(reading, other) for other in distinct):
-                distinct.append(reading)
-        return replace(distinct[0], boards=_in_reading_order(distinct))
+            return self._refusal(proposals[0][0], [inspection for _, inspection in seen])
+        readings: list[Reading] = []
+        for chance, inspection in found:
+            if not any(_overlap(inspection.crossings, other) for other in readings):
+                readings.append(self._reading(chance, inspection))
+        return replace(readings[0], boards=_in_reading_order(readings))
 
-    def _read_at(self, image: np.ndarray, crossings: np.ndarray) -> tuple[float, Reading]:
-        """How credible a board is there, and its reading. What only resembles a board has illegible cells."""
-        is_board, cells = self._read_every_way(view_of(image, crossings))
-        sureness = cells.max(axis=1)
-        doubtful = tuple(np.flatnonzero(sureness < SURE).tolist())
-        reading = Reading(str(to_text(cells.argmax(axis=1))), is_board * float(sureness.prod()), doubtful, crossings)
-        return is_board * float(sureness.mean()), reading
-
-    def _candidates(self, image: np.ndarray) -> tuple[list[float], list[np.ndarray]]:
-        """Distinct places that may hold a board, looked for at several scales."""
+    def _proposals(self, image: np.ndarray) -> list[tuple[float, np.ndarray]]:
+        """Places that may hold a board, looked for at several scales. The likeliest come first."""
         step = max(1, max(image.shape) // (2 * max(_FINDER_SIDES)))  # whole factors shrink quickly
         step = min(step, *image.shape[:2])
         small = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-        proposals = [found for side in _FINDER_SIDES for found in propose(self.finder, small, side, _CANDIDATES)]
-        chances: list[float] = []
-        places: list[np.ndarray] = []
-        for chance, crossings in sorted(proposals, key=lambda found: -found[0]):
-            crossings = upright((crossings + 0.5) * step - 0.5)
-            is_new = all(np.abs(crossings - other).mean() > 0.15 * cell_size(other) for other in places)
-            if is_new and chance > (0.1 if len(places) < _LONG_SHOTS else 0.5) and len(places) < _CANDIDATES:
-                chances.append(chance)
-                places.append(crossings)
-        return chances, places
+        found = [each for side in _FINDER_SIDES for each in propose(self.finder, small, side, _CANDIDATES)]
+        found.sort(key=lambda each: -each[0])
+        return [(chance, (crossings + 0.5) * step - 0.5) for chance, crossings in found]
 
-    @torch.no_grad()
-    def _ask(self, views: list[np.ndarray]) -> Answer:
-        return self.cell_reader(torch.from_numpy(np.stack(views)))
+    def _inspect(self, image: np.ndarray, chosen: list[tuple[float, np.ndarray]]) -> list[tuple[float, Inspection]]:
+        """Each place is corrected twice. Those that then meet are one place."""
+        if not chosen:
+            return []
+        places = [place for _, place in chosen]
+        for _ in range(2):
+            places, hopes = corrected(self.cell_reader, image, places)
+        hopeful = [
+            (chance, place) for (chance, _), place, hope in zip(chosen, places, hopes, strict=True) if hope > _HOPELESS
+        ]
+        return [(chance, inspect(self.cell_reader, image, place)) for chance, place in _distinct(hopeful, 0.08)]
 
-    def _read_every_way(self, view: np.ndarray) -> tuple[float, np.ndarray]:
-        """The chance of a board, and of each cell's contents (9, 3), averaged over the eight mirror images."""
-        views = [view, view[::-1], view[:, ::-1], view[::-1, ::-1]]
-        answer = self._ask(views + [each.swapaxes(0, 1) for each in views])
-        cells = np.take_along_axis(answer.cells.softmax(2).numpy(), symmetries(3, 3).argsort(axis=1)[..., None], 1)
-        return float(answer.is_board.sigmoid().mean()), cells.mean(axis=0)
+    def _reading(self, finders_chance: float, inspection: Inspection) -> Reading:
+        evidence = Evidence(finders_chance, inspection.is_board, float(inspection.sureness.prod()))
+        confidence = (
+            self.calibration.confidence(evidence, found=True)
+            if self.calibration
+            else evidence.is_board * evidence.cells
+        )
+        doubtful = tuple(np.flatnonzero(inspection.sureness < SURE).tolist())
+        return Reading(inspection.board, confidence, doubtful, inspection.crossings, evidence=evidence)
+
+    def _refusal(self, finders_chance: float, inspections: list[Inspection]) -> Reading:
+        """It is judged by the place that came nearest to being a board."""
+        nearest = max(inspections, key=lambda each: each.credit, default=None)
+        is_board, legible = (nearest.is_board, nearest.legibility) if nearest else (_HOPELESS, 1)
+        evidence = Evidence(1 - finders_chance, 1 - is_board, 1 - legible)
+        confidence = self.calibration.confidence(evidence, found=False) if self.calibration else 1 - is_board * legible
+        return Reading(None, confidence, evidence=evidence)
 
 
-def _middle_and_size(reading: Reading) -> tuple[np.ndarray, float]:
+def _distinct(proposals: list[tuple[float, np.ndarray]], tolerance: float) -> list[tuple[float, np.ndarray]]:
+    """Upright, and without those that are within `tolerance` cells of an earlier one."""
+    kept: list[tuple[float, np.ndarray]] = []
+    for chance, crossings in proposals:
+        crossings = upright(crossings)
+        if all(np.abs(crossings - other).mean() > tolerance * cell_size(other) for _, other in kept):
+            kept.append((chance, crossings))
+    return kept
+
+
+def _middle_and_height(reading: Reading) -> tuple[np.ndarray, float]:
     assert reading.crossings is not None
-    return reading.crossings.mean(axis=0), cell_size(reading.crossings)
+    return reading.crossings.mean(axis=0), float(np.linalg.norm(placement(reading.crossings)[:, 1]))
 
 
-def _overlap(one: Reading, other: Reading) -> bool:
-    (here, size), (there, other_size) = _middle_and_size(one), _middle_and_size(other)
-    return bool(np.linalg.norm(here - there) < _APART * (size + other_size) / 2)
+def _overlap(crossings: np.ndarray, other: Reading) -> bool:
+    """Measured in cells along each side, since a terminal's may be twice as wide as they are high."""
+    assert other.crossings is not None
+    axes = (placement(crossings) + placement(other.crossings))[:, :2] / 2
+    apart = np.linalg.lstsq(axes, crossings.mean(axis=0) - other.crossings.mean(axis=0))[0]
+    return bool(np.abs(apart).max() < _APART)
 
 
 def _in_reading_order(readings: list[Reading]) -> tuple[Reading, ...]:
     """Row by row. A board is in the topmost one's row if its middle is above that one's lower edge."""
     if not readings:
         return ()
-    places = [_middle_and_size(reading) for reading in readings]
-    edge = min(middle[1] + 1.5 * size for middle, size in places)
+    places = [_middle_and_height(reading) for reading in readings]
+    edge = min(middle[1] + 1.5 * height for middle, height in places)
     row = sorted((middle[0], index) for index, (middle, _) in enumerate(places) if middle[1] <= edge)
     below = [reading for reading, (middle, _) in zip(readings, places, strict=True) if middle[1] > edge]
     return (*(readings[index] for _, index in row), *_in_reading_order(below))

@@ -1,0 +1,38 @@
+"""Fit the photo reader's confidence on held-out scenes, and check it on others."""
+
+import contextlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from stages import params
+from tictac.core.seeds import derive_seed
+from tictac.photo.cell_reader import CellReader
+from tictac.photo.finder import Finder
+from tictac.photo.layers import load_network
+from tictac.photo.reader import PhotoReader
+from tictac.photo.scenes.dice import Dice
+from tictac.photo.training import Course
+from tictac.photo.trials import calibrate, reliability, try_on_scenes
+
+SHIPPED = Path("src/tictac/shipped")
+
+
+def main() -> None:
+    with contextlib.chdir("release"):
+        course, seed = params.read("cell_reader", Course), params.read("seed", int)
+    scenes = course.validation_steps * course.scenes
+    torch.set_num_threads(1)  # so that the sums do not depend on the number of cores
+    finder = load_network(Finder, SHIPPED / "finder.safetensors")
+    reader = PhotoReader(finder, load_network(CellReader, SHIPPED / "cell_reader.safetensors"))
+    calibration = calibrate(try_on_scenes(reader, Dice(derive_seed(seed, "calibration")), 2 * scenes))
+    calibration.save(SHIPPED / "calibration.safetensors")
+    reader = replace(reader, calibration=calibration)
+    tested = try_on_scenes(reader, Dice(derive_seed(seed, "calibration test")), scenes)
+    Path("release/reader.json").write_text(json.dumps({"reader": reliability(tested)}, indent=2) + "\n", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
