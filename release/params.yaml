@@ -4,7 +4,7 @@ device: auto                      # auto | cpu | cuda | mps
 workers: 1                        # processes that make scenes; more are quicker and change no result
 
 finder:
-  rounds: 9                       # each ends with a validation and a checkpoint
+  rounds: 15                      # each ends with a validation and a checkpoint
   steps: 500                      # per round
   scenes: 16                      # per step; each is shown twice
   learning_rate: 0.003
@@ -12,7 +12,7 @@ finder:
   validation_steps: 50
 
 cell_reader:
-  rounds: 17
+  rounds: 22
   steps: 500
   scenes: 16
   learning_rate: 0.003

@@ -29,7 +29,7 @@ class _Lesson(NamedTuple):
 def lessons(dice: Dice) -> list[tuple]:
     """Two views of one scene, each cropped, turned and mirrored its own way."""
     span = dice.scale(0.25, 0.5) if dice.chance(0.12) else dice.uniform(0.5, 1.05)
-    image, subject, kind = stage(dice, span, with_board=dice.chance(0.73))
+    image, subject, kind = stage(dice, span, with_board=dice.chance(0.7))
     crops = [kind not in LARGER and dice.chance(0.25) for _ in range(2)]
     return [_lesson(dice, *(_cropped(dice, image, subject) if crop else (image, subject))) for crop in crops]
 

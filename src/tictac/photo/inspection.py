@@ -58,7 +58,7 @@ def inspect(reader: CellReader, image: np.ndarray, crossings: np.ndarray) -> Ins
     view, close_ups = view_of(image, crossings), close_ups_of(image, crossings)
     # A mirror moves the close-ups (row, col, y, x) among the cells, and mirrors each in itself.
     flips = [
-        (np.flip(view, axes), np.flip(close_ups, [*axes, *(2 + axis for axis in axes)]))
+        (np.flip(view, axes), np.flip(close_ups, (*axes, *(2 + axis for axis in axes))))
         for axes in ((), (0,), (1,), (0, 1))
     ]
     found = _ask(reader, flips + [(whole.swapaxes(0, 1), parts.transpose(1, 0, 3, 2, 4)) for whole, parts in flips])

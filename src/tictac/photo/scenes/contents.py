@@ -10,8 +10,8 @@ from tictac.photo.numbering import NUMBERINGS
 from tictac.photo.scenes.dice import Dice
 
 OTHER = "?"
-# Nothing here could pass for an X or an O.
-LETTERS = "ABEFGHIJLMNPRSTUVWZabefghkmnprstuw"
+PLAINLY_NO_MARKS = "ABEFGHIJLMNPRSTUVWZabefghkmnprstuw"
+LETTERS = PLAINLY_NO_MARKS + "CDKQYcdy"  # alone among drawn marks, these could be a hasty X or O
 ICONS = "★☆♠♣♥♦▲△▼■☎☂☁✈✉✎✓♪♫♞♜♛⚑⚡←→↑↓%&=?$"
 
 
@@ -41,7 +41,7 @@ def numbered(dice: Dice, cells: str) -> str:
 
 def foreign_labels(dice: Dice) -> list[str]:
     """The nine cells of a sliding puzzle, a magic square, a word game or a menu."""
-    kind = dice.choice(["puzzle", "puzzle", "puzzle", "digits", "numbers", "letters", "letters", "icons"])
+    kind = dice.choice(["puzzle"] * 3 + ["letters"] * 4 + ["digits", "numbers", "icons"])
     if kind == "puzzle":
         tiles = [*"12345678", dice.choice(["", "", "", "0"])]
         return tiles if dice.chance(0.25) else dice.sample(tiles, 9)

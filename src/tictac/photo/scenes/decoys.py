@@ -94,5 +94,5 @@ def _stray_lines(artist: Artist) -> None:
 
 DECOYS: list[Callable[[Artist], None]] = [
     *[_other_grid] * 8,
-    *(_sudoku, _chequers, _loose_marks, _loose_marks, _rows_of_marks, _pieces, _boxes, _stray_lines),
+    *(_sudoku, _sudoku, _chequers, _loose_marks, _loose_marks, _rows_of_marks, _pieces, _boxes, _stray_lines),
 ]

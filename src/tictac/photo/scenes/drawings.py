@@ -39,7 +39,7 @@ def _one_board(artist: Artist) -> Subject:
         artist.label(list("123456789"), dice.uniform(0.08, 0.15), offset=0.33)
     elif dice.chance(0.04) and 1 <= cells.count(".") <= 6:
         odd = dice.choice([index for index, cell in enumerate(cells) if cell == "."])
-        labels = [dice.choice(contents.LETTERS + contents.ICONS) * (index == odd) for index in range(9)]
+        labels = [dice.choice(contents.PLAINLY_NO_MARKS + contents.ICONS) * (index == odd) for index in range(9)]
         artist.label(labels, dice.uniform(0.3, 0.6))
         cells = cells[:odd] + contents.OTHER + cells[odd + 1 :]
     return Subject(True, cells, crossings)

@@ -44,22 +44,22 @@ BOARDS = {
     "paper": _Kind(partial(drawings.drawn_board, on_screen=False), 44, 0),
     "paint program": _Kind(partial(drawings.drawn_board, on_screen=True), 7, 0.8),
     "buttons": _Kind(buttons.program_board, 17, 0.85),
-    "terminal": _Kind(terminals.typed_board, 15, 0.92),
+    "terminal": _Kind(terminals.typed_board, 18, 0.92),
     "pieces": _Kind(solids.board_with_pieces, 17, 0.4),
 }
 LOOKALIKES = {
     "other drawing": _Kind(partial(drawings.drawn_lookalike, on_screen=False), 30, 0),
     "other graphic": _Kind(partial(drawings.drawn_lookalike, on_screen=True), 7, 0.8),
     "keypad": _Kind(buttons.keypad, 11, 0.6),
-    "puzzle": _Kind(buttons.puzzle, 11, 0.75),
-    "larger game": _Kind(buttons.larger_game, 6, 0.85),
+    "puzzle": _Kind(buttons.puzzle, 16, 0.75),
+    "larger game": _Kind(buttons.larger_game, 8, 0.85),
     "typed puzzle": _Kind(terminals.typed_puzzle, 4, 0.92),
     "typed table": _Kind(terminals.typed_table, 3, 0.92),
     "loose pieces": _Kind(solids.pieces_without_a_board, 4, 0.4),
     "cube": _Kind(lookalikes.cube_face, 10, 0.35),
     "picture puzzle": _Kind(lookalikes.picture_puzzle, 3, 0.8),
     "pattern lock": _Kind(lookalikes.pattern_lock, 6, 0.85),
-    "hash sign": _Kind(lookalikes.hash_sign, 5, 0.7),
+    "hash sign": _Kind(lookalikes.hash_sign, 6, 0.7),
 }
 # Cut down to nine cells, these could be boards. So they are shown smaller, and never cropped.
 LARGER = {"other drawing", "other graphic", "larger game", "typed table", "loose pieces"}

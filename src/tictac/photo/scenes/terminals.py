@@ -16,8 +16,10 @@ _RULINGS = {
     ("|", "-", "-"): 10, ("|", "-", "+"): 9, ("|", "-", "|"): 4, ("|", "-", " "): 3,
     ("|", "_", "|"): 10, ("|", "_", "_"): 3, ("|", "_", " "): 2,
     ("|", "=", "="): 1, ("||", "=", "="): 1, ("│", "─", "┼"): 4, ("║", "═", "╬"): 1,
-    ("|", "", ""): 5, ("][", "", ""): 1, (" ", "", ""): 2,
+    ("|", "", ""): 7, ("][", "", ""): 1, (" ", "", ""): 4,
 }  # fmt: skip
+# The characters across a cell and the lines down it, likewise.
+_CELLS = {(1, 1): 10, (3, 1): 18, (3, 2): 1, (3, 3): 3, (5, 1): 2, (5, 2): 2, (5, 3): 4, (7, 3): 2, (9, 3): 2}
 
 
 class _Layout(NamedTuple):
@@ -28,8 +30,8 @@ class _Layout(NamedTuple):
     bar: str  # between two cells
     rule: str  # between two rows; empty if there is none
     joint: str  # where they meet
-    sides: bool
-    ends: bool  # rules above and below
+    sides: str  # left and right of a row, if anything
+    ends: str  # the rule above and below the grid, if any
     underlined: bool  # the rule is part of a cell's last line
 
     @property
@@ -38,33 +40,34 @@ class _Layout(NamedTuple):
 
     def type(self, rows: list[list[str]]) -> tuple[list[str], tuple[int, int]]:
         """The lines, and the column and line of the second row's second cell."""
-        text = [self._rule(len(rows[0]))] if self.ends and self.rule else []
+        text = [self._rule(self.ends, len(rows[0]))] if self.ends else []
         first, middle = len(text), (self.lines - 1) // 2
         for number, row in enumerate(rows):
-            ruled = bool(self.rule) and (number < len(rows) - 1 or self.ends)
+            rule = self.rule if number < len(rows) - 1 else self.ends
             for line in range(self.lines):
-                filler = "_" if self.underlined and ruled and line == self.lines - 1 else " "
+                filler = "_" if self.underlined and rule and line == self.lines - 1 else " "
                 cells = [(label if line == middle else "").center(self.inner, filler) for label in row]
-                text.append(self._joined(cells, self.bar))
-            if ruled and not self.underlined:
-                text.append(self._rule(len(row)))
-        column = self.sides * len(self.bar) + self.pitch[0] + "X".center(self.inner).index("X")
+                text.append(self.sides + self.bar.join(cells) + self.sides[::-1].replace("[", "]"))
+            if rule and not self.underlined:
+                text.append(self._rule(rule, len(row)))
+        column = len(self.sides) + self.pitch[0] + "X".center(self.inner).index("X")
         return text, (column, first + self.pitch[1] + middle)
 
-    def _rule(self, count: int) -> str:
-        return self._joined([self.rule * self.inner] * count, self.joint * len(self.bar))
-
-    def _joined(self, cells: list[str], between: str) -> str:
-        return between.join(["", *cells, ""] if self.sides else cells)
+    def _rule(self, rule: str, count: int) -> str:
+        joint = self.joint or rule
+        edge = joint * len(self.sides)
+        return edge + (joint * len(self.bar)).join([rule * self.inner] * count) + edge
 
 
 def _any_layout(dice: Dice) -> _Layout:
-    inner, lines = dice.choice([(1, 1)] * 2 + [(3, 1)] * 9 + [(5, 1), (5, 2), (5, 3), (5, 3), (7, 3), (9, 3)])
-    sides = dice.chance(0.35)
-    ends = dice.chance(0.85 if sides else 0.15)
+    inner, lines = dice.choices(list(_CELLS), list(_CELLS.values()))[0]
     bar, rule, joint = dice.choices(list(_RULINGS), list(_RULINGS.values()))[0]
+    sides = "[" if bar == "][" else bar * dice.chance(0.35)
+    ends = (rule or "-" * dice.chance(0.4)) if dice.chance(0.85 if sides else 0.15) else ""
+    if bar == " " and dice.chance(0.5):  # a box, with no rules inside it
+        inner, sides, ends = 1, "| ", "-"
     underlined = rule == "_" and joint == "|" and dice.chance(0.85)
-    return _Layout(inner, lines if rule else 1, bar, rule, joint, sides or bar == "][", ends, underlined)
+    return _Layout(inner, lines if rule else 1, bar, rule, joint, sides, ends, underlined)
 
 
 def typed_board(dice: Dice, canvas: Canvas) -> Subject:
