@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from workflow.passages import agents, generalist, vision
+from workflow.passages import agents, generalist, photo, vision
 
 PASSAGES: dict[str, Callable[[], str]] = {
-    passage.__name__: passage for module in (vision, generalist, agents) for passage in module.PASSAGES
+    passage.__name__: passage for module in (vision, generalist, agents, photo) for passage in module.PASSAGES
 }

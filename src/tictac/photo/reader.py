@@ -20,8 +20,9 @@ SURE_ANSWER = 0.98
 _FINDER_SIDES = (112, 160, 256)
 _CANDIDATES = 12  # and so the most boards in a picture
 _LONG_SHOTS = 4  # only so many are tried if the finder doubts them, since each is a chance to be fooled
-_FAINTEST = 0.1  # of the finder's chances that is followed up
 _HOPELESS = 0.02  # a place with less chance than this at one look is not worth eight
+_ENOUGH_MERIT = 0.45  # chosen on scenes: more begins to lose boards, and less lets look-alikes in
+_FAINTEST = _ENOUGH_MERIT**2  # with a lower chance from the finder, no place could reach that
 _APART = 2.5  # cells between the middles of two boards, at the least
 
 
@@ -60,15 +61,14 @@ class PhotoReader:
         chosen = _distinct([(chance, place) for chance, place in proposals if chance > _FAINTEST], 0.15)
         chosen = [each for rank, each in enumerate(chosen[:_CANDIDATES]) if rank < _LONG_SHOTS or each[0] > 0.5]
         seen = self._inspect(image, chosen)
-        found = sorted(
-            (each for each in seen if each[1].credit >= 0.5), key=lambda each: -each[1].credit * each[0] ** 0.5
-        )
+        found = sorted((each for each in seen if _merit(*each) >= _ENOUGH_MERIT), key=lambda each: -_merit(*each))
         if not found:
             return self._refusal(proposals[0][0], [inspection for _, inspection in seen])
-        readings: list[Reading] = []
+        apart: list[tuple[float, Inspection]] = []
         for chance, inspection in found:
-            if not any(_overlap(inspection.crossings, other) for other in readings):
-                readings.append(self._reading(chance, inspection))
+            if not any(_overlap(inspection.crossings, other.crossings) for _, other in apart):
+                apart.append((chance, inspection))
+        readings = [self._reading(*each) for each in apart]
         return replace(readings[0], boards=_in_reading_order(readings))
 
     def _proposals(self, image: np.ndarray) -> list[tuple[float, np.ndarray]]:
@@ -90,7 +90,12 @@ class PhotoReader:
         hopeful = [
             (chance, place) for (chance, _), place, hope in zip(chosen, places, hopes, strict=True) if hope > _HOPELESS
         ]
-        return [(chance, inspect(self.cell_reader, image, place)) for chance, place in _distinct(hopeful, 0.08)]
+        seen: list[tuple[float, Inspection]] = []
+        for chance, place in _distinct(hopeful, 0.08):
+            # Eight looks are wasted on a place that would lose to an overlapping one even with full credit.
+            if not any(_merit(*rival) >= chance**0.5 and _overlap(place, rival[1].crossings) for rival in seen):
+                seen.append((chance, inspect(self.cell_reader, image, place)))
+        return seen
 
     def _reading(self, finders_chance: float, inspection: Inspection) -> Reading:
         evidence = Evidence(finders_chance, inspection.is_board, float(inspection.sureness.prod()))
@@ -111,6 +116,11 @@ class PhotoReader:
         return Reading(None, confidence, evidence=evidence)
 
 
+def _merit(finders_chance: float, inspection: Inspection) -> float:
+    """The finder has the smaller say, since it sees the picture coarsely."""
+    return inspection.credit * finders_chance**0.5
+
+
 def _distinct(proposals: list[tuple[float, np.ndarray]], tolerance: float) -> list[tuple[float, np.ndarray]]:
     """Upright, and without those that are within `tolerance` cells of an earlier one."""
     kept: list[tuple[float, np.ndarray]] = []
@@ -126,11 +136,10 @@ def _middle_and_height(reading: Reading) -> tuple[np.ndarray, float]:
     return reading.crossings.mean(axis=0), float(np.linalg.norm(placement(reading.crossings)[:, 1]))
 
 
-def _overlap(crossings: np.ndarray, other: Reading) -> bool:
+def _overlap(crossings: np.ndarray, other: np.ndarray) -> bool:
     """Measured in cells along each side, since a terminal's may be twice as wide as they are high."""
-    assert other.crossings is not None
-    axes = (placement(crossings) + placement(other.crossings))[:, :2] / 2
-    apart = np.linalg.lstsq(axes, crossings.mean(axis=0) - other.crossings.mean(axis=0))[0]
+    axes = (placement(crossings) + placement(other))[:, :2] / 2
+    apart = np.linalg.lstsq(axes, crossings.mean(axis=0) - other.mean(axis=0))[0]
     return bool(np.abs(apart).max() < _APART)
 
 
