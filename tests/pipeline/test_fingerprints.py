@@ -11,7 +11,7 @@ from tests.support import ROOT, run
 
 TRAINERS = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_player", "train_own"}
 OTHER_LEARNERS = {"evaluate_unseen", "rl_dqn", "train_generalist", "evaluate_generalist"}
-PHOTO = {"train_finder", "train_cell_reader"}
+PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
 
 # Syntax whose tree differs between versions of Python.
 AWKWARD = '''
@@ -67,7 +67,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
         ("src/tictac/agents/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
         ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
-        ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"}),
+        ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"} | PHOTO),  # the scenes use its fonts
         (
             "constraints.txt",
             "torch==",
