@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from tictac.core.csv_tables import read_csv
+from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import read_json, study, with_interval
+from workflow.passages.sources import over_seeds, read_json, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -52,4 +53,19 @@ def papers_recipe() -> str:
     return table(header, [row for name in ("paper", "authors-code") for row in rows(name)])
 
 
-PASSAGES = (headline, published_figures, papers_recipe)
+def ablation() -> str:
+    steps = [
+        "The paper's recipe, with its code's doubled softmax",
+        "Logits",
+        "Our schedule and rate, with the settings that keep that rate stable",
+        "Augmentation",
+        "The loss on the cells",
+        "The late phase",
+    ]
+    rows, metric = study("ablation"), "train_cnn.test_accuracy"
+    scores = [over_seeds(runs, metric) for runs in rows]
+    columns = steps, scores, differences_in_words(rows, metric, "previous")
+    return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
+
+
+PASSAGES = (headline, published_figures, papers_recipe, ablation)
