@@ -1,17 +1,31 @@
 """Passages about the learners that play."""
 
+from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, table
 from workflow.passages.sources import over_seeds, span, study
 
 
-def qlearn_seeds() -> str:
-    (runs,) = study("qlearn-seeds")
-    columns = {
-        "Wins against random": "qlearn.mean_win",
-        "Can be beaten moving first": "qlearn.first.beatable",
-        "Moving second": "qlearn.second.beatable",
-    }
-    return table(list(columns), [[over_seeds(runs, metric) for metric in columns.values()]])
+def qlearn_tuning() -> str:
+    rows = study("qlearn-tuning")
+    tutorial, wins = rows[0].settings, "qlearn.mean_win"
+
+    def changes(settings: dict[str, str]) -> str:
+        changed = [
+            f"{key.removeprefix('qlearn.')}={value}" for key, value in settings.items() if value != tutorial[key]
+        ]
+        return ", ".join(changed) or "The tutorial's"
+
+    lines = [
+        [
+            changes(runs.settings),
+            over_seeds(runs, wins),
+            difference,
+            *(over_seeds(runs, f"qlearn.{seat}.beatable") for seat in ("first", "second")),
+        ]
+        for runs, difference in zip(rows, differences_in_words(rows, wins, 0), strict=True)
+    ]
+    header = ["Settings", "Wins against random", "Against the first row", "Can be beaten moving first", "Second"]
+    return table(header, lines)
 
 
 def dqn_studies() -> str:
@@ -32,4 +46,4 @@ def dqn_studies() -> str:
     return table(header, [row(*each) for each in boards.items()])
 
 
-PASSAGES = (qlearn_seeds, dqn_studies)
+PASSAGES = (qlearn_tuning, dqn_studies)
