@@ -22,7 +22,8 @@ _CANDIDATES = 12  # and so the most boards in a picture
 _LONG_SHOTS = 4  # only so many are tried if the finder doubts them, since each is a chance to be fooled
 _HOPELESS = 0.02  # a place with less chance than this at one look is not worth eight
 _ENOUGH_MERIT = 0.45  # chosen on scenes: more begins to lose boards, and less lets look-alikes in
-_FAINTEST = _ENOUGH_MERIT**2  # with a lower chance from the finder, no place could reach that
+_FINDERS_SAY = 0.5  # the power of its chance in a merit: below 1, since it sees the picture coarsely
+_FAINTEST = _ENOUGH_MERIT ** (1 / _FINDERS_SAY)  # with a lower chance from the finder, no place could reach that
 _APART = 2.5  # cells between the middles of two boards, at the least
 
 
@@ -93,7 +94,8 @@ class PhotoReader:
         seen: list[tuple[float, Inspection]] = []
         for chance, place in _distinct(hopeful, 0.08):
             # Eight looks are wasted on a place that would lose to an overlapping one even with full credit.
-            if not any(_merit(*rival) >= chance**0.5 and _overlap(place, rival[1].crossings) for rival in seen):
+            at_best = chance**_FINDERS_SAY
+            if not any(_merit(*rival) >= at_best and _overlap(place, rival[1].crossings) for rival in seen):
                 seen.append((chance, inspect(self.cell_reader, image, place)))
         return seen
 
@@ -117,8 +119,7 @@ class PhotoReader:
 
 
 def _merit(finders_chance: float, inspection: Inspection) -> float:
-    """The finder has the smaller say, since it sees the picture coarsely."""
-    return inspection.credit * finders_chance**0.5
+    return inspection.credit * finders_chance**_FINDERS_SAY
 
 
 def _distinct(proposals: list[tuple[float, np.ndarray]], tolerance: float) -> list[tuple[float, np.ndarray]]:
