@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import NamedTuple
 
+import dask.config
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, as_completed
 from distributed.client import ClosedClientError
@@ -18,6 +19,14 @@ from distributed.comm import CommClosedError
 from tictac.core.errors import InputError
 from tictac.sweep.checkout import Checkout, plan_trials
 from tictac.sweep.trial import Trial, TrialError, run_trial
+
+# A worker only waits for its trial's process. Watching itself as often as Dask does by default takes a sixth of a core.
+_IDLE_QUIETLY = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.memory.monitor-interval": "1s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+}
 
 
 class Results(NamedTuple):
@@ -76,15 +85,16 @@ def _local_cluster(workers: int | None, trials: int) -> Client:
     layout = {"n_workers": count, "threads_per_worker": 1}
     if gpus:  # one process, so that it can hand them out
         layout = {"n_workers": 1, "threads_per_worker": count}
-    client = Client(
-        **layout,
-        resources={"GPU": gpus} if gpus else None,
-        env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, CPU_COUNT // count)))},
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        silence_logs=logging.ERROR,
-    )
+    with dask.config.set(_IDLE_QUIETLY):
+        client = Client(
+            **layout,
+            resources={"GPU": gpus} if gpus else None,
+            env={"OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", str(max(1, CPU_COUNT // count)))},
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            silence_logs=logging.ERROR,
+        )
     client.run(_outlast_interrupts)
     return client
 
