@@ -1,5 +1,10 @@
 """Passages about the photo reader."""
 
+from pathlib import Path
+
+import pandas as pd
+
+from tictac.core.csv_tables import read_csv
 from tictac.report.markdown import count, table
 from workflow.passages.sources import read_json
 
@@ -19,4 +24,38 @@ def photo_calibration() -> str:
     return table(["", "How many", "Expected right, by their confidence", "Right"], rows)
 
 
-PASSAGES = (photo_calibration,)
+def _real_pictures() -> pd.DataFrame:
+    pictures = read_csv(Path("metrics/real_pictures.csv"))
+    return pictures.assign(right=pictures["read"] == pictures["label"], board=pictures["label"] != "none")
+
+
+def _tally(pictures: pd.DataFrame) -> str:
+    return f"{pictures['right'].sum()} of {len(pictures)}"
+
+
+def photo_headline() -> str:
+    pictures = _real_pictures()
+    boards, others = _tally(pictures.query("board")), _tally(pictures.query("not board"))
+    return (
+        f"The photo reader gets {boards} real boards right, and refuses {others} other pictures, but\n"
+        "[those pictures guided its development](docs/photos.md#how-well)."
+    )
+
+
+def real_pictures() -> str:
+    def row(name: str, words: str) -> list[str]:
+        pictures = _real_pictures()[lambda every: every["set"] == name]
+        by_sureness = pictures.query("sure"), pictures.query("not sure")
+        return [
+            f"{len(pictures)} {words}",
+            _tally(pictures.query("board")),
+            _tally(pictures.query("not board")),
+            *(f"{_tally(answers)} ({answers['confidence'].sum():.1f} expected)" for answers in by_sureness),
+        ]
+
+    sets = {"ordinary": "ordinary ones", "hard": "hard ones: terminals, pieces, apps and look-alikes"}
+    header = ["Real pictures", "Boards wholly right", "Others refused", "Sure, and right", "Unsure, and right"]
+    return table(header, [row(*each) for each in sets.items()])
+
+
+PASSAGES = (photo_calibration, photo_headline, real_pictures)
