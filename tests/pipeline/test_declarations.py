@@ -152,7 +152,7 @@ def test_data_flows_one_way(package):
 def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     words = [word for word in arguments_in(path) if word != "-S"]
-    assert {word for word in words if "=" not in word} <= set(STAGES)
+    assert {word.partition("@")[0] for word in words if "=" not in word} <= set(STAGES)
     points = get_hydra_sweeps({"": [word for word in words if "=" in word and not word.startswith("seed=")]})
     assert len(points) == 1 or path.suffix == ".grid"
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
