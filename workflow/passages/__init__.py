@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from workflow.passages import agents, generalist, photo, vision
+from workflow.passages import agents, further_studies, generalist, photo, unseen, vision
 
-PASSAGES: dict[str, Callable[[], str]] = {
-    passage.__name__: passage for module in (vision, generalist, agents, photo) for passage in module.PASSAGES
-}
+_MODULES = vision, unseen, further_studies, generalist, agents, photo
+PASSAGES: dict[str, Callable[[], str]] = {each.__name__: each for module in _MODULES for each in module.PASSAGES}

@@ -10,6 +10,8 @@ from tictac.report.comparison import Configuration, configurations
 from tictac.report.comparison_table import estimate_in_words
 from tictac.report.markdown import interval, percent
 
+Run = dict[Any, Any]  # a row of a study's table
+
 
 def read_json(path: str) -> Any:
     return json.loads(Path(path).read_text("utf-8"))
@@ -18,6 +20,11 @@ def read_json(path: str) -> Any:
 def study(name: str) -> list[Configuration]:
     """In the order of its grid."""
     return configurations({name: Study.load(FOLDER / f"{name}.csv")})
+
+
+def one_run(name: str) -> Run:
+    (run,) = Study.load(FOLDER / f"{name}.csv").runs.to_dict("records")
+    return run
 
 
 def with_interval(scores: Any) -> str:

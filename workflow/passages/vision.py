@@ -5,7 +5,7 @@ from pathlib import Path
 from tictac.core.csv_tables import read_csv
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import over_seeds, read_json, study, with_interval
+from workflow.passages.sources import one_run, over_seeds, read_json, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -22,15 +22,23 @@ def headline() -> str:
         read_json("metrics/unseen.json")["unseen"],
     )
     parameters = read_csv(Path("metrics/accuracy.csv")).set_index("model").loc["thinker", "parameters"]
-    rows = [[name, percent(published[key]), with_interval(ours[row])] for name, (row, key) in NETWORKS.items()]
+    one_split = one_run("unseen")
+
+    def scores(row: str) -> list[str]:
+        return [with_interval(ours[row]), percent(one_split[f"train_{row}.test_accuracy"])]
+
+    rows = [[name, percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     thinker = f"Our thinker: {count(parameters)} parameters, told the lines and that the sides alternate"
-    rows.append([thinker, "", with_interval(ours["thinker"])])
+    rows.append([thinker, "", *scores("thinker")])
+    header = ["Network", "Published (validation, one run)", "Ours (test, one run, 95% interval)"]
     return (
-        table(["Network", "Published (validation, one run)", "Ours (test, one run, 95% interval)"], rows)
-        + "\n\nBoth columns have the paper's heuristic labels and its split by image, so "
-        f"{percent(seen, 0)} of our test images show a position\nthat is also in training. Graded by perfect play on "
-        "[positions that it never saw](docs/findings.md#unseen-positions),\nnor any mirror image of them, the thinker "
-        f"scores **{with_interval(unseen)}** over five folds."
+        table([*header, "Ours on unseen positions (true labels, one run)"], rows)
+        + "\n\nThe published figures and our test have heuristic labels and a split by image, so "
+        f"{percent(seen, 0)} of our test images show a\nposition that is also in training. The last column is graded "
+        "by perfect play, on positions that are held out with all\ntheir mirror images. For the CNN, "
+        "[the drop comes from that split](docs/findings.md#memory-or-judgement). Over\n"
+        f"[five folds](docs/findings.md#unseen-positions) of every position, the thinker scores "
+        f"**{with_interval(unseen)}**."
     )
 
 
@@ -42,15 +50,18 @@ def published_figures() -> str:
 
 
 def papers_recipe() -> str:
-    def rows(name: str) -> list[list[str]]:
-        (runs,) = study(name)
-        epochs, validation, test = (
-            runs.by_seed(f"train_cnn.{metric}") for metric in ("best_epoch", "validation_accuracy", "test_accuracy")
-        )
-        return [[name, seed, count(epochs[seed]), percent(validation[seed]), percent(test[seed])] for seed in epochs]
+    def row(network: str, name: str) -> list[str]:
+        run, stage = one_run(name), f"train_{NETWORKS[network][0]}"
+        accuracies = (percent(run[f"{stage}.{part}_accuracy"]) for part in ("validation", "test"))
+        return [network, name, run["seed"], count(run[f"{stage}.best_epoch"]), *accuracies]
 
-    header = ["Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"]
-    return table(header, [row for name in ("paper", "authors-code") for row in rows(name)])
+    rows = [
+        row("CNN", "paper"),
+        row("CNN", "authors-code"),
+        ["ResNet50", "authors-code-resnet", "", "Not run to its end", "", ""],
+        ["EfficientNetV2-M", "", "", "Not run: we could not obtain its ImageNet weights", "", ""],
+    ]
+    return table(["Network", "Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"], rows)
 
 
 def ablation() -> str:
