@@ -1,12 +1,14 @@
 """Rewrite the results in the README and the manual from the tracked files that they come from.
 
-A generated passage stands between `<!-- begin NAME -->` and `<!-- end -->`. `workflow.passages` writes them.
+A generated passage stands between `<!-- begin NAME -->` and `<!-- end -->`. `workflow.passages` writes them, and
+`workflow.plots` draws the plots.
 """
 
 import re
 from pathlib import Path
 
 from workflow.passages import PASSAGES
+from workflow.plots import PLOTS
 
 _PASSAGE = re.compile(r"(<!-- begin (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -24,6 +26,8 @@ def main() -> None:
         if (new := refreshed(old := path.read_text("utf-8"))) != old:
             path.write_text(new, encoding="utf-8", newline="\n")
             print(f"Rewrote {path}")
+    for plot in PLOTS:
+        plot().savefig(f"docs/{plot.__name__}.png", dpi=150)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,56 @@
+"""The manual's plots, each from the tables in metrics/studies/."""
+
+import os
+from collections.abc import Callable, Sequence
+
+os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which this environment may lack
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from tictac.report.learning_curves import draw_curves
+from tictac.report.seeds import estimate
+from workflow.passages.difficulty import CNN, THINKER, Level, levels
+from workflow.passages.sources import study
+
+# A panel's title, and its tick for the default images, from which it starts.
+_HARDER = {
+    "noise": ("Pixel noise", "0"),
+    "blur": ("Blur, in pixels", "0"),
+    "glyphs": ("Test glyphs", "seen"),
+    "finished": ("Positions", "all"),
+}
+
+
+def difficulty() -> Figure:
+    panels = {"Heatmap": levels("shift")}
+    (default,) = (level for level in panels["Heatmap"] if level.tick == "paper")
+    panels |= {title: [default._replace(tick=tick), *levels(grid)] for grid, (title, tick) in _HARDER.items()}
+    figure = Figure((11, 3.4), layout="constrained")
+    axes = figure.subplots(1, len(panels), sharey=True, width_ratios=[len(each) for each in panels.values()])
+    for panel, (title, its_levels) in zip(axes, panels.items(), strict=True):
+        _draw_levels(panel, title, its_levels)
+    axes[0].set_ylabel("test accuracy")
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes[0].legend(frameon=False, loc="lower left")
+    return figure
+
+
+def _draw_levels(panel: Axes, title: str, steps: Sequence[Level]) -> None:
+    thinker = pd.DataFrame([estimate(THINKER, step.thinker.values(THINKER)) for step in steps])
+    margins = thinker["mean"] - thinker["low"], thinker["high"] - thinker["mean"]
+    ticks = [step.tick for step in steps]
+    panel.errorbar(ticks, thinker["mean"], margins, fmt="o-", capsize=3, label="thinker, three seeds")
+    cnn = {step.tick: estimate(CNN, step.cnn.values(CNN)).mean for step in steps if step.cnn}
+    panel.plot(list(cnn), list(cnn.values()), "s", label="the paper's CNN, one seed")
+    panel.set(title=title, xlim=(-0.5, len(ticks) - 0.5))
+    panel.spines[["top", "right"]].set_visible(False)
+
+
+def qlearn_tuning() -> Figure:
+    return draw_curves(study("qlearn-tuning"))
+
+
+PLOTS: tuple[Callable[[], Figure], ...] = (difficulty, qlearn_tuning)
