@@ -23,7 +23,14 @@ def memory() -> str:
         for labels, words in labellings.items()
     ]
     rows.append(["Changing the labels", *(change(("heuristic", split), ("minimax", split)) for split in splits), ""])
-    return table(["Labels", "Split by image", "By symmetry class", "Changing the split"], rows)
+    by_image, by_class = (
+        [value for labels in labellings for value in runs[labels, split].values(metric)] for split in splits
+    )
+    return (
+        table(["Labels", "Split by image", "By symmetry class", "Changing the split"], rows)
+        + f"\n\nThe best of the {len(by_class)} runs by class scores {percent(max(by_class))}, "
+        f"and the worst of the {len(by_image)} by image {percent(min(by_image))}."
+    )
 
 
 def one_split() -> str:
