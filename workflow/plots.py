@@ -13,7 +13,8 @@ from matplotlib.ticker import PercentFormatter
 from tictac.report.learning_curves import draw_curves
 from tictac.report.seeds import estimate
 from workflow.passages.difficulty import CNN, THINKER, Level, levels
-from workflow.passages.sources import study
+from workflow.passages.sources import read_json, study
+from workflow.passages.vision import AUTHORS_CODE, NETWORKS
 
 # A panel's title, and its tick for the default images, from which it starts.
 _HARDER = {
@@ -49,8 +50,25 @@ def _draw_levels(panel: Axes, title: str, steps: Sequence[Level]) -> None:
     panel.spines[["top", "right"]].set_visible(False)
 
 
+def authors_code() -> Figure:
+    published = read_json("assets/published/vision.json")["accuracy"]
+    figure = Figure((9, 3.6), layout="constrained")
+    axes = figure.subplots(1, len(AUTHORS_CODE), sharey=True)
+    for panel, (network, labels) in zip(axes, AUTHORS_CODE.items(), strict=True):
+        for name, label in labels.items():
+            (run,) = study(name)
+            panel.plot(run.curves["x"], run.curves["validation_accuracy"], label=label)
+        panel.axhline(published[NETWORKS[network][1]], color="grey", linestyle="--", label="published")
+        panel.set(title=network, xlabel="epoch", ylim=(0, 1))
+        panel.legend(frameon=False, loc="lower right")
+        panel.spines[["top", "right"]].set_visible(False)
+    axes[0].set_ylabel("validation accuracy")
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    return figure
+
+
 def qlearn_tuning() -> Figure:
     return draw_curves(study("qlearn-tuning"))
 
 
-PLOTS: tuple[Callable[[], Figure], ...] = (difficulty, qlearn_tuning)
+PLOTS: tuple[Callable[[], Figure], ...] = (authors_code, difficulty, qlearn_tuning)

@@ -14,6 +14,12 @@ NETWORKS = {
     "EfficientNetV2": ("effnet", "efficientnet_v2_m"),
 }
 
+# The experiments that follow the authors' code, by network, each with what sets it apart.
+AUTHORS_CODE = {
+    "CNN": {"authors-code": "seed 0", "authors-code-seed-1": "seed 1"},
+    "ResNet50": {"authors-code-resnet": "timm's A1 weights"},
+}
+
 
 def headline() -> str:
     ours, published = read_json("metrics/accuracy.json"), read_json("assets/published/vision.json")["accuracy"]
@@ -57,8 +63,7 @@ def papers_recipe() -> str:
 
     rows = [
         row("CNN", "paper"),
-        row("CNN", "authors-code"),
-        ["ResNet50", "authors-code-resnet", "", "Not run to its end", "", ""],
+        *(row(network, name) for network, names in AUTHORS_CODE.items() for name in names),
         ["EfficientNetV2-M", "", "", "Not run: we could not obtain its ImageNet weights", "", ""],
     ]
     return table(["Network", "Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"], rows)
