@@ -7,6 +7,7 @@ import sys
 import numpy as np
 from PIL import Image
 
+from benchmarks.record import record
 from benchmarks.timing import compare, seconds
 from tictac.app.looking import read_picture
 from tictac.photo.scenes.dice import Dice
@@ -27,10 +28,10 @@ if __name__ == "__main__":
         "decoding alone": 1 / seconds(lambda: Image.open(io.BytesIO(photo)).load(), 5),
         "decoding and reading": 1 / seconds(lambda: read_picture(io.BytesIO(photo), "photo"), 5),
     }
-    compare(f"A JPEG of 12 megapixels and {len(photo) / 1e6:.1f} MB", "photos", rates)
+    reading = compare(f"A JPEG of 12 megapixels and {len(photo) / 1e6:.1f} MB", "photos", rates)
     programs = {"bare Python": "pass", "tictac --help": "from tictac.app.cli import main; main()"}
     starts = {
         name: 1 / seconds(lambda code=code: subprocess.run([sys.executable, "-c", code, "--help"], capture_output=True))
         for name, code in programs.items()
     }
-    compare("Starting", "starts", starts)
+    record("command", reading + compare("Starting", "starts", starts))

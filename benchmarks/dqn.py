@@ -16,6 +16,7 @@ from open_spiel.python import rl_environment
 from open_spiel.python.algorithms.tabular_qlearner import QLearner
 from open_spiel.python.pytorch.dqn import DQN
 
+from benchmarks.record import Row, record
 from stages import params
 from tictac.agents.examiner import rate_player
 from tictac.agents.player import Player
@@ -57,15 +58,23 @@ def open_spiel(seat: int, seconds: float, seed: int) -> tuple[DQN, int]:
     return agent, games
 
 
-def report(name: str, games: int, player: Player) -> None:
+def report(name: str, games: int, player: Player) -> Row:
     rating = rate_player(player, *solved(CLASSIC))
     seats = "".join(f"{seat.win:10.2%}{seat.loss:8.2%}{seat.ways_to_beat:6}" for seat in (rating.first, rating.second))
     print(f"  {name:10}{games:8,}{seats}{rating.optimal_moves:10.2%}")
+    return {
+        "learner": name,
+        "games": games,
+        "first_win": rating.first.win,
+        "second_win": rating.second.win,
+        "ways_to_beat": rating.first.ways_to_beat + rating.second.ways_to_beat,
+        "optimal_moves": rating.optimal_moves,
+    }
 
 
 def main(seeds: int = 3) -> None:
     torch.set_num_threads(1)
-    settings = params.read("dqn", DqnSettings)
+    settings, rows = params.read("dqn", DqnSettings), []
     print(
         f"{'':12}{'games':>8}"
         + "".join(f"{seat + ' win':>12}  loss  ways" for seat in ("first", "second"))
@@ -77,9 +86,11 @@ def main(seeds: int = 3) -> None:
             learner.fit()
         seconds = time.process_time() - start
         print(f"Seed {seed}, {seconds:.1f} seconds of the processor each")
-        report("tictac", settings.epochs * settings.games_per_epoch, learner.player())
+        ours = report("tictac", settings.epochs * settings.games_per_epoch, learner.player())
         agents, games = zip(*(open_spiel(seat, seconds, seed) for seat in (0, 1)), strict=True)
-        report("OpenSpiel", sum(games), OpenSpielPlayer(CLASSIC, list(agents)))
+        theirs = report("OpenSpiel", sum(games), OpenSpielPlayer(CLASSIC, list(agents)))
+        rows += [{"seed": seed, "seconds": seconds, **row} for row in (ours, theirs)]
+    record("dqn", rows)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import torch
 
 from benchmarks.default_data import EXAMPLES
 from benchmarks.plain_loop import PlainLoop
+from benchmarks.record import Row, record
 from benchmarks.timing import compare, seconds
 from stages import params
 from tictac.vision.device import DeviceName, pick_device
@@ -24,7 +25,7 @@ def our_loop(trainer: Trainer, optimiser: torch.optim.Optimizer) -> None:
     sum(trainer.step(batch, optimiser) for batch in trainer.train.shuffled(augment=True)).item()
 
 
-def measure(section: str) -> None:
+def measure(section: str) -> list[Row]:
     recipe = params.read(section, FineTuning)
     network = Model.build(recipe.blueprint(TRAIN.shape), ARCHITECTURES, seed=0).network
     plain = PlainLoop(recipe.blueprint(TRAIN.shape), None, TRAIN, DEVICE)
@@ -36,9 +37,8 @@ def measure(section: str) -> None:
         "plain loop": len(TRAIN) / seconds(lambda: sum(plain.epoch()), 1),
         f"tictac ({trainer.hardware})": len(TRAIN) / seconds(ours, 1),
     }
-    compare(f"Training {recipe.architecture}", "images", rates)
+    return compare(f"Training {recipe.architecture}", "images", rates)
 
 
 if __name__ == "__main__":
-    for section in ("cnn", "resnet", "effnet"):
-        measure(section)
+    record("epoch", [row for section in ("cnn", "resnet", "effnet") for row in measure(section)])

@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 
 from dvc.utils.hydra import apply_overrides
 
+from benchmarks.record import Row, record
+
 STAGES = ("render", "split", "train_thinker", "evaluate")
 SOLVE = "from tictac.game.solver import Shape, solved; solved(Shape(rows={0}, cols={0}, in_a_row={0}))"
 
@@ -37,13 +39,14 @@ def run_stages(images_per_position: int) -> dict[str, tuple[float, float]]:
         return {stage: measure("-m", f"stages.{stage}", cwd=folder) for stage in ("enumerate", "label", *STAGES)}
 
 
-def show(name: str, small: tuple[float, float], large: tuple[float, float]) -> None:
+def show(name: str, small: tuple[float, float], large: tuple[float, float]) -> Row:
     times = f"{small[0]:6.1f} s to {large[0]:6.1f} s ({large[0] / small[0]:4.1f} x)"
     print(f"{name:16}{times}{small[1]:8.0f} MB to {large[1]:5.0f} MB ({large[1] / small[1]:.1f} x)")
+    return {"job": name, "small_seconds": small[0], "small_mb": small[1], "seconds": large[0], "mb": large[1]}
 
 
 if __name__ == "__main__":
     default, tenfold = run_stages(3), run_stages(30)
-    for stage in STAGES:
-        show(stage, default[stage], tenfold[stage])
-    show("solving", *(measure("-c", SOLVE.format(side), cwd=Path.cwd()) for side in (3, 4)))
+    rows = [show(stage, default[stage], tenfold[stage]) for stage in STAGES]
+    rows.append(show("solving", *(measure("-c", SOLVE.format(side), cwd=Path.cwd()) for side in (3, 4))))
+    record("growth", rows)

@@ -6,6 +6,7 @@ from open_spiel.python import rl_environment
 from open_spiel.python.algorithms import random_agent, tabular_qlearner
 
 from benchmarks.plain_qlearn import learn
+from benchmarks.record import record
 from benchmarks.timing import compare, seconds
 from stages import params
 from tictac.agents.qlearn import QLearner, QSettings
@@ -32,4 +33,4 @@ if __name__ == "__main__":
         "OpenSpiel's Python learner": 3000 / seconds(lambda: open_spiel(settings, 3000)),
         "tictac": settings.episodes / seconds(lambda: QLearner(positions, settings, 0).train(settings.episodes)),
     }
-    compare("Q-learning", "episodes", rates)
+    record("qlearn", compare("Q-learning", "episodes", rates))

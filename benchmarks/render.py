@@ -3,6 +3,7 @@
 import numpy as np
 
 from benchmarks.default_data import EXAMPLES, GLYPHS, HEATMAP
+from benchmarks.record import record
 from benchmarks.timing import compare, seconds
 from tictac.dataset.render import CLEAN, offsets, render
 from tictac.game.board import CLASSIC, X
@@ -34,4 +35,4 @@ if __name__ == "__main__":
         "one image at a time": len(boards) / seconds(lambda: [draw_one(board, rng) for board in boards], 1),
         "tictac": len(boards) / seconds(lambda: render(CLASSIC, boards, GLYPHS, HEATMAP, CLEAN, seed=0)),
     }
-    compare(f"Rendering {len(boards):,} images", "images", rates)
+    record("render", compare(f"Rendering {len(boards):,} images", "images", rates))

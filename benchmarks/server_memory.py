@@ -13,6 +13,8 @@ from pathlib import Path
 import httpx
 from PIL import Image
 
+from benchmarks.record import record
+
 LARGEST = (11_900, 10_000)
 SERVE = [sys.executable, "-c", "from tictac.app.cli import main; main()", "serve", "--port", "0"]
 
@@ -44,6 +46,7 @@ def main() -> None:
                 print(f"After {name:26} {peaks[-1] / 1000:6,.0f} MB {peaks[-1] / peaks[0]:5.1f} times   {statuses}")
         finally:
             server.terminate()
+    record("server_memory", [{"after": name, "peak_mb": peak / 1000} for name, peak in zip(loads, peaks, strict=True)])
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.default_data import EXAMPLES
 from benchmarks.plain_loop import PlainLoop
+from benchmarks.record import record
 from stages import params
 from stages.training import build, seed_of
 from tictac.dataset.splits import TRAIN, VALIDATION, SplitSettings, split_images
@@ -78,6 +79,12 @@ def measure(section: str, allow: float) -> None:
             theirs = seconds_to(goal, plain)
             line += f", {theirs / needed:.1f} x" if theirs else f", over {plain[-1][0] / needed:.1f} x"
         print(line, flush=True)
+    rows = [
+        {"architecture": recipe.architecture, "loop": name, "seconds": seconds, "validation_accuracy": accuracy}
+        for name, curve in {"tictac": ours, "plain": plain}.items()
+        for seconds, accuracy in curve
+    ]
+    record(f"time_to_accuracy-{section}", rows)
 
 
 if __name__ == "__main__":
