@@ -7,6 +7,7 @@ import pandas as pd
 from tictac.core.csv_tables import read_csv
 from tictac.core.study import FOLDER
 from tictac.report.markdown import count, percent, table
+from workflow.passages.sources import read_json
 
 
 def _measured(name: str) -> pd.DataFrame:
@@ -54,4 +55,46 @@ def server_memory() -> str:
     return table(["After", "Peak MB so far", "Times the first"], lines)
 
 
-PASSAGES = (speeds, dqn_against_open_spiel, server_memory)
+def rebuild_time() -> str:
+    seconds = _measured("rebuild").set_index("stage").seconds
+    whole = seconds.pop("whole")
+    slow = seconds[seconds >= 60].sort_values(ascending=False)
+    lines = [*slow.items(), (f"The other {len(seconds) - len(slow)} together", seconds.sum() - slow.sum())]
+    lines.append(("The whole, two stages at a time", whole))
+    return table(["Stage", "Minutes"], [[name, f"{taken / 60:.1f}"] for name, taken in lines])
+
+
+def growth() -> str:
+    lines = [
+        [
+            row["job"],
+            _rounded(row["seconds"]),
+            f"{row['seconds'] / row['small_seconds']:.1f}",
+            count(row["mb"]),
+            f"{row['mb'] / row['small_mb']:.1f}",
+        ]
+        for row in _measured("growth").to_dict("records")
+    ]
+    return table(["Job", "Seconds", "Times the default's", "Peak MB", "Times the default's"], lines)
+
+
+def time_to_accuracy() -> str:
+    published = read_json("assets/published/vision.json")["accuracy"]
+
+    def time_to(goal: float, curve: pd.DataFrame) -> str:
+        reached = curve.seconds[curve.validation_accuracy >= goal]
+        if len(reached):
+            return f"{count(reached.min())} s"
+        return f"Not in {count(curve.seconds.max())} s (best {percent(curve.validation_accuracy.max(), 1)})"
+
+    def line(section: str) -> list[str]:
+        epochs = _measured(f"time_to_accuracy-{section}")
+        ours, plain = (epochs[epochs.loop == loop] for loop in ("tictac", "plain"))
+        goal = published[architecture := epochs.architecture.iloc[0]]
+        return [architecture, time_to(goal, ours), time_to(0.995, ours), time_to(goal, plain)]
+
+    header = ["Network", "To the published accuracy", "To 99.5%", "The plain loop, to the published accuracy"]
+    return table(header, map(line, ("cnn", "resnet", "effnet")))
+
+
+PASSAGES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, growth, time_to_accuracy)
