@@ -22,8 +22,7 @@ from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import FineTuning
 from tictac.vision.trainer import Trainer
-
-Curve = list[tuple[float, float]]  # seconds so far, and the accuracy then
+from workflow.passages.benchmarks import GOAL, Curve, seconds_to, time_in_words
 
 DEVICE = pick_device(params.read("device", DeviceName))
 PUBLISHED = json.loads(Path("assets/published/vision.json").read_text())["accuracy"]
@@ -50,7 +49,7 @@ def our_curve(section: str, recipe: FineTuning) -> Curve:
 def plain_curve(recipe: FineTuning, limit: float) -> Curve:
     loop, curve = PlainLoop(recipe.blueprint(EXAMPLES.shape), recipe.weights, TRAINING, DEVICE), []
     start = time.perf_counter()
-    while not curve or (curve[-1][0] < limit and curve[-1][1] < 0.995):
+    while not curve or (curve[-1][0] < limit and curve[-1][1] < GOAL):
         for _ in loop.epoch():
             if time.perf_counter() - start > limit:
                 break
@@ -59,22 +58,13 @@ def plain_curve(recipe: FineTuning, limit: float) -> Curve:
     return curve
 
 
-def seconds_to(goal: float, curve: Curve) -> float | None:
-    return next((seconds for seconds, accuracy in curve if accuracy >= goal), None)
-
-
-def describe(goal: float, curve: Curve) -> str:
-    if seconds := seconds_to(goal, curve):
-        return f"{seconds:.0f} s"
-    return f"not in {curve[-1][0]:.0f} s (best {max(accuracy for _, accuracy in curve):.1%})"
-
-
 def measure(section: str, allow: float) -> None:
-    recipe = params.read(section, FineTuning).model_copy(update={"stop_at": 0.995})
+    recipe = params.read(section, FineTuning).model_copy(update={"stop_at": GOAL})
     ours = our_curve(section, recipe)
     plain = plain_curve(recipe, allow * ours[-1][0])
-    for goal in filter(None, (PUBLISHED.get(recipe.architecture), 0.995)):
-        line = f"{recipe.architecture} to {goal:.2%}: tictac {describe(goal, ours)}, plain loop {describe(goal, plain)}"
+    for goal in filter(None, (PUBLISHED.get(recipe.architecture), GOAL)):
+        line = f"{recipe.architecture} to {goal:.2%}: tictac {time_in_words(goal, ours)}"
+        line += f", plain loop {time_in_words(goal, plain)}"
         if needed := seconds_to(goal, ours):
             theirs = seconds_to(goal, plain)
             line += f", {theirs / needed:.1f} x" if theirs else f", over {plain[-1][0] / needed:.1f} x"

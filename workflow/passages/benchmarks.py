@@ -7,7 +7,11 @@ import pandas as pd
 from tictac.core.csv_tables import read_csv
 from tictac.core.study import FOLDER
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import read_json
+from workflow.passages.sources import lowest_and_highest, read_json
+
+Curve = list[tuple[float, float]]  # seconds so far, and the validation accuracy then
+
+GOAL = 0.995  # the accuracy at which `time_to_accuracy` stops
 
 
 def _measured(name: str) -> pd.DataFrame:
@@ -31,9 +35,6 @@ def speeds() -> str:
 
 
 def dqn_against_open_spiel() -> str:
-    def span(values: pd.Series, written: Callable[[float], str]) -> str:
-        return " to ".join(dict.fromkeys(map(written, (values.min(), values.max()))))
-
     columns: dict[str, tuple[str, Callable[[float], str]]] = {
         "Seconds": ("seconds", count),
         "Games": ("games", count),
@@ -43,7 +44,7 @@ def dqn_against_open_spiel() -> str:
         "Optimal moves": ("optimal_moves", percent),
     }
     lines = [
-        [learner, len(runs), *(span(runs[column], written) for column, written in columns.values())]
+        [learner, len(runs), *(lowest_and_highest(runs[column], written) for column, written in columns.values())]
         for learner, runs in _measured("dqn").groupby("learner", sort=False)
     ]
     return table(["Learner", "Seeds", *columns], lines)
@@ -64,6 +65,13 @@ def rebuild_time() -> str:
     return table(["Stage", "Minutes"], [[name, f"{taken / 60:.1f}"] for name, taken in lines])
 
 
+def rebuild_headline() -> str:
+    minutes = _measured("rebuild").set_index("stage").seconds["whole"] / 60
+    return (
+        f"A rebuild took [{minutes:.1f} minutes on two fast cores](docs/pipeline.md); others can need over twice that."
+    )
+
+
 def growth() -> str:
     lines = [
         [
@@ -78,23 +86,30 @@ def growth() -> str:
     return table(["Job", "Seconds", "Times the default's", "Peak MB", "Times the default's"], lines)
 
 
+def seconds_to(goal: float, curve: Curve) -> float | None:
+    return next((seconds for seconds, accuracy in curve if accuracy >= goal), None)
+
+
+def time_in_words(goal: float, curve: Curve) -> str:
+    if seconds := seconds_to(goal, curve):
+        return f"{count(seconds)} s"
+    return f"not in {count(curve[-1][0])} s (best {percent(max(accuracy for _, accuracy in curve), 1)})"
+
+
 def time_to_accuracy() -> str:
     published = read_json("assets/published/vision.json")["accuracy"]
 
-    def time_to(goal: float, curve: pd.DataFrame) -> str:
-        reached = curve.seconds[curve.validation_accuracy >= goal]
-        if len(reached):
-            return f"{count(reached.min())} s"
-        return f"Not in {count(curve.seconds.max())} s (best {percent(curve.validation_accuracy.max(), 1)})"
-
     def line(section: str) -> list[str]:
         epochs = _measured(f"time_to_accuracy-{section}")
-        ours, plain = (epochs[epochs.loop == loop] for loop in ("tictac", "plain"))
-        goal = published[architecture := epochs.architecture.iloc[0]]
-        return [architecture, time_to(goal, ours), time_to(0.995, ours), time_to(goal, plain)]
+        ours, plain = (
+            epochs.loc[epochs.loop == loop, ["seconds", "validation_accuracy"]].to_numpy().tolist()
+            for loop in ("tictac", "plain")
+        )
+        theirs = published[architecture := epochs.architecture.iloc[0]]
+        return [architecture, time_in_words(theirs, ours), time_in_words(GOAL, ours), time_in_words(theirs, plain)]
 
-    header = ["Network", "To the published accuracy", "To 99.5%", "The plain loop, to the published accuracy"]
+    header = ["Network", "To the published accuracy", f"To {GOAL:.1%}", "The plain loop, to the published accuracy"]
     return table(header, map(line, ("cnn", "resnet", "effnet")))
 
 
-PASSAGES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, growth, time_to_accuracy)
+PASSAGES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, rebuild_headline, growth, time_to_accuracy)

@@ -1,7 +1,7 @@
 """Reading the tracked results, and putting a figure into words."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,8 @@ def over_seeds(runs: Configuration, metric: str) -> str:
 
 
 def span(runs: Configuration, metric: str, written: Callable[[float], str] = percent) -> str:
-    """The lowest and the highest."""
-    values = runs.values(metric)
+    return lowest_and_highest(runs.values(metric), written)
+
+
+def lowest_and_highest(values: Collection[float], written: Callable[[float], str]) -> str:
     return " to ".join(dict.fromkeys(map(written, (min(values), max(values)))))
