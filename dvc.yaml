@@ -19,6 +19,7 @@ stages:
       - src/tictac/generalist
       - src/tictac/photo
       - src/tictac/players
+      - src/tictac/project
       - src/tictac/report
       - src/tictac/vision
     outs: [data/fingerprints]

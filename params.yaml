@@ -25,18 +25,24 @@ render:
   held_out_glyphs: 0              # X's and O's kept for the last image of each position; see split.by
   noise: 0                        # standard deviation, as a share of the grey range
   blur: 0                         # standard deviation in pixels
+  ink: 1                          # how dark the marks and lines are: 1 is black
+  mark_corners: null              # the pixel at which an unshifted mark starts, per row and column; null is 2, 12, 22
 
 split:
   by: image                       # image | position | symmetry | glyph (tests on the held-out glyphs)
   validation: 0.1
   test: 0.1
+  stratify: true                  # each part gets the same shares of the labels; false splits at random
+  train_images: null              # how many of the training images are used, or null for all; smaller sets nest
 
 cnn:
-  architecture: paper_cnn         # here and in resnet and effnet also: vit_small | vit_b_32
+  architecture: paper_cnn         # here and in resnet and effnet also: vit_small | vit_b_32 | timm/NAME
   weights: null                   # a Hugging Face repository, a torchvision weights name, a file, or null
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
+  head_patience: null             # patience while the head trains alone; null means the same as below
   epochs: 28
+  steps_per_epoch: null           # null is one pass over the training images
   learning_rate: 0.0012
   schedule: one_cycle             # one_cycle | constant
   weight_decay: 0.3               # AdamW; at 0 it is Adam
@@ -47,6 +53,9 @@ cnn:
   stop_at: null                   # a validation accuracy at which to stop, or null
   best_by: accuracy               # which epoch is kept: accuracy | loss, on the validation images, | last
   softmax_twice: false            # true gives the loss probabilities instead of logits, as the authors' code does
+  # Further habits of the authors' code, any of: paper_is_one (the input is 1 for paper and 0 for ink), uniform_start
+  # (Kaiming uniform, in paper_cnn), stochastic_depth (0.2, in timm's backbones) and validate_in_training_mode.
+  quirks: []
   augment: true                   # turn and mirror the images at random
   cell_loss: 3                    # weight of a second loss, on what each cell holds
   precision: mixed                # mixed (where the processor has it) | full
@@ -64,7 +73,9 @@ resnet:
   weights: timm/resnet50.a1_in1k
   head_epochs: 0
   head_learning_rate: 0.001
+  head_patience: null
   epochs: 8
+  steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle
   weight_decay: 0.05
@@ -75,6 +86,7 @@ resnet:
   stop_at: null
   best_by: accuracy
   softmax_twice: false
+  quirks: []
   augment: true
   cell_loss: 3
   precision: mixed
@@ -87,7 +99,9 @@ effnet:
   weights: null                   # ImageNet: EfficientNet_V2_S_Weights.IMAGENET1K_V1
   head_epochs: 1
   head_learning_rate: 0.001
+  head_patience: null
   epochs: 9
+  steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle
   weight_decay: 0.05
@@ -98,6 +112,7 @@ effnet:
   stop_at: null
   best_by: accuracy
   softmax_twice: false
+  quirks: []
   augment: true
   cell_loss: 3
   precision: mixed

@@ -9,7 +9,6 @@ from stages.guards import require_whole_copy
 from stages.rl_selfplay import SelfPlaySettings
 from stages.rl_td import TdAgentSettings
 from stages.training import require_architecture
-from stages.upgrade import add_missing_sections
 from tictac.agents.qlearn import QSettings
 from tictac.agents.td import TdRules
 from tictac.agents.td_sweep import SweepSettings
@@ -20,6 +19,8 @@ from tictac.core.settings import validate
 from tictac.deep.learner import DqnSettings
 from tictac.game.board import Shape
 from tictac.generalist.training import GeneralistSettings
+from tictac.project.params_file import parse
+from tictac.project.upgrade import upgrade_file
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.networks.own import OwnRecipe, build_own, rehearse
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -46,7 +47,7 @@ RESERVED = ("cnn", "resnet", "effnet", "thinker", "player", "qlearn", "dqn", "ge
 
 
 def own_recipes() -> dict[str, OwnRecipe]:
-    section = params.parse(Path("params.yaml")).get("own", {})
+    section = parse(Path("params.yaml")).get("own", {})
     recipes, taken = {}, list(RESERVED)
     for name, keys in validate("own", section, dict[object, object]).items():
         # A name becomes part of file names, on systems that ignore letter case too, and of a command.
@@ -73,7 +74,7 @@ def check_own(name: str, recipe: OwnRecipe, board: Shape) -> OwnRecipe:
 
 
 def main() -> None:
-    add_missing_sections()  # before any stage that needs them, so that a plain `dvc repro` takes an older file too
+    upgrade_file()  # before any stage that needs them, so that a plain `dvc repro` takes an older file too
     settings = {key: params.read(key, kind) for key, kind in SECTIONS.items()}
     recipes, board = own_recipes(), params.read("board", Shape)
 

@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Mapping
 from typing import Any
 
-from stages import params
 from tictac.core.errors import InputError
+from tictac.project.params_file import parse
 
 
 def require_committed(file: str, used: Mapping[str, Any]) -> None:
@@ -14,7 +14,7 @@ def require_committed(file: str, used: Mapping[str, Any]) -> None:
     shown = subprocess.run(["git", "show", f"HEAD:./{file}"], capture_output=True, encoding="utf-8")
     if shown.returncode:
         raise InputError(f"{file}: only committed settings ship, and git has no commit with this file")
-    committed = _flat(params.parse(shown.stdout))
+    committed = _flat(parse(shown.stdout))
     for key, value in _flat(used).items():
         if key not in committed or committed[key] != value:
             before = json.dumps(committed[key], default=str) if key in committed else "no such key"

@@ -3,11 +3,12 @@
 import shutil
 from pathlib import Path
 
-from stages import files, params
+from stages import files
 from stages.committed import require_committed
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.dataset.glyphs import Glyphs
+from tictac.project.params_file import parse
 
 SHIPPED = Path("src/tictac/shipped")
 AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
@@ -16,7 +17,7 @@ TRAINED_BY = ("enumerate", "render", "rl_dqn", "train_generalist", "rl_qlearn", 
 
 def main() -> None:
     # The lock, not params.yaml: it says what the files in models/ were really trained with.
-    lock = params.parse(Path("dvc.lock"))["stages"]
+    lock = parse(Path("dvc.lock"))["stages"]
     for stage in TRAINED_BY:
         require_committed("params.yaml", lock[stage]["params"]["params.yaml"])
     paths = [Path(f"models/{name}.safetensors") for name in AGENTS]

@@ -6,7 +6,7 @@ import pandas as pd
 from stages import files, params
 from tictac.core.seeds import derive_seed
 from tictac.core.tensor_file import read_arrays
-from tictac.dataset.split_file import PARTS
+from tictac.dataset.split_file import NO_PART, PARTS
 from tictac.dataset.splits import SplitSettings, seen_in_training, split_images
 from tictac.game.board import encode, to_text
 from tictac.game.examples import Examples
@@ -17,10 +17,11 @@ def main() -> None:
     settings, seed = params.read("split", SplitSettings), derive_seed(params.read("seed", int), "split")
     examples, (drawing, _) = Examples.load(files.IMAGES), read_arrays(files.DRAWING, "drawing")
     parts = split_images(examples, drawing["held_out"], settings, seed)
-    rows = {"image": np.arange(len(examples)), "board": to_text(examples.boards), "part": np.take(PARTS, parts)}
+    names = np.take([*PARTS, NO_PART], parts)
+    rows = {"image": np.arange(len(examples)), "board": to_text(examples.boards), "part": names}
     files.write_table(files.SPLIT, pd.DataFrame(rows))
     metrics = {
-        **dict(zip(PARTS, np.bincount(parts).tolist(), strict=True)),
+        **dict(zip(PARTS, np.bincount(parts)[: len(PARTS)].tolist(), strict=True)),
         "test_position_seen": seen_in_training(encode(examples.boards), parts),
         "test_position_or_mirror_seen": seen_in_training(symmetry_classes(examples.shape, examples.boards), parts),
     }

@@ -1,11 +1,11 @@
-"""Train the paper's CNN, or a transformer in its place."""
+"""Train the paper's CNN, or another backbone in its place."""
 
 from stages import params
 from stages.train_on_split import train_on_split
-from tictac.vision.networks import cnn, transformer
+from tictac.vision.networks import any_backbone, cnn
 from tictac.vision.recipe import FineTuning
 
-ARCHITECTURES = cnn.ARCHITECTURES | transformer.ARCHITECTURES
+ARCHITECTURES = {**cnn.ARCHITECTURES, **any_backbone.ARCHITECTURES}
 
 if __name__ == "__main__":
     train_on_split("cnn", params.read("cnn", FineTuning), ARCHITECTURES)

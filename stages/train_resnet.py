@@ -1,11 +1,11 @@
-"""Train ResNet50, or a transformer in its place."""
+"""Train ResNet50, or another backbone in its place."""
 
 from stages import params
 from stages.train_on_split import train_on_split
-from tictac.vision.networks import resnet, transformer
+from tictac.vision.networks import any_backbone, resnet
 from tictac.vision.recipe import FineTuning
 
-ARCHITECTURES = resnet.ARCHITECTURES | transformer.ARCHITECTURES
+ARCHITECTURES = {**resnet.ARCHITECTURES, **any_backbone.ARCHITECTURES}
 
 if __name__ == "__main__":
     train_on_split("resnet", params.read("resnet", FineTuning), ARCHITECTURES)

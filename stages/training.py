@@ -9,7 +9,7 @@ from tictac.core.seeds import derive_seed
 from tictac.game.board import Shape
 from tictac.game.examples import Examples
 from tictac.vision.device import DeviceName, pick_device
-from tictac.vision.model import Architectures, Model, weights_of
+from tictac.vision.model import Architectures, Model, family_of, weights_of
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import FineTuning, Recipe
 from tictac.vision.trainer import Trainer, best_epoch
@@ -20,7 +20,7 @@ def seed_of(section: str) -> int:
 
 
 def require_architecture(section: str, recipe: Recipe, architectures: Architectures) -> None:
-    if recipe.architecture not in architectures:
+    if family_of(recipe.architecture) not in architectures:
         raise InputError(f'{section}.architecture = "{recipe.architecture}": should be {" or ".join(architectures)}')
 
 

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from dvc.cli import parse_args
 
-from stages.upgrade import add_missing_sections
 from tictac.core.errors import InputError
 from tictac.core.study import FOLDER as STUDIES
 from tictac.core.text_files import read_text
+from tictac.project.upgrade import upgrade_file
 from tictac.sweep.new_inputs import new_inputs
 from tictac.sweep.records import find_runs, has_edits, study_of
 from workflow.dvc_command import DVC, environment, opened_repo
@@ -22,12 +22,20 @@ from workflow.dvc_command import DVC, environment, opened_repo
 FOLDER = Path("experiments")
 
 
-def arguments_in(path: Path) -> list[str]:
+def arguments_in(path: Path, network: str = "NETWORK") -> list[str]:
+    """`@FILE:cnn` stands for the arguments in that file of experiments/, with cnn in the place of NETWORK."""
     try:
-        # A quoted list may run over several lines, but Hydra takes it on one.
-        return [word.replace("\n", " ") for word in shlex.split(read_text(path), comments=True)]
+        words = shlex.split(read_text(path).replace("NETWORK", network), comments=True)
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+    arguments = []
+    for word in words:
+        if word.startswith("@"):
+            file, _, section = word[1:].partition(":")
+            arguments += arguments_in(FOLDER / file, section)
+        else:
+            arguments.append(word.replace("\n", " "))  # a quoted list may run over lines, but Hydra takes it on one
+    return arguments
 
 
 def free_name(name: str) -> str:
@@ -57,13 +65,13 @@ def run_in_a_copy(name: str, arguments: list[str]) -> int:
 
 
 def main(name: str) -> int:
-    known = {path.name.removesuffix(".grid"): path for path in sorted(FOLDER.glob("[!.]*")) if path.suffix != ".sh"}
+    known = {path.name.removesuffix(".grid"): path for path in sorted(FOLDER.glob("[!.]*")) if path.is_file()}
     name = name.removesuffix(".grid")
     if name not in known:
         print(f"error: NAME should be one of: {' '.join(known)}", file=sys.stderr)
         return 2
     arguments = arguments_in(known[name])
-    add_missing_sections()
+    upgrade_file()
     if known[name].suffix != ".grid":
         return run_in_a_copy(name, arguments)
     sweep = ["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", "--runs", f"{STUDIES / name}.csv", *arguments]

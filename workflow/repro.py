@@ -17,8 +17,8 @@ from graphlib import TopologicalSorter
 import psutil
 from joblib import cpu_count
 
-from stages.upgrade import add_missing_sections
 from tictac.core.errors import InputError
+from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
 
 # What DVC says around every stage, which would be most of the output.
@@ -101,7 +101,7 @@ def main() -> None:
     jobs = parser.parse_args().jobs
     if jobs < 1:
         parser.error("--jobs should be at least 1")
-    add_missing_sections()
+    upgrade_file()
     graph, start = stages_to_visit(), time.monotonic()
     # A stage gets the same threads however many others are running, because their number changes how sums round.
     if failed := run_all(graph, jobs, threads=max(1, cores // jobs)):

@@ -4,12 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from stages import params
 from stages.committed import require_committed
+from tictac.project.params_file import parse
 from workflow.dvc_command import DVC, environment
 
 if __name__ == "__main__":
     # Before DVC retrains anything under settings that could not ship anyway.
     for file in ("params.yaml", "release/params.yaml"):
-        require_committed(file, params.parse(Path(file)))
+        require_committed(file, parse(Path(file)))
     sys.exit(subprocess.call([*DVC, "repro", "release/dvc.yaml"], env=environment()))

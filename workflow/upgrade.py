@@ -1,6 +1,6 @@
 """Bring an older params.yaml up to date, without running anything."""
 
-from stages.upgrade import add_missing_sections
+from tictac.project.upgrade import upgrade_file
 
 if __name__ == "__main__":
-    add_missing_sections()
+    upgrade_file()

@@ -9,11 +9,11 @@ from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import Glyphs, hold_out
 from tictac.dataset.labels import Labels
-from tictac.dataset.render import Damage, Heatmap, render
+from tictac.dataset.render import Damage, Heatmap, offsets, render, usual_corners
 from tictac.dataset.sampling import spread_sample
-from tictac.game.board import decode
+from tictac.game.board import Shape, decode
 from tictac.game.examples import Examples
-from tictac.game.layout import image_size
+from tictac.game.layout import MAX_SHIFT, image_size
 
 MAX_MEGABYTES = 1000
 
@@ -24,6 +24,8 @@ class RenderSettings(Damage):
     max_positions: int = Field(ge=1)
     glyphs: str
     held_out_glyphs: int = Field(ge=0)
+    ink: float = Field(gt=0, le=1)  # how dark the glyphs are drawn
+    mark_corners: list[int] | None
 
 
 class DataSet(NamedTuple):
@@ -35,13 +37,16 @@ class DataSet(NamedTuple):
 def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: RenderSettings, seed: int) -> DataSet:
     shape, candidates = labels.shape, np.flatnonzero(labels.in_subset)
     _check_size(min(len(candidates), settings.max_positions), image_size(shape), settings)
+    if settings.mark_corners is not None:
+        _check_corners(settings.mark_corners, shape, heatmap)
+    glyphs = Glyphs(*(np.rint(255 - settings.ink * (255 - pool)).astype(np.uint8) for pool in glyphs))
     sample_seed = derive_seed(seed, "sample")
     chosen = candidates[spread_sample(labels.codes[candidates], shape.cells, settings.max_positions, sample_seed)]
 
     def draw(copies: int, pools: Glyphs, purpose: str) -> Examples:
         ids = chosen.repeat(copies)
         boards = decode(labels.codes[ids], shape.cells)
-        images = render(shape, boards, pools, heatmap, settings, derive_seed(seed, purpose))
+        images = render(shape, boards, pools, heatmap, settings, derive_seed(seed, purpose), settings.mark_corners)
         return Examples(shape, images, boards, labels.label[ids])
 
     usual = novel = glyphs
@@ -54,6 +59,15 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
         held_out[copies - 1 :: copies] = True
         main.images[held_out] = draw(1, novel, "held out").images
     return DataSet(main, draw(settings.fresh_per_position, novel, "fresh"), held_out)
+
+
+def _check_corners(corners: list[int], shape: Shape, heatmap: Heatmap) -> None:
+    usual, shifts = usual_corners(shape), offsets(heatmap.tiles)[np.flatnonzero(heatmap.tiles)]
+    if len(corners) != len(usual) or np.abs(np.subtract(corners, usual)[:, None] + shifts).max() > MAX_SHIFT:
+        raise InputError(
+            f"render.mark_corners = {corners}: should be null, or {len(usual)} numbers that keep every mark within "
+            f"{MAX_SHIFT} pixels of {usual}, with the shifts of heatmap.tiles added"
+        )
 
 
 def _check_size(positions: int, size: tuple[int, int], settings: RenderSettings) -> None:

@@ -1,5 +1,6 @@
 """Drawing boards as small noisy pictures."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -47,16 +48,32 @@ UNSHIFTED = Heatmap(tiles=[1], lines=[1])
 CLEAN = Damage(noise=0, blur=0)
 
 
-def render(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, damage: Damage, seed: int) -> np.ndarray:
-    """One picture per board: uint8 (n, height, width), dark on white."""
+def render(
+    shape: Shape,
+    boards: np.ndarray,
+    glyphs: Glyphs,
+    heatmap: Heatmap,
+    damage: Damage,
+    seed: int,
+    corners: Sequence[int] | None = None,
+) -> np.ndarray:
+    """One picture per board: uint8 (n, height, width), dark on white.
+
+    `corners` has the pixel at which an unshifted mark starts in each row, and likewise in each column.
+    """
+    corners = corners or usual_corners(shape)
     # Two streams, so that adding noise leaves every mark where it was.
     placing, noising = np.random.default_rng(seed).spawn(2)
     images = np.empty((len(boards), *image_size(shape)), np.uint8)
     for start in range(0, len(boards), _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        drawn = _draw(shape, boards[chunk], glyphs, heatmap, placing)
+        drawn = _draw(shape, boards[chunk], glyphs, heatmap, corners, placing)
         images[chunk] = _damage(drawn, damage, noising)
     return images
+
+
+def usual_corners(shape: Shape) -> list[int]:
+    return [MARK_START + PITCH * index for index in range(max(shape.rows, shape.cols))]
 
 
 def render_plain(shape: Shape, boards: np.ndarray, glyphs: Glyphs) -> np.ndarray:
@@ -64,7 +81,9 @@ def render_plain(shape: Shape, boards: np.ndarray, glyphs: Glyphs) -> np.ndarray
     return render(shape, boards, Glyphs(*(pool[:1] for pool in glyphs)), UNSHIFTED, CLEAN, seed=0)
 
 
-def _draw(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, rng: np.random.Generator) -> np.ndarray:
+def _draw(
+    shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, corners: Sequence[int], rng: np.random.Generator
+) -> np.ndarray:
     height, width = image_size(shape)
     # The margin catches whatever is shifted over the edge.
     canvas = np.full((len(boards), height + 2 * MAX_SHIFT, width + 2 * MAX_SHIFT), 255, np.uint8)
@@ -88,8 +107,8 @@ def _draw(shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, rn
     for cell, (row, col) in enumerate(np.ndindex(shape.rows, shape.cols)):
         for side, pool in ((X, glyphs.x), (O, glyphs.o)):
             which = np.flatnonzero(boards[:, cell] == side)
-            top = shifted(MARK_START + PITCH * row, heatmap.tiles, len(which))
-            left = shifted(MARK_START + PITCH * col, heatmap.tiles, len(which))
+            top = shifted(corners[row], heatmap.tiles, len(which))
+            left = shifted(corners[col], heatmap.tiles, len(which))
             stamp(which, pool, top, left)
     return canvas[:, MAX_SHIFT:-MAX_SHIFT, MAX_SHIFT:-MAX_SHIFT]
 

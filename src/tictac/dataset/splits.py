@@ -13,13 +13,15 @@ from tictac.game.board import encode
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 
-TRAIN, VALIDATION, TEST = range(len(PARTS))
+TRAIN, VALIDATION, TEST, UNUSED = range(len(PARTS) + 1)
 
 
 class SplitSettings(Settings):
     by: Literal["image", "position", "symmetry", "glyph"]
     validation: float = Field(gt=0, lt=1)
     test: float = Field(gt=0, lt=1)
+    stratify: bool  # whether each part gets the same shares of the labels
+    train_images: int | None = Field(ge=2)  # None for all
 
     @model_validator(mode="after")
     def _leaves_training_data(self) -> Self:
@@ -29,18 +31,30 @@ class SplitSettings(Settings):
 
 
 def split_images(examples: Examples, held_out: np.ndarray, settings: SplitSettings, seed: int) -> np.ndarray:
-    """The part of each image, stratified by label. `held_out` marks images with held-out glyphs."""
+    """The part of each image, or UNUSED. `held_out` marks images with held-out glyphs."""
+    parts = _divide(examples, held_out, settings, seed)
+    if settings.train_images is not None:
+        # One order serves every size, so that a smaller training set is part of each larger one.
+        train = np.random.default_rng(seed).permutation(np.flatnonzero(parts == TRAIN))
+        if settings.train_images > len(train):
+            raise InputError(f"split.train_images = {settings.train_images}: should be null or at most {len(train)}")
+        parts[train[settings.train_images :]] = UNUSED
+    return parts
+
+
+def _divide(examples: Examples, held_out: np.ndarray, settings: SplitSettings, seed: int) -> np.ndarray:
+    strata = examples.labels if settings.stratify else np.zeros_like(examples.labels)
     if settings.by == "glyph":
         if not held_out.any():
             raise InputError('split.by = "glyph": needs render.held_out_glyphs to be at least 1')
-        return _parts(examples.labels, np.flatnonzero(held_out), settings.validation, seed)
+        return _parts(strata, np.flatnonzero(held_out), settings.validation, seed)
     groups = {
         "image": np.arange(len(examples)),
         "position": encode(examples.boards),
         "symmetry": symmetry_classes(examples.shape, examples.boards),
     }[settings.by]
     _, first, group_of_image = np.unique(groups, return_index=True, return_inverse=True)
-    labels = examples.labels[first]
+    labels = strata[first]
     test = _stratified_sample(labels, round(settings.test * len(labels)), seed)
     # Training gets the floor of its share, as in the paper.
     rest = len(labels) - len(test)

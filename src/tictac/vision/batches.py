@@ -35,6 +35,11 @@ class Batches:
         order = torch.arange(len(self.labels), device=self.labels.device)
         return (self.take(rows, augment=False) for rows in order.split(self.size))
 
+    def mixed(self) -> Iterator[Batch]:
+        """Every example once, in a random order, with the remainder spread over the batches."""
+        order = torch.randperm(len(self.labels), device=self.labels.device)
+        return (self.take(rows, augment=False) for rows in order.tensor_split(len(self)))
+
     def shuffled(self, augment: bool) -> Iterator[Batch]:
         order = torch.randperm(len(self.labels), device=self.labels.device)
         return (self.take(rows, augment) for rows in order.split(self.size)[: len(self)])

@@ -1,8 +1,11 @@
 """Where training runs, and in what precision."""
 
-import re
+import os
+import shutil
+import subprocess
 import sys
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,31 +31,46 @@ class Hardware:
 
 
 def pick_device(name: DeviceName) -> torch.device:
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
-    if present["cuda"] and name in ("auto", "cuda") and (problem := _missing_kernels()):
-        if name == "cuda":
-            raise InputError(f'device = "cuda": {problem}; install a build of torch for it, or use cpu')
-        print(f"note: {problem}, so it is not used", file=sys.stderr)
-        present["cuda"] = False
+    problem = _why_no_cuda() if name in ("auto", "cuda") else None
+    if problem and name == "cuda":
+        raise InputError(f'device = "cuda": {problem}')
+    if problem:
+        print(f"note: the GPU is not used: {problem}", file=sys.stderr)
+    present = {"cuda": torch.cuda.is_available() and not problem, "mps": torch.backends.mps.is_available(), "cpu": True}
     usable = [kind for kind, found in present.items() if found]
     if name != "auto" and name not in usable:
         raise InputError(f'device = "{name}": not available here; use auto or {" or ".join(usable)}')
     return torch.device(usable[0] if name == "auto" else name)
 
 
-def _missing_kernels() -> str | None:
-    """torch calls a GPU available even if it was built without code for it, as recent builds are for a V100."""
-    built = re.findall(r"(sm|compute)_(\d+)(\d)", " ".join(torch.cuda.get_arch_list()))
-    if not built:  # an AMD build, which names its targets otherwise
+def _why_no_cuda() -> str | None:
+    """Why torch cannot use this machine's NVIDIA card, and the remedy. None if it can, or if there is no card."""
+    another_build = "install the build of torch that pytorch.org/get-started gives for this card and driver"
+    if torch.cuda.is_available():
+        try:  # torch calls a GPU available even if it was built without code for it, as recent builds are for a V100
+            torch.ones(1, device="cuda").add(1).item()
+        except RuntimeError as error:
+            return f"torch {torch.__version__} cannot run on it ({str(error).splitlines()[0]}); {another_build}"
         return None
-    major, minor = torch.cuda.get_device_capability()
-    for kind, built_major, built_minor in built:
-        old_enough = (int(built_major), int(built_minor)) <= (major, minor)
-        # Machine code (sm) runs within its own generation only; the driver compiles the other for any later one.
-        if old_enough and (kind == "compute" or int(built_major) == major):
-            return None
-    targets = ", ".join(torch.cuda.get_arch_list())
-    return f"torch {torch.__version__} has kernels for {targets}, and none for this GPU (sm_{major}{minor})"
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return None  # hidden on purpose
+    if not (card := _nvidia_card()):
+        return None
+    if torch.version.cuda is None:
+        return f"torch {torch.__version__} was built without CUDA, and this machine has an {card}; {another_build}"
+    return f"torch's CUDA {torch.version.cuda} does not start on this {card}; update the driver, or {another_build}"
+
+
+def _nvidia_card() -> str | None:
+    """The first card and its driver, by the driver's own tool."""
+    if not (tool := shutil.which("nvidia-smi")):
+        return None
+    query = [tool, "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    listed = subprocess.run(query, capture_output=True, text=True)
+    if listed.returncode or not listed.stdout.strip():
+        return None
+    name, _, driver = listed.stdout.splitlines()[0].rpartition(", ")
+    return f"NVIDIA {name.removeprefix('NVIDIA ')} with driver {driver}"
 
 
 def hardware_for(device: torch.device, precision: Precision) -> Hardware:
@@ -66,11 +84,18 @@ def hardware_for(device: torch.device, precision: Precision) -> Hardware:
     return Hardware(device, dtype)
 
 
-def exact_convolutions(device: torch.device) -> AbstractContextManager:
-    """Left alone, cuDNN rounds float32 to TF32's ten bits, and may pick algorithms whose sums vary by run."""
-    if device.type != "cuda":
-        return nullcontext()
-    return torch.backends.cudnn.flags(enabled=True, benchmark=False, deterministic=True, allow_tf32=False)
+@contextmanager
+def exact_arithmetic(device: torch.device) -> Iterator[None]:
+    """Left alone, a GPU may round float32 to TF32's ten bits, and cuDNN may pick algorithms whose sums vary by run."""
+    cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
+    wanted = [(cudnn, "benchmark", False), (cudnn, "deterministic", True)]
+    # Not `allow_tf32`, which raises once anybody has used these newer settings.
+    wanted += [(operation, "fp32_precision", "ieee") for operation in (cudnn.conv, cudnn.rnn, matmul)]  # type: ignore[attr-defined]
+    with ExitStack() as restore:
+        for owner, setting, value in wanted if device.type == "cuda" else ():
+            restore.callback(setattr, owner, setting, getattr(owner, setting))
+            setattr(owner, setting, value)
+        yield
 
 
 def layout_for(device: torch.device) -> torch.memory_format:

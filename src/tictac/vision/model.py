@@ -15,6 +15,7 @@ from tictac.core.tensor_file import Arrays, read_arrays, write_arrays
 from tictac.game.board import Shape
 from tictac.vision.device import layout_for
 
+TIMM = "timm/"  # starts the name of an architecture that is one of that library's backbones
 _EXTRA = "extra."
 
 
@@ -34,15 +35,22 @@ class Blueprint(Settings):
     options: dict[str, int]
 
 
-Architectures = Mapping[str, Callable[[Blueprint], nn.Module]]
+Architectures = Mapping[str, Callable[[Blueprint], nn.Module]]  # by family
+
+
+def family_of(architecture: str) -> str:
+    """All of timm's backbones are built by one function, and each other architecture by its own."""
+    return f"{TIMM}NAME" if architecture.startswith(TIMM) else architecture
 
 
 @dataclass(frozen=True)
 class Hints:
     """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
 
+    steps_are_alike: bool = True  # False if its forward pass may branch, or draw random numbers outside torch
     early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
+    pretrained_part: str = ""  # the module that published weights are for, if that is not the whole network
 
 
 def hints_of(network: nn.Module) -> Hints:
@@ -99,7 +107,9 @@ class Model:
     def build(cls, blueprint: Blueprint, architectures: Architectures, seed: int) -> "Model":
         # Weights are drawn on the CPU. `torch.manual_seed` would reseed the caller's GPUs as well.
         torch.default_generator.manual_seed(seed)
-        network = architectures[blueprint.architecture](blueprint)
+        network = architectures[family_of(blueprint.architecture)](blueprint)
+        if blueprint.options.get("paper_is_one"):
+            network.register_forward_pre_hook(lambda _, inputs: 1 - inputs[0], prepend=True)
         return cls(blueprint, network.to(memory_format=torch.channels_last))
 
     @property
@@ -115,7 +125,7 @@ class Model:
     def load(cls, path: Path, architectures: Architectures) -> "Model":
         arrays, header = read_arrays(path, "network")
         blueprint = Blueprint(**header["blueprint"])
-        if blueprint.architecture not in architectures:
+        if family_of(blueprint.architecture) not in architectures:
             raise InputError(f"{path}: unknown architecture '{blueprint.architecture}'")
         extras = {name.removeprefix(_EXTRA): arrays.pop(name) for name in list(arrays) if name.startswith(_EXTRA)}
         with torch.random.fork_rng(devices=[]):

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tictac.vision.device import exact_convolutions
+from tictac.vision.device import exact_arithmetic
 from tictac.vision.model import to_ink
 
 
@@ -30,7 +30,7 @@ def predict_ink(network: nn.Module, batches: Iterable[Tensor]) -> Prediction:
     """In full precision, on the device that holds the network."""
     device = next(network.eval().parameters()).device
     verdicts, boards = [], []
-    with exact_convolutions(device):
+    with exact_arithmetic(device):
         for ink in batches:
             verdict, cells = network(ink.to(device))
             verdicts.append(verdict.softmax(1))

@@ -5,16 +5,23 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-from huggingface_hub.errors import EntryNotFoundError, HFValidationError, RepositoryNotFoundError, RevisionNotFoundError
+from huggingface_hub.errors import (
+    EntryNotFoundError,
+    HFValidationError,
+    LocalEntryNotFoundError,
+    RepositoryNotFoundError,
+    RevisionNotFoundError,
+)
 from safetensors.torch import load_file
-from torch import Tensor, load
+from torch import Tensor, load, nn
 from torchvision.models import get_weight
 
 from tictac.core.errors import InputError
 from tictac.core.paths import require_readable
-from tictac.vision.model import Model, head_layers
+from tictac.vision.model import TIMM, Model, head_layers, hints_of
 
 _WAYS_OUT = (
     "give a Hugging Face repository or a torchvision weights name that this machine can reach, "
@@ -22,8 +29,13 @@ _WAYS_OUT = (
 )
 
 
-# A repository's owner can replace its files, so the one that our results rest on is fixed at a commit.
-_REVISIONS = {"timm/resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef"}
+# A repository's owner can replace its files, so those that our results rest on are fixed at a commit.
+_REVISIONS = {
+    "timm/resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef",
+    "timm/resnet50.tv_in1k": "78f3ecfdb38e06d9b8397f662e7ab8fee96026fa",
+    "timm/tf_efficientnetv2_s.in21k_ft_in1k": "ea9abc143ea2b9d8e1ec1de277bce02149b9cf0e",
+    "timm/tf_efficientnetv2_m.in21k_ft_in1k": "631698f40fee81ab20478c0724337f1b21c06b28",
+}
 _HUB_FILE = "model.safetensors"
 _TORCH_ENDINGS = (".pt", ".pth", ".bin")
 
@@ -32,18 +44,36 @@ def load_pretrained(model: Model, source: str, key: str) -> None:
     """Fill every layer but the head from `source`. `key` names the setting in messages."""
     with _naming_the_ways_out(source, key):
         weights = _fetch(source)
+    part = hints_of(model.network).pretrained_part
+    network = model.network.get_submodule(part)
     heads = tuple(f"{name}." for name in head_layers(model.network))
-    state = model.network.state_dict()
-    for name in state:
-        if name.startswith(heads) or name.endswith("num_batches_tracked"):
-            continue
-        if getattr(weights.get(name), "shape", None) != state[name].shape:
-            raise InputError(
-                f'{key} = "{source}": does not fit {model.blueprint.architecture} at {name}; '
-                "give weights for that architecture under torchvision's key names, or null"
-            )
-        state[name] = weights[name]
-    model.network.load_state_dict(state)
+    shapes = {name: value.shape for name, value in network.state_dict().items()}
+
+    def refuse(name: str) -> NoReturn:
+        names = "timm's" if model.blueprint.architecture.startswith(TIMM) else "torchvision's"
+        raise InputError(
+            f'{key} = "{source}": does not fit {model.blueprint.architecture} at {name}; '
+            f"give weights for that architecture under {names} key names, or null"
+        )
+
+    # A published head is for other classes. timm says which layer that is, and elsewhere it stands where ours does.
+    left_out = _published_heads(network) if part else heads
+    given = {name: value for name, value in weights.items() if not name.startswith(left_out)}
+    for name in given:
+        if name in shapes and getattr(given[name], "shape", None) != shapes[name]:
+            refuse(name)
+    # The library's own loading, since it also renames the keys of its older files.
+    missing, unused = network.load_state_dict(given, strict=False)
+    if len({name.rpartition(".")[0] for name in unused}) == 1 and max(given[name].ndim for name in unused) == 2:
+        unused = []  # one linear layer is a head under another name
+    for name in (*unused, *(name for name in missing if not name.startswith(left_out))):
+        if not name.endswith("num_batches_tracked"):
+            refuse(name)
+
+
+def _published_heads(backbone: nn.Module) -> tuple[str, ...]:
+    named = backbone.pretrained_cfg["classifier"]  # type: ignore[index]
+    return tuple(f"{name}." for name in ([named] if isinstance(named, str) else named))
 
 
 def check_source(source: str, key: str) -> None:
@@ -75,8 +105,14 @@ def _naming_the_ways_out(source: str, key: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # three libraries and a network, each with failures of its own
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise InputError(f'{key} = "{source}": cannot be had ({reason}); {_WAYS_OUT}') from None
+        raise InputError(f'{key} = "{source}": cannot be had ({_reason(error)}); {_WAYS_OUT}') from None
+
+
+def _reason(error: BaseException) -> str:
+    """The hub gives a status, an empty line, and then why. If it refuses outright, that is only the error's cause."""
+    if isinstance(error, LocalEntryNotFoundError) and error.__cause__:
+        error = error.__cause__
+    return " ".join([line for line in str(error).splitlines() if line.strip()][:3]) or type(error).__name__
 
 
 def _local_file(source: str) -> Path | None:

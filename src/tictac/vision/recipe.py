@@ -13,6 +13,8 @@ from tictac.vision.model import Blueprint
 _WARM_UP = 0.15
 
 BestBy = Literal["loss", "accuracy", "last"]
+# What the authors' notebook does and their paper does not mention. params.yaml explains each.
+Quirk = Literal["paper_is_one", "uniform_start", "stochastic_depth", "validate_in_training_mode"]
 
 
 class Late(Settings):
@@ -49,6 +51,9 @@ class Recipe(Settings):
     def options(self) -> dict[str, int]:
         return {}
 
+    def patience_in(self, phase: str) -> int | None:
+        return self.patience
+
     def blueprint(self, board: Shape) -> Blueprint:
         return Blueprint(
             architecture=self.architecture, board=board, reads_cells=self.cell_loss > 0, options=self.options()
@@ -68,6 +73,15 @@ class FineTuning(Recipe):
     weights: str | None = Field(min_length=1)
     head_epochs: int = Field(ge=0)
     head_learning_rate: float = Field(gt=0, le=LARGEST)
+    head_patience: int | None = Field(ge=1)  # None means `patience`
+    steps_per_epoch: int | None = Field(ge=1, le=10**7)  # None means one pass over the training images
+    quirks: list[Quirk]
+
+    def options(self) -> dict[str, int]:
+        return {quirk: 1 for quirk in self.quirks if quirk != "validate_in_training_mode"}
+
+    def patience_in(self, phase: str) -> int | None:
+        return (self.head_patience if phase == "head" else None) or self.patience
 
     def phases(self) -> list["Phase"]:
         if self.weights is None or self.head_epochs == 0:

@@ -1,6 +1,7 @@
 """Teaching a network to say who is winning, by a recipe."""
 
 from collections.abc import Iterator
+from itertools import chain, count, islice
 
 import numpy as np
 import torch
@@ -15,7 +16,7 @@ from tictac.vision.device import hardware_for
 from tictac.vision.focus import Focus
 from tictac.vision.loop import Schedule, TrainingLoop
 from tictac.vision.model import head_layers, hints_of
-from tictac.vision.recipe import Late, Recipe
+from tictac.vision.recipe import FineTuning, Late, Recipe
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -48,15 +49,18 @@ class Trainer(TrainingLoop[Batch]):
         seed: int,
         name: str,
     ) -> None:
-        self.recipe = recipe
-        self.train, self.validation = Batches(train, recipe.batch, device), Batches(validation, 256, device)
+        self.recipe, self.steps_are_alike = recipe, hints_of(network).steps_are_alike
+        quirks, steps = (recipe.quirks, recipe.steps_per_epoch) if isinstance(recipe, FineTuning) else ([], None)
+        self._validates_in_training_mode = "validate_in_training_mode" in quirks
+        self.train = Batches(train, recipe.batch, device)
+        self.validation = Batches(validation, recipe.batch if self._validates_in_training_mode else 256, device)
         self.class_weights = torch.as_tensor(class_weights(train.labels)).to(device)
         # A user's network may come with layers that are meant to stay as they are.
         self._always_frozen = {key for key, parameter in network.named_parameters() if not parameter.requires_grad}
         super().__init__(
             network,
             phases=recipe.phases(),
-            steps_per_epoch=len(self.train),
+            steps_per_epoch=steps or len(self.train),
             clip=recipe.clip,
             hardware=hardware_for(device, recipe.precision),
             seed=seed,
@@ -96,9 +100,11 @@ class Trainer(TrainingLoop[Batch]):
     def batches(self, phase: Schedule, epoch: int) -> Iterator[Batch]:
         late, augment = self._late(phase), self.recipe.augment
         if not (late and late.focus):
-            return self.train.shuffled(augment)
+            passes = (self.train.shuffled(augment) for _ in count())
+            return islice(chain.from_iterable(passes), self.steps_per_epoch)
         # Lazily, so that each draw knows how the batch before it went.
-        return (self.train.take(self.focus.draw(self.train.size, late.focus), augment) for _ in range(len(self.train)))
+        draws = (self.focus.draw(self.train.size, late.focus) for _ in range(self.steps_per_epoch))
+        return (self.train.take(rows, augment) for rows in draws)
 
     def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
@@ -118,7 +124,7 @@ class Trainer(TrainingLoop[Batch]):
         return best_epoch(history, self.recipe.best_by) == len(history) - 1
 
     def stops_early(self, rows: History) -> bool:
-        patience, enough = self.recipe.patience, self.recipe.stop_at
+        patience, enough = self.recipe.patience_in(rows[-1]["phase"]), self.recipe.stop_at
         if enough and rows[-1]["validation_accuracy"] >= enough:
             return True
         if not patience:
@@ -146,9 +152,11 @@ class Trainer(TrainingLoop[Batch]):
     @torch.no_grad()
     def _validate(self) -> tuple[float, float]:
         """The loss and the accuracy of the verdict alone."""
-        self.network.eval()
+        self.network.train(self._validates_in_training_mode)
+        # In training mode batch norm goes by the batch, which then has to be a fair sample.
+        batches = self.validation.mixed() if self._validates_in_training_mode else self.validation.in_order()
         with self.hardware.autocast():
-            logits = torch.cat([self.network(batch.ink).verdict for batch in self.validation.in_order()]).float()
-        labels = self.validation.labels
+            answers = [(self.network(batch.ink).verdict.float(), batch.labels) for batch in batches]
+        logits, labels = map(torch.cat, zip(*answers, strict=True))
         right = int((logits.argmax(1) == labels).sum())
         return self._verdict_loss(logits, labels).item(), right / len(labels)

@@ -7,13 +7,13 @@ import torch
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, read_header
 from tictac.vision.model import Blueprint, Model, set_weights
-from tictac.vision.networks import cnn, effnet, own, resnet, thinker, transformer
+from tictac.vision.networks import any_backbone, cnn, effnet, own, resnet, thinker
 
 ARCHITECTURES = {
     **cnn.ARCHITECTURES,
     **resnet.ARCHITECTURES,
     **effnet.ARCHITECTURES,
-    **transformer.ARCHITECTURES,
+    **any_backbone.ARCHITECTURES,
     **thinker.ARCHITECTURES,
 }
 

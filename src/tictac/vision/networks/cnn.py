@@ -17,9 +17,10 @@ def paper_cnn(blueprint: Blueprint) -> nn.Module:
         *(nn.Linear(1024, 512), nn.ReLU(), nn.Dropout(0.3)),
         Heads(512, blueprint),
     )
+    kaiming = nn.init.kaiming_uniform_ if blueprint.options.get("uniform_start") else nn.init.kaiming_normal_
     for layer in network:
         if isinstance(layer, nn.Conv2d | nn.Linear):
-            nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+            kaiming(layer.weight, nonlinearity="relu")
     # With the first layer frozen, the second, which is two thirds of the work, need not pass a gradient back.
     network.hints = Hints(early_layers=("0",), soft_start=_quiet_heads)  # type: ignore[assignment]
     return network

@@ -18,8 +18,8 @@ from tictac.core.settings import LARGEST, Amount
 from tictac.game.board import Shape
 from tictac.game.layout import image_size
 from tictac.vision.device import Precision
-from tictac.vision.model import Blueprint, Model, Output, weights_of
-from tictac.vision.recipe import BestBy, FineTuning
+from tictac.vision.model import Blueprint, Hints, Model, Output, weights_of
+from tictac.vision.recipe import BestBy, FineTuning, Quirk
 
 FOLDER = "own"
 _CELL_LOSS = 3.0
@@ -38,6 +38,9 @@ class OwnRecipe(FineTuning):
     weights: str | None = Field(None, min_length=1)
     head_epochs: int = Field(0, ge=0)
     head_learning_rate: float = Field(0.001, gt=0, le=LARGEST)
+    head_patience: int | None = Field(None, ge=1)
+    steps_per_epoch: int | None = Field(None, ge=1, le=10**7)
+    quirks: list[Quirk] = []
     epochs: int = Field(10, ge=1)
     learning_rate: float = Field(0.003, gt=0, le=LARGEST)
     schedule: Literal["one_cycle", "constant"] = "one_cycle"
@@ -89,6 +92,7 @@ def build_own(file: str, board: Shape, seed: int, project: Path = Path()) -> Mod
         network.register_forward_hook(lambda _, inputs, answer: _as_output(answer, len(inputs[0]), board, path))
         # This first call also gives any lazy layer its weights.
         reads_cells = network.eval()(torch.zeros(2, *image_shape)).cells is not None
+    network.hints = Hints(steps_are_alike=False)  # type: ignore[assignment]
     return Model(Blueprint(architecture=file, board=board, reads_cells=reads_cells, options={}), network)
 
 

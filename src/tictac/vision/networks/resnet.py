@@ -6,8 +6,7 @@ from torchvision.models.resnet import Bottleneck
 
 from tictac.vision.model import Blueprint, Heads, Hints, accept_grey
 from tictac.vision.networks.small_maps import skip_dead_taps
-
-_FILTER_LENGTH = 0.7
+from tictac.vision.networks.soft_start import keep_only_the_filters
 
 
 def resnet50(blueprint: Blueprint) -> nn.Module:
@@ -18,13 +17,7 @@ def resnet50(blueprint: Blueprint) -> nn.Module:
 
 
 def _restart_around_the_filters(network: nn.Module) -> None:
-    """Keep the pretrained filters, but not the scales and shifts that were fitted to large photographs."""
-    for layer in network.modules():
-        if isinstance(layer, nn.BatchNorm2d):
-            layer.reset_parameters()
-        elif isinstance(layer, nn.Conv2d):
-            # Batch norm follows, so this changes no output. But Adam's steps turn a short filter faster.
-            layer.weight.data *= _FILTER_LENGTH / layer.weight.data.flatten(1).norm(dim=1).mean()
+    keep_only_the_filters(network)
     for block in network.modules():
         if isinstance(block, Bottleneck) and block.downsample is None:
             nn.init.zeros_(block.bn3.weight)  # the block starts as the identity, so the network starts shallow

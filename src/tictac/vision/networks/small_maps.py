@@ -74,9 +74,11 @@ class SmallMapConv(nn.Conv2d):
     def _reach(self, side: int) -> Tensor:
         """Along one axis, 1 where a tap joins an input to an output: (outputs, inputs, taps)."""
         inputs = torch.arange(side)
-        centres = inputs[:: self.stride[0]]  # the input that each output stands on
-        offsets = torch.arange(self.kernel_size[0]) - self.kernel_size[0] // 2  # of each tap from the centre
-        return (inputs[:, None] - centres[:, None, None] == offsets).to(self.weight.dtype)
+        firsts = inputs[:: self.stride[0]] - self._padding_before(side)  # the input under each output's first tap
+        return (inputs[:, None] - firsts[:, None, None] == torch.arange(self.kernel_size[0])).to(self.weight.dtype)
+
+    def _padding_before(self, side: int) -> int:
+        return self.kernel_size[0] // 2
 
 
 class SmallMapNorm(nn.BatchNorm2d):
@@ -95,10 +97,21 @@ class SmallMapNorm(nn.BatchNorm2d):
         """The library's check would refuse the vector."""
 
 
+def _suits_small_map_conv(layer: nn.Conv2d) -> bool:
+    """Any other convolution would get wrong results from it, so it keeps the library's code."""
+    is_depthwise = layer.groups == layer.in_channels == layer.out_channels and layer.bias is None
+    return (
+        (layer.kernel_size, layer.padding) in (((1, 1), (0, 0)), ((3, 3), (1, 1)))
+        and (layer.dilation, layer.padding_mode) == ((1, 1), "zeros")
+        and layer.stride[0] == layer.stride[1]
+        and (layer.groups == 1 or is_depthwise)
+    )
+
+
 def skip_dead_taps(network: nn.Module) -> nn.Module:
     for layer in network.modules():
         # Changing the class keeps the layer's weights, names and place in the network.
-        if type(layer) is nn.Conv2d and layer.kernel_size[0] <= 3:
+        if type(layer) is nn.Conv2d and _suits_small_map_conv(layer):
             layer.__class__ = SmallMapConv
         elif type(layer) is nn.BatchNorm2d:
             layer.__class__ = SmallMapNorm
