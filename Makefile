@@ -7,7 +7,7 @@ BIN := .venv/bin
 endif
 READY := .venv/.installed
 
-.PHONY: setup repro test lint experiment apply ship docs
+.PHONY: setup repro test lint experiment apply restore ship docs
 
 setup: $(READY)
 
@@ -36,6 +36,9 @@ experiment: $(READY)
 
 apply: $(READY)
 	@$(BIN)/python -m workflow.apply "$$NAME"
+
+restore: $(READY)
+	@$(BIN)/python -m workflow.restore
 
 ship: $(READY)
 	@$(BIN)/python -m workflow.ship

@@ -1,5 +1,5 @@
-# A stage depends on its code through its file in data/fingerprints: a hash of the modules that it imports, without
-# comments and docstrings, and the pins of its libraries. `make repro` prefers the stages that stand first here.
+# A stage depends on its code through its file in data/fingerprints: a hash of each module that it imports, without
+# comments and docstrings, and the versions of its libraries. `make repro` prefers the stages that stand first here.
 vars:
   - own: {} # merged with params.yaml's, so that a file from before that section still runs
 
@@ -8,6 +8,8 @@ stages:
     cmd: python -m stages.fingerprint
     deps: # not all of src/, which holds the outputs of release/dvc.yaml
       - constraints.txt
+      - params.yaml
+      - ${render.glyphs}
       - own
       - stages
       - src/tictac/__init__.py
@@ -22,7 +24,9 @@ stages:
       - src/tictac/project
       - src/tictac/report
       - src/tictac/vision
-    outs: [data/fingerprints]
+    outs: # uncached, so that git holds the fingerprints and DVC never restores this stage instead of running it
+      - data/fingerprints: {cache: false}
+      - data/watched: {cache: false}
 
   enumerate:
     cmd: python -m stages.enumerate
@@ -64,16 +68,15 @@ stages:
       - data/fresh_images.safetensors
       - data/split.csv
       - ${qlearn.start_from}
-    outs: [data/checked.txt, models/own/recipes.json, models/learners/README.txt]
+    outs: [data/checked.txt, models/own/recipes.json, models/learners/rated.json]
 
   train_own:
     foreach: ${own}
     do:
-      cmd: python -m stages.train_own ${key}
+      cmd: python -m stages.train_own
       params: [seed, device, score_test, "own.${key}"]
       deps:
-        - data/fingerprints/train_own
-        - data/fingerprints/${item.file}
+        - data/fingerprints/train_own@${key}
         - data/checked.txt
         - data/images.safetensors
         - data/split.csv

@@ -95,12 +95,12 @@ resnet:
   late: null
 
 effnet:
-  architecture: efficientnet_v2_s # or efficientnet_v2_m
-  weights: null                   # ImageNet: EfficientNet_V2_S_Weights.IMAGENET1K_V1
-  head_epochs: 1
+  architecture: timm/tf_efficientnetv2_s   # or torchvision's layers: efficientnet_v2_s | efficientnet_v2_m
+  weights: timm/tf_efficientnetv2_s.in21k_ft_in1k
+  head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 9
+  epochs: 8
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle

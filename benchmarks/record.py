@@ -10,6 +10,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from tictac.core.whole_files import replacing
+
 FOLDER = Path("metrics/studies/benchmarks")
 
 Row = Mapping[str, object]
@@ -27,8 +29,7 @@ def record(name: str, rows: Sequence[Row]) -> None:
         "uncommitted_edits": bool(edits),
         "command": shlex.join(["python", *sys.orig_argv[1:]]),
     }
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    with (path := FOLDER / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+    with replacing(path := FOLDER / f"{name}.csv") as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *origin], lineterminator="\n")
         writer.writeheader()
         writer.writerows({**row, **origin} for row in rows)

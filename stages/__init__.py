@@ -7,18 +7,20 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
+ROOT = Path(__file__).resolve().parent.parent
 # In a copy made by `dvc exp run --temp`, an editable install would point at the original's code.
-sys.path.insert(0, str(Path(__file__).parent.parent / "src"))
+sys.path.insert(0, str(ROOT / "src"))
 
-from stages.guards import require_fresh_stage  # noqa: E402
+from stages.guards import guard_this_process  # noqa: E402
+from tictac.core.console import escape_what_cannot_be_encoded, printable_lines  # noqa: E402
 from tictac.core.errors import InputError, describe_os_error  # noqa: E402
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     if isinstance(error, InputError):
-        print(f"error: {error}", file=sys.stderr)
+        print(printable_lines(f"error: {error}"), file=sys.stderr)
     elif isinstance(error, OSError) and error.filename:
-        print(f"error: {describe_os_error(error)}", file=sys.stderr)
+        print(printable_lines(f"error: {describe_os_error(error)}"), file=sys.stderr)
     elif isinstance(error, KeyboardInterrupt):
         print("interrupted", file=sys.stderr)
     else:
@@ -34,8 +36,9 @@ def _keep_freed_memory() -> None:
 
 
 sys.excepthook = _report
+escape_what_cannot_be_encoded()
 # A notebook passes on its own backend, which this environment may lack. Stages only ever draw to files.
 os.environ["MPLBACKEND"] = "agg"
 if platform.libc_ver()[0] == "glibc":
     _keep_freed_memory()
-require_fresh_stage()
+guard_this_process(ROOT)

@@ -9,6 +9,7 @@ import torch
 
 from stages import params
 from tictac.core.seeds import derive_seed
+from tictac.core.whole_files import write_text
 from tictac.photo.cell_reader import CellReader
 from tictac.photo.finder import Finder
 from tictac.photo.layers import load_network
@@ -31,7 +32,7 @@ def main() -> None:
     calibration.save(SHIPPED / "calibration.safetensors")
     reader = replace(reader, calibration=calibration)
     tested = try_on_scenes(reader, Dice(derive_seed(seed, "calibration test")), scenes)
-    Path("release/reader.json").write_text(json.dumps({"reader": reliability(tested)}, indent=2) + "\n", newline="\n")
+    write_text(Path("release/reader.json"), json.dumps({"reader": reliability(tested)}, indent=2) + "\n")
 
 
 if __name__ == "__main__":

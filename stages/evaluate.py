@@ -57,7 +57,9 @@ def main() -> None:
         "thinker": params.read("thinker", ThinkerRecipe).model_dump(),
     }
     own = json.loads(files.OWN_RECIPES.read_text("utf-8"))
-    recipes |= {name: recipe | {"architecture": recipe["file"]} for name, recipe in own.items()}
+    recipes |= {
+        name: recipe | {"architecture": recipe["file"] or recipe["architecture"]} for name, recipe in own.items()
+    }
     labelling, device = params.read("label", LabelSettings), pick_device(params.read("device", DeviceName))
     published = json.loads(Path("assets/published/vision.json").read_text())
     models = {name: load_model(files.model_path(f"own/{name}" if name in own else name)) for name in recipes}

@@ -49,8 +49,8 @@ def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFr
     parts, device = read_parts(files.SPLIT, len(examples)), pick_device(params.read("device", DeviceName))
     train, validation = (examples[parts == part] for part in ("train", "validation"))
     reader = ReaderTrainer(train, validation, epochs=reader_epochs, device=device, seed=seed)
-    with checkpoint_folder("reader", reader_epochs, seed, device, train.images, train.boards) as folder:
-        reader.fit(folder / "last.safetensors")
+    folder = checkpoint_folder("reader", reader_epochs, seed, device, train.images, train.boards)
+    reader.fit(folder / "last.safetensors")
 
     fresh = fresh[np.unique(encode(fresh.boards), return_index=True)[1]]
     game, read, (positions, labels) = LineGame.of(fresh.shape), reader.read(fresh.images), solved(fresh.shape)

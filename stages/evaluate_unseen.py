@@ -55,22 +55,22 @@ def main() -> None:
     examples, fresh, position_of_image, heuristic = load()
     folds = folds_of(fresh, settings, seed)
     answers = {column: np.zeros(len(fresh), int) for column in ("fold", "predicted", "plain", "commonest")}
-    with checkpoint_folder("unseen", settings, seed, device, *vars(examples).values()) as folder:
-        for fold, parts in enumerate(folds):
-            train, validation = (examples[parts[position_of_image] == part] for part in (TRAIN, VALIDATION))
-            test = parts == TEST
-            answers["fold"][test] = fold
-            answers["commonest"][test] = np.bincount(train.labels).argmax()
-            for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
-                print(f"Fold {fold + 1} of {len(folds)}: {architecture}", flush=True)
-                recipe = settings.model_copy(update={"architecture": architecture})
-                own_seed = derive_seed(seed, fold, architecture)
-                network = Model.build(recipe.blueprint(fresh.shape), ARCHITECTURES, own_seed).network
-                trainer = Trainer(
-                    network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
-                )
-                trainer.fit(folder / f"{architecture}-{fold}.safetensors")
-                answers[column][test] = predict(network, fresh.images[test]).labels
+    folder = checkpoint_folder("unseen", settings, seed, device, *vars(examples).values())
+    for fold, parts in enumerate(folds):
+        train, validation = (examples[parts[position_of_image] == part] for part in (TRAIN, VALIDATION))
+        test = parts == TEST
+        answers["fold"][test] = fold
+        answers["commonest"][test] = np.bincount(train.labels).argmax()
+        for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
+            print(f"Fold {fold + 1} of {len(folds)}: {architecture}", flush=True)
+            recipe = settings.model_copy(update={"architecture": architecture})
+            own_seed = derive_seed(seed, fold, architecture)
+            network = Model.build(recipe.blueprint(fresh.shape), ARCHITECTURES, own_seed).network
+            trainer = Trainer(
+                network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
+            )
+            trainer.fit(folder / f"{architecture}-{fold}.safetensors")
+            answers[column][test] = predict(network, fresh.images[test]).labels
     facts = {
         "heuristic": heuristic,
         "minimax": fresh.labels,

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from tictac.core.csv_tables import write_csv
+from tictac.core.whole_files import write_text
 
 DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
 POSITIONS = DATA / "positions.safetensors"
@@ -17,6 +18,7 @@ DRAWING = DATA / "drawing.safetensors"
 SPLIT = DATA / "split.csv"
 OWN_RECIPES = MODELS / "own" / "recipes.json"  # by name, each of the user's networks with its defaults filled in
 LEARNERS = MODELS / "learners"  # the tables of the user's own learners
+RATED_LEARNERS = LEARNERS / "rated.json"  # those of them that a stage of dvc.yaml makes
 
 
 def model_path(name: str) -> Path:
@@ -25,11 +27,6 @@ def model_path(name: str) -> Path:
 
 def curve_path(name: str) -> Path:
     return METRICS / "curves" / f"{name}.csv"
-
-
-def write_text(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
 
 
 def write_metrics(name: str, metrics: dict[str, Any]) -> None:

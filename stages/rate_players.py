@@ -1,6 +1,8 @@
 """Rate every player exactly, beside the limits of the game."""
 
+import json
 from collections.abc import Iterator
+from pathlib import Path
 
 import pandas as pd
 
@@ -31,9 +33,12 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
     for name in ("selfplay", "unbeatable"):
         yield name, load_table(files.model_path(name))
     yield "dqn", DeepPlayer.load(files.model_path("dqn"))
-    for path in sorted(files.LEARNERS.glob("*.safetensors")):
+    rated = [Path(name) for name in json.loads(files.RATED_LEARNERS.read_text("utf-8"))]
+    for path in sorted(set(files.LEARNERS.glob("*.safetensors")) - set(rated)):
+        print(f"{path} is not rated, since no stage of dvc.yaml makes it")
+    for path in rated:
         if (table := load_table(path)).shape != positions.shape:
-            raise InputError(f"{path}: plays {table.shape}, not {positions.shape}; train it again or delete it")
+            raise InputError(f"{path}: plays {table.shape}, not {positions.shape}; train it for that board")
         yield f"own: {path.stem}", table
     if len(positions) <= MOST_POSITIONS_TO_DRAW:
         yield "vision", VisionPlayer.load(files.model_path("vision"))

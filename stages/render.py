@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from stages import files, params
-from stages.guards import require_whole_copy
 from tictac.core.seeds import derive_seed
 from tictac.core.tensor_file import write_arrays
 from tictac.dataset.glyphs import load_glyphs
@@ -16,7 +15,6 @@ def main() -> None:
     heatmap, settings = params.read("heatmap", Heatmap), params.read("render", RenderSettings)
     seed = derive_seed(params.read("seed", int), "render")
     labels = Labels.load(files.LABELS)
-    require_whole_copy(Path(settings.glyphs))
     glyphs = load_glyphs(Path(settings.glyphs), labels.shape)
     data = draw_data_set(labels, glyphs, heatmap, settings, seed)
     data.main.save(files.IMAGES)

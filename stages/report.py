@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from stages import files, params
 from tictac.core.csv_tables import read_csv
 from tictac.core.tensor_file import read_arrays
+from tictac.core.whole_files import replacing
 from tictac.dataset.render import Heatmap, chances, offsets
 from tictac.game.board import LABEL_NAMES, LineGame
 from tictac.game.examples import Examples
@@ -106,10 +107,10 @@ def generalist_test(examples: Examples) -> Figure:
 def save_figures(drawn: dict[str, Figure]) -> None:
     """As PNG beside the report, and as PDF for papers."""
     for folder, ending in ((files.METRICS / "figures", "png"), (files.DATA / "figures", "pdf")):
-        folder.mkdir(parents=True, exist_ok=True)
         for name, figure in drawn.items():
-            # Without a date, equal figures are equal files.
-            figure.savefig(folder / f"{name}.{ending}", dpi=100, metadata={"CreationDate": None})
+            with replacing(folder / f"{name}.{ending}") as partial:
+                # Without a date, equal figures are equal files.
+                figure.savefig(partial, dpi=100, metadata={"CreationDate": None})
 
 
 def main() -> None:

@@ -30,8 +30,8 @@ def main() -> None:
         }
 
     learner = DeepLearner(positions.shape, settings, device=device, seed=seed, observe=curve_point)
-    with checkpoint_folder("dqn", settings, positions.shape, seed, learner.hardware) as folder:
-        curve = pd.DataFrame(learner.fit(folder / "last.safetensors")).drop(columns="phase")
+    folder = checkpoint_folder("dqn", settings, positions.shape, seed, learner.hardware)
+    curve = pd.DataFrame(learner.fit(folder / "last.safetensors")).drop(columns="phase")
     curve.insert(0, "episodes", curve.pop("epoch") * settings.games_per_epoch)
     learner.player().save(files.model_path("dqn"))
     files.write_table(files.curve_path("dqn"), curve)

@@ -1,12 +1,12 @@
 """Copy the trained 3x3 agents and the glyphs into the package, if the committed settings are what trained them."""
 
-import shutil
 from pathlib import Path
 
 from stages import files
 from stages.committed import require_committed
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.core.whole_files import write_bytes
 from tictac.dataset.glyphs import Glyphs
 from tictac.project.params_file import parse
 
@@ -27,7 +27,7 @@ def main() -> None:
         if set(board.values()) != {3}:
             raise InputError(f"board = {board}: only 3×3 agents ship")
     for path in (*paths, files.model_path("generalist")):  # which suits any board
-        shutil.copyfile(path, SHIPPED / path.name)
+        write_bytes(SHIPPED / path.name, path.read_bytes())
     # The environments draw their images with these.
     pools, _ = read_arrays(files.DRAWING, "drawing")
     write_arrays(SHIPPED / "glyphs.safetensors", "glyphs", {name: pools[name] for name in Glyphs._fields})

@@ -25,8 +25,8 @@ def main() -> None:
 
     train, validation = (solve_lessons(parts[name], settings.positions, derive_seed(seed, name)) for name in parts)
     trainer = GeneralistTrainer(settings, train=train, validation=validation, device=device, seed=seed)
-    with checkpoint_folder("generalist", settings, seed, trainer.hardware) as folder:
-        curve = pd.DataFrame(trainer.fit(folder / "last.safetensors"))
+    folder = checkpoint_folder("generalist", settings, seed, trainer.hardware)
+    curve = pd.DataFrame(trainer.fit(folder / "last.safetensors"))
     save_generalist(trainer.network, files.model_path("generalist"))
     files.write_table(files.curve_path("generalist"), curve)
     files.write_metrics(

@@ -12,6 +12,7 @@ from torch import nn
 from stages import params
 from stages.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
+from tictac.core.whole_files import write_text
 from tictac.photo.layers import save_network
 from tictac.photo.training import Course, Grade, Lessons, School
 from tictac.vision.device import DeviceName, hardware_for, pick_device
@@ -27,8 +28,8 @@ def train_photo(name: str, kind: type[nn.Module], lessons: Lessons, grade: Grade
     torch.set_num_threads(1)  # the other cores make scenes
     torch.manual_seed(seed)
     school = School(kind(), lessons, grade, course, hardware, seed, workers, name)
-    with checkpoint_folder(name, course, seed, hardware) as folder:
-        history = school.fit(folder / "last.safetensors")
+    folder = checkpoint_folder(name, course, seed, hardware)
+    history = school.fit(folder / "last.safetensors")
     save_network(school.network, Path(f"src/tictac/shipped/{name}.safetensors"))
     metrics = {name: {"synthetic_right": round(history[-1]["validation_right"], 4)}}
-    Path(f"release/{name}.json").write_text(json.dumps(metrics, indent=2) + "\n", newline="\n")
+    write_text(Path(f"release/{name}.json"), json.dumps(metrics, indent=2) + "\n")

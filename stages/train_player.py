@@ -6,7 +6,6 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from stages import files, params
-from stages.guards import require_whole_copy
 from stages.training import build, fit
 from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import Glyphs, load_glyphs
@@ -22,9 +21,7 @@ def main() -> None:
     recipe = params.read("player", thinker.ThinkerRecipe)
     limit: int = params.read("render.max_positions", PositiveInt)
     positions = Positions.load(files.POSITIONS)
-    folder = Path(params.read("render.glyphs", str))
-    require_whole_copy(folder)
-    pools = load_glyphs(folder, positions.shape)
+    pools = load_glyphs(Path(params.read("render.glyphs", str)), positions.shape)
     glyphs = Glyphs(*(pool[:1] for pool in pools))
     ids = spread_sample(positions.codes, positions.shape.cells, limit, derive_seed(params.read("seed", int), "play"))
     boards = positions.boards(ids)

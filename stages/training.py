@@ -34,10 +34,10 @@ def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation:
     seed, device = seed_of(section), pick_device(params.read("device", DeviceName))
     if isinstance(recipe, FineTuning) and recipe.weights:
         load_pretrained(model, recipe.weights, f"{section}.weights")
-    inputs = [*weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
+    inputs = [model.sources, *weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
     trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section)
-    with checkpoint_folder(section, recipe, seed, trainer.hardware, *inputs) as folder:
-        history = trainer.fit(folder / "last.safetensors")
+    folder = checkpoint_folder(section, recipe, seed, trainer.hardware, *inputs)
+    history = trainer.fit(folder / "last.safetensors")
     files.write_table(files.curve_path(section.removeprefix("own.")), pd.DataFrame(history))
     best = history[best_epoch(history, recipe.best_by)]
     return {"validation_accuracy": best["validation_accuracy"], "best_epoch": best["epoch"]}

@@ -16,12 +16,18 @@ from tictac.game.positions import enumerate_positions  # noqa: E402
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-SLOWEST = ("test_workflow", "test_wider_board", "test_sweep")
+SLOWEST = ("test_workflow", "test_wider_board", "test_sweep", "test_origins")
 
 
 def pytest_collection_modifyitems(items):
     """The slowest files go first, so that no process is left alone with one at the end."""
     items.sort(key=lambda item: SLOWEST.index(item.path.stem) if item.path.stem in SLOWEST else len(SLOWEST))
+
+
+@pytest.fixture(autouse=True)
+def outside_the_checkout(tmp_path_factory, monkeypatch):
+    """In the checkout, an agent's name would mean whatever its user has trained there."""
+    monkeypatch.chdir(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(scope="session")
@@ -43,7 +49,9 @@ def glyphs():
 def draw(labels, glyphs):
     def draw(**changes):
         usual = {"images_per_position": 3, "fresh_per_position": 1, "max_positions": 5478, "held_out_glyphs": 0}
-        settings = RenderSettings(noise=0, blur=0, glyphs="", **usual | changes)
+        settings = RenderSettings(
+            **{"noise": 0, "blur": 0, "glyphs": "", "ink": 1, "mark_corners": None} | usual | changes
+        )
         heatmap = Heatmap(tiles=[0, 0.01, 0.14, 0.35, 0.35, 0.14, 0.01, 0], lines=[0, 0.1, 0.4, 0.4, 0.1, 0])
         return draw_data_set(labels, glyphs, heatmap, settings, seed=0)
 

@@ -7,10 +7,12 @@ from pathlib import Path
 
 import yaml
 
+from tictac.project.upgrade import upgraded
+
 ROOT = Path(__file__).parent.parent
 # Fixed, so that the known answers hold whatever is in the user's params.yaml.
 POINTS = {"turn_bonus": 5, "one_mark": 5, "two_marks": 10, "margin": 5}
-PARAMS = yaml.safe_load((ROOT / "tests" / "small_params.yaml").read_text())
+PARAMS = yaml.safe_load(upgraded((ROOT / "tests" / "small_params.yaml").read_text()))
 ENV = {
     **os.environ,
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
@@ -33,5 +35,5 @@ def run(*command, cwd, check=True, typed=None):
     return done
 
 
-def tictac(*arguments, cwd=ROOT, check=True, typed=None):
+def tictac(*arguments, cwd=None, check=True, typed=None):
     return run("tictac", *map(str, arguments), cwd=cwd, check=check, typed=typed)

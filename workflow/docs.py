@@ -7,6 +7,7 @@ A generated passage stands between `<!-- begin NAME -->` and `<!-- end -->`. `wo
 import re
 from pathlib import Path
 
+from tictac.core.whole_files import replacing, write_text
 from workflow.passages import PASSAGES
 from workflow.plots import PLOTS
 
@@ -24,10 +25,11 @@ def refreshed(page: str) -> str:
 def main() -> None:
     for path in pages():
         if (new := refreshed(old := path.read_text("utf-8"))) != old:
-            path.write_text(new, encoding="utf-8", newline="\n")
+            write_text(path, new)
             print(f"Rewrote {path}")
     for plot in PLOTS:
-        plot().savefig(f"docs/{plot.__name__}.png", dpi=150)
+        with replacing(Path(f"docs/{plot.__name__}.png")) as partial:
+            plot().savefig(partial, dpi=150)
 
 
 if __name__ == "__main__":

@@ -3,65 +3,61 @@
 Either way its results are written to metrics/studies/.
 """
 
+import re
 import shlex
-import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 
 from dvc.cli import parse_args
 
+from tictac.app.cli import app
+from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
 from tictac.core.study import FOLDER as STUDIES
+from tictac.core.study import require_replaceable_study
 from tictac.core.text_files import read_text
-from tictac.project.upgrade import upgrade_file
-from tictac.sweep.new_inputs import new_inputs
-from tictac.sweep.records import find_runs, has_edits, study_of
-from workflow.dvc_command import DVC, environment, opened_repo
+from tictac.project.git import Repository
+from tictac.project.params_file import refuse_decimal_commas
+from tictac.sweep.grid import run_one
+from tictac.sweep.plan import key_of
+from tictac.sweep.records import read_run, study_of
+from tictac.sweep.trial import Trial
 
 FOLDER = Path("experiments")
 
 
 def arguments_in(path: Path, network: str = "NETWORK") -> list[str]:
-    """`@FILE:cnn` stands for the arguments in that file of experiments/, with cnn in the place of NETWORK."""
+    """`@FILE:cnn` stands for the arguments in that file of experiments/, with cnn in the place of NETWORK.
+
+    They come first, without any setting that this file gives itself.
+    """
+    words = _words_in(path, network)
+    own, included = [word for word in words if not word.startswith("@")], []
+    for file, _, section in (word[1:].partition(":") for word in words if word.startswith("@")):
+        included += arguments_in(FOLDER / file, section)
+    replaced = {key_of(word) for word in own if "=" in word}
+    for index in reversed([index for index, word in enumerate(included) if "=" in word and key_of(word) in replaced]):
+        del included[index - 1 : index + 1]  # with its -S
+    return included + own
+
+
+def _words_in(path: Path, network: str) -> list[str]:
+    """As a shell cuts them, but a backslash is no escape: it may end a line, or part the folders of a path."""
+    text = re.sub(r"(?m)\\[ \t]*$", "", read_text(path).replace("NETWORK", network))
+    refuse_decimal_commas(text, str(path))
+    words = shlex.shlex(re.sub(r"\\(?=[\w.\\])", "/", text), posix=True)
+    words.whitespace_split, words.escape = True, ""
     try:
-        words = shlex.split(read_text(path).replace("NETWORK", network), comments=True)
+        return [word.replace("\n", " ") for word in words]  # a quoted list may run over lines, but not for Hydra
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
-    arguments = []
-    for word in words:
-        if word.startswith("@"):
-            file, _, section = word[1:].partition(":")
-            arguments += arguments_in(FOLDER / file, section)
-        else:
-            arguments.append(word.replace("\n", " "))  # a quoted list may run over lines, but Hydra takes it on one
-    return arguments
 
 
-def free_name(name: str) -> str:
-    """DVC refuses a name that is taken, and an earlier result should not be lost."""
-    taken = subprocess.run([*DVC, "exp", "list", "--name-only"], capture_output=True, text=True).stdout.split()
-    return next(free for number in count(1) if (free := name if number == 1 else f"{name}-{number}") not in taken)
-
-
-def run_in_a_copy(name: str, arguments: list[str]) -> int:
-    # The copy gets only what git knows, so a new glyph or network has to be taken along.
-    with opened_repo() as repo:
-        along = [f"--copy-paths={path}" for path in new_inputs(repo, arguments)]
-        commit, edited = repo.scm.get_rev(), bool(along) or has_edits(repo)
-    own_name = free_name(name)
-    command = ["exp", "run", "--temp", "--name", own_name, *along, *arguments]
-    if status := subprocess.call([*DVC, *command], env=environment()):
-        return status
-    asked = parse_args(command)
-    about = {"overrides": asked.set_param, "targets": asked.targets, "uncommitted_edits": edited}
-    with opened_repo() as repo:
-        if runs := [
-            run._replace(**about) for run in find_runs(repo, own_name) if (run.name, run.commit) == (own_name, commit)
-        ]:
-            study_of(repo, runs).save(STUDIES / f"{name}.csv")
-            print(f"Wrote {STUDIES / name}.csv. Compare it with: dvc metrics diff HEAD {own_name}")
-    return 0
+def trial_of(name: str, arguments: list[str]) -> Trial:
+    asked = parse_args(["exp", "run", *arguments])
+    spoken_for = {*asked.targets, *asked.set_param, "-S", "--set-param", "--temp"}
+    options = [word for word in arguments if word not in spoken_for and not word.startswith(("-S", "--set-param="))]
+    return Trial(name, tuple(asked.set_param), tuple(asked.targets), tuple(options))
 
 
 def main(name: str) -> int:
@@ -70,12 +66,16 @@ def main(name: str) -> int:
     if name not in known:
         print(f"error: NAME should be one of: {' '.join(known)}", file=sys.stderr)
         return 2
-    arguments = arguments_in(known[name])
-    upgrade_file()
-    if known[name].suffix != ".grid":
-        return run_in_a_copy(name, arguments)
-    sweep = ["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", "--runs", f"{STUDIES / name}.csv", *arguments]
-    return subprocess.call([sys.executable, "-c", "from tictac.app.cli import main; main()", *sweep], env=environment())
+    arguments, table = arguments_in(known[name]), STUDIES / f"{name}.csv"
+    if known[name].suffix == ".grid":
+        return app(["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", "--runs", str(table), *arguments])
+    require_replaceable_study("the table", table)
+    outlast_the_reader()
+    repository = Repository.around(Path())
+    experiment = run_one(repository, trial_of(name, arguments), show=sys.stdout.write)
+    study_of([read_run(repository, experiment)]).save(table)
+    print(f"Wrote {table}. Compare it with: dvc metrics diff HEAD {experiment.name}")
+    return 0
 
 
 if __name__ == "__main__":

@@ -6,18 +6,23 @@ the other with both. DVC still decides whether a stage runs, and records it; thi
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import psutil
+from filelock import FileLock, Timeout
 from joblib import cpu_count
 
+from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
+from tictac.project.fingerprints import FOLDER, WATCHED, changed_files, changed_libraries
 from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
 
@@ -88,10 +93,33 @@ def _stop_the_others(running: Collection[Future[bool]]) -> None:
     Only the stages are stopped, never DVC itself, which might be in the middle of writing the lock.
     """
     while wait(running, timeout=0.2).not_done:
-        for dvc in psutil.Process().children():
-            with suppress(psutil.NoSuchProcess):
-                for stage in dvc.children(recursive=True):
-                    stage.terminate()
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                # Not by its depth: on Windows each Python of an environment is the child of a launcher.
+                if "DVC_STAGE" in process.environ():
+                    process.terminate()
+
+
+@contextmanager
+def _the_only_rebuild() -> Iterator[None]:
+    """A second one waits, and then finds little or nothing left to do."""
+    lock = FileLock(Path(".dvc/tmp/rebuild.lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        print("Another rebuild is running in this folder. Waiting for it to end.", flush=True)
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _notice_what_dvc_cannot() -> None:
+    """A library that was installed since the fingerprints were taken, or on Windows a file in another folder."""
+    texts = [path.read_text("utf-8") for path in FOLDER.glob("[!.]*") if path.is_file()]
+    if any(changed_libraries(text, Path()) or changed_files(text, Path()) for text in texts):
+        shutil.rmtree(WATCHED, ignore_errors=True)  # an output of the stage that takes them
 
 
 def main() -> None:
@@ -101,11 +129,14 @@ def main() -> None:
     jobs = parser.parse_args().jobs
     if jobs < 1:
         parser.error("--jobs should be at least 1")
-    upgrade_file()
-    graph, start = stages_to_visit(), time.monotonic()
-    # A stage gets the same threads however many others are running, because their number changes how sums round.
-    if failed := run_all(graph, jobs, threads=max(1, cores // jobs)):
-        raise InputError(f"{' and '.join(failed)} failed; see above")
+    outlast_the_reader()
+    with _the_only_rebuild():
+        upgrade_file()
+        _notice_what_dvc_cannot()
+        graph, start = stages_to_visit(), time.monotonic()
+        # A stage gets the same threads however many others are running, because their number changes how sums round.
+        if failed := run_all(graph, jobs, threads=max(1, cores // jobs)):
+            raise InputError(f"{' and '.join(failed)} failed; see above")
     print(f"Rebuilt in {(time.monotonic() - start) / 60:.1f} minutes." if graph else "Everything is up to date.")
 
 

@@ -61,7 +61,8 @@ def judge(
 ) -> Judgement:
     """Who wins a board, as text or as lists, under perfect play.
 
-    `first` says who began where the marks do not, and `digits` what 0, 1 and 2 stand for, such as ".XO".
+    `first` says who began where the marks do not, and `digits` what numbers stand for: ".XO" for 0, 1
+    and 2, or pairs such as "-1=.,0=O,1=X".
     """
     size = parse_shape(shape)
     return judge_board(parse_board(board, size, digits), _side(first), size)

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from tictac.core.errors import InputError
-from tictac.core.paths import exists
+from tictac.core.paths import exists, find_project
 from tictac.dataset.split_file import PARTS, read_parts
 from tictac.game.board import to_text
 from tictac.game.examples import Examples
@@ -58,8 +58,11 @@ class Network:
         if not 0 <= pixels.min() <= pixels.max() <= (1 if is_ink else 255):
             raise InputError("pixels should be whole numbers from 0 (ink) to 255, or floats from 0 (paper) to 1")
         ink = pixels if is_ink else to_ink(pixels[:, 0])
-        if ink.median() > 0.5:
-            warnings.warn("these images are mostly ink: paper is 255 in whole numbers, and 0 in floats", stacklevel=2)
+        if (ink.flatten(1).median(1).values > 0.5).any():
+            turn_round = "1 - images" if is_ink else "255 - images"
+            raise InputError(
+                f"these images are mostly ink: paper is 255 in whole numbers, and 0 in floats; try {turn_round}"
+            )
         chances = predict_ink(self._model.network, ink.split(256)).probabilities
         alone = not leading or (is_ink and leading == (1,))  # an item of `Images` has a channel, and no batch
         return chances[0] if alone else chances
@@ -71,6 +74,7 @@ def load_images(part: str, project: Path) -> Images:
     path = project / "data" / "images.safetensors"
     if not exists(path):
         raise InputError(f"{path}: no such file; run dvc repro split, or name the project's folder as project=")
+    _warn_if_stale(path if part.lower() == "all" else path.with_name("split.csv"))
     examples = Examples.load(path)
     if part.lower() != "all":
         examples = examples[read_parts(project / "data" / "split.csv", len(examples)) == part.lower()]
@@ -82,8 +86,20 @@ def load_network(network: str | Path, project: Path) -> Network:
     named = [folder / f"{network}.safetensors" for folder in folders] if isinstance(network, str) else []
     for path in (*named, Path(network).expanduser()):
         if exists(path):
-            return Network(load_model(path, project))
+            model = load_model(path, project)
+            _warn_if_stale(path)
+            return Network(model)
     raise InputError(
         f"{str(network)!r} is neither a file nor a network in {folders[0]}; "
         "train it with dvc repro, or name the project's folder as project="
     )
+
+
+def _warn_if_stale(path: Path) -> None:
+    """The file is still what its last run made, but the reader may take it for the outcome of today's settings."""
+    if root := find_project(path.absolute().parent):
+        from tictac.project.origin import Origins
+
+        origins, name = Origins(root), (path.parent.resolve() / path.name).relative_to(root).as_posix()
+        if origins.maker_of(name) and (problem := origins.why_file_is_stale(name)):
+            warnings.warn(f"{name} is out of date: {problem}; dvc repro makes it again", stacklevel=4)

@@ -6,6 +6,7 @@ import pytest
 
 from tictac import api
 from tictac.agents.study_files import as_action_table, as_position_table, q_csv_lines, read_table, td_text_lines
+from tictac.app.export import export_agent
 from tictac.players.loading import load_player
 
 Q_CSV = '"[0, 0, 0, 0, 0, 0, 0, 0, 0]",0.5,0,0,0,0.5,0,0,0,-1e-05\n"[0, 2, 0, 1, 0, 1, 2, 0, 0]",0,9,0,0,0.25,0,0,0,0\n'
@@ -93,3 +94,18 @@ def test_the_tutorials_table_saved_again_by_pandas(read, header, separator):
     twice = pd.read_csv(io.StringIO(again), sep=separator).to_csv(sep=separator)
     for saved in (again, twice):
         np.testing.assert_equal(vars(read(saved)), vars(read(text)))
+
+
+def test_a_table_with_another_digit_for_empty_is_refused(read):
+    text = "\n".join(list(td_text_lines(load_player("td")))[::20])
+    swapped = "\n".join(line[:9].translate(str.maketrans("02", "20")) + line[9:] for line in text.splitlines())
+    with pytest.raises(api.InputError, match="belong to no game; its empty cells seem to be 0"):
+        read(swapped)
+
+
+def test_an_export_that_would_be_another_agent_is_refused(capsys):
+    with pytest.raises(api.InputError, match="would move otherwise in .* use --format q-csv"):
+        export_agent("qlearn", as_q_csv=False, approximate=False)
+    assert not capsys.readouterr().out
+    export_agent("qlearn", as_q_csv=False, approximate=True)
+    assert capsys.readouterr().out.count(":") > 1000

@@ -59,7 +59,7 @@ def test_csv_holds_plain_numbers(path, against, sizes):
 
 
 def test_users_text_stays_text(path):
-    assert r"{}[1\_\%] \$ " in compare(path, "--format", "latex") and r"| \[1_%\] \$ |" in compare(path)
+    assert r"{}[1\_\%] \$ " in compare(path, "--format", "latex") and r"| \[1\_%\] \$ |" in compare(path)
     study_of({"=1+1": [0.5], "2": [0.6]}).save(path)
     assert "\n'=1+1," in compare(path, "--format", "csv") and "| =1+1 | 1 | 50.00% (one run) |" in compare(path)
 

@@ -91,3 +91,9 @@ def test_scripts_have_their_type_whatever_the_system_says():
         "import mimetypes as m; m.add_type('text/plain', '.js'); import tictac.app.server; print(m.guess_type('a.js'))"
     )
     assert "text/javascript" in run(sys.executable, "-c", code, cwd=ROOT).stdout
+
+
+@pytest.mark.parametrize("origin", ["http://example.org", "null", "http://127.0.0.1:1"])
+def test_another_site_is_not_answered(client, address, origin):
+    assert client.post("/api/read", content=b"", headers={"Origin": origin}).status_code == 403
+    assert client.post("/api/judge", json={"board": "." * 9}, headers={"Origin": address}).status_code == 200

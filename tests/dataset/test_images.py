@@ -173,3 +173,13 @@ def test_huge_weights_mean_what_small_ones_do():
     np.testing.assert_equal(
         *(render(CLASSIC, from_text("XO" * 4 + "X"), BLOCKS, each, CLEAN, 0) for each in (huge, small))
     )
+
+
+def test_paler_ink_and_other_corners(draw):
+    usual, pale = (draw(max_positions=20, ink=ink).main.images for ink in (1, 0.5))
+    assert np.abs((255 - usual) / 2 - (255 - pale)).max() <= 0.5
+    (image,) = render(CLASSIC, from_text("....X...."), BLOCKS, UNSHIFTED, CLEAN, 0, corners=[3, 14, 23])
+    (plain,) = render(CLASSIC, from_text("........."), BLOCKS, UNSHIFTED, CLEAN, 0)
+    assert np.argwhere(image != plain).min(axis=0).tolist() == [14, 14]
+    with pytest.raises(InputError, match="render.mark_corners = .* within 4 pixels"):
+        draw(mark_corners=[3, 15, 23])

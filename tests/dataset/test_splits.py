@@ -7,7 +7,9 @@ from tictac.game.symmetry import symmetry_classes
 
 
 def split(examples, by, held_out=None):
-    return split_images(examples, held_out, SplitSettings(by=by, validation=0.1, test=0.1), seed=0)
+    return split_images(
+        examples, held_out, SplitSettings(by=by, validation=0.1, test=0.1, stratify=True, train_images=None), seed=0
+    )
 
 
 def test_the_papers_split_is_stratified(examples):
@@ -35,3 +37,13 @@ def test_no_mirror_image_leaks_between_folds(positions, labels):
     grids = boards.reshape(-1, 3, 3)
     for mirrored in (np.rot90(grids, axes=(1, 2)), grids[:, ::-1]):  # these two generate all eight
         assert (folds[:, positions.ids(mirrored.reshape(-1, 9))] == folds).all()
+
+
+def test_smaller_training_sets_nest_and_leave_the_other_parts(examples):
+    settings = {"by": "image", "validation": 0.1, "test": 0.1, "stratify": False}
+    small, large, whole = (
+        split_images(examples, np.zeros(0), SplitSettings(**settings, train_images=size), seed=0)
+        for size in (100, 1000, None)
+    )
+    assert [(parts == 0).sum() for parts in (small, large, whole)] == [100, 1000, 13_147]
+    assert (large[small == 0] == 0).all() and (small[whole > 0] == whole[whole > 0]).all()

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 import torch
+from stages.upgrade import NEW_SECTIONS
 
 from stages import params
-from stages.code_hash import imported_by
-from stages.upgrade import NEW_SECTIONS
 from tests.support import ROOT
 from tictac import api
 from tictac.deep.experience import play_itself
@@ -14,6 +13,7 @@ from tictac.deep.replay import Moves, Replay
 from tictac.game import solver
 from tictac.game.board import CLASSIC, Shape, from_text, to_text
 from tictac.game.symmetry import symmetries
+from tictac.project.imports import ImportGraph
 from tictac.vision.model import weights_of
 from tictac.vision.muon import orthogonalised
 
@@ -35,7 +35,10 @@ def test_it_learns_without_the_solver_never_to_lose(monkeypatch, tmp_path):
     learner.player().save(tmp_path / "dqn.safetensors")
     rating = api.rate(tmp_path / "dqn.safetensors")
     assert not rating.first.beatable and not rating.second.beatable and rating.optimal_moves > 0.99
-    assert ROOT / "src/tictac/agents/rating.py" not in imported_by(ROOT / "src/tictac/deep/learner.py")[0]
+    assert (
+        ROOT / "src/tictac/agents/rating.py"
+        not in ImportGraph(ROOT).imported_by(ROOT / "src/tictac/deep/learner.py")[0]
+    )
 
 
 def test_a_killed_training_resumes_to_the_same_weights_and_its_rating_steers_nothing(tmp_path):

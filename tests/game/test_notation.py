@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -33,6 +34,12 @@ DRAWN = {
     "numbered from 1": lambda board: numbered(board, "123456789"),
     "numbered as a keypad": lambda board: numbered(board, "789456123"),
     "blank cells": lambda board: numbered(board, " " * 9),
+    "trailing spaces": lambda board: "\n---+---+---\n".join(f" {' | '.join(row)} " for row in spaces(board)),
+    "bars alone": lambda board: "\n".join(f" {' | '.join(row)} " for row in spaces(board)),
+    "wide cells": lambda board: "\n".join(f" {'  '.join(row)} " for row in rows_of(board)),
+    "a frame and rules": lambda board: (
+        (rule := "+---+---+---+") + "".join(f"\n| {' | '.join(row)} |\n{rule}" for row in spaces(board))
+    ),
     "tight rules": lambda board: "\n-+-+-\n".join(map("|".join, spaces(board))),
     "short rules": lambda board: "\n---\n".join(map("|".join, spaces(board))),
     "rules of nine dashes": lambda board: "\n---------\n".join(map(" | ".join, spaces(board))),
@@ -50,6 +57,11 @@ DRAWN = {
 ONE_LINE = {
     "UCI": lambda board: ",".join(board.lower().replace(".", "b")),
     "UCI with its class": lambda board: ",".join(board.lower().replace(".", "b")) + ",positive",
+    "any last column": lambda board: ",".join(board.lower().replace(".", "b")) + ",x_wins",
+    "E for empty": lambda board: json.dumps(list(board.replace(".", "E"))),
+    "dashes": lambda board: board.replace(".", "-"),
+    "bars": lambda board: "|".join(rows_of(board.replace(".", "_"))),
+    "a sheet's empty columns": lambda board: ",".join(board) + "," * 16_375,
     "quoted fields": lambda board: ",".join(f'"{mark}"' for mark in [*board.replace(".", "b"), "negative"]),
     "empty fields": lambda board: ";".join(mark.strip(".") for mark in board),
     "nine characters": lambda board: board.replace(".", " "),
@@ -60,6 +72,7 @@ ONE_LINE = {
     "tuples": lambda board: str(tuple(map(tuple, rows_of(signs(board))))),
     "signs": lambda board: ",".join(map(str, signs(board))),
 }
+NEED_NO_GAP = {"our own", "trailing spaces", "bars alone", "a frame and rules", *ONE_LINE} - {"nine characters"}
 # As many marks of each side as a game can have.
 BOARDS = st.tuples(st.permutations(range(9)), st.integers(0, 9)).map(
     lambda game: "".join("XO"[turn % 2] if turn < game[1] else "." for turn in game[0])
@@ -71,8 +84,31 @@ BOARDS = st.tuples(st.permutations(range(9)), st.integers(0, 9)).map(
 def test_every_layout_gives_the_clean_board_alone_and_on_standard_input(layout, board):
     text = (DRAWN | ONE_LINE)[layout](board)
     assert parse_board(text) == parse_board(text.replace("\n", "\r\n") + "\r\n") == board
-    lines = f"My boards\n\n{text}\n\n{text}\n".splitlines(keepends=True)
-    assert [parse_board(found) for _, found in boards_in(lines, CLASSIC, None)] == [board] * 2
+    for stream in (f"My boards\n\n{text}\n\n{text}\n", f"{text}\n{text}")[: 1 + (layout in NEED_NO_GAP)]:
+        assert on_standard_input(stream) == [board] * 2 * (text != ";" * 8)  # which is a sheet's empty row
+
+
+def on_standard_input(text, digits=None):
+    return [parse_board(found, digits=digits) for _, found in boards_in(text.splitlines(True), CLASSIC, digits)]
+
+
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("columns", [None, list("abcdefghi"), [f"x{cell}" for cell in range(9)]])
+@pytest.mark.parametrize("numbers", [(1, -1, 0), (1, 0, -1), (2, 1, 0)])
+@given(boards=st.lists(BOARDS, min_size=1, max_size=3))
+def test_a_table_of_boards_from_pandas(boards, numbers, columns, index):
+    code = dict(zip("XO.", numbers, strict=True))
+    text = pd.DataFrame([[code[mark] for mark in board] for board in boards], columns=columns).to_csv(index=index)
+    assert on_standard_input(text, ",".join(f"{number}={mark}" for mark, number in code.items())) == boards
+
+
+@pytest.mark.parametrize(
+    "text", [" X | O | X ", " X | O | X \n---------\n   | Q |   \n---------\n   |   |   ", "x," * 16_384, "xo./.x./..p"]
+)
+def test_a_part_of_a_drawing_is_no_board_and_nothing_is_dropped(text):
+    (found,) = boards_in(text.splitlines(), CLASSIC, None)
+    with pytest.raises(InputError):
+        parse_board(found[1])
 
 
 @pytest.mark.parametrize(

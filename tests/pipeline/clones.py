@@ -32,3 +32,8 @@ def commit(folder):
 
 def stages_run(done):
     return set(re.findall(r"Running stage '(?:\S+:)?([\w@]+)'", done.stdout))
+
+
+def edit(path, old, new):
+    assert old in path.read_text("utf-8")
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")

@@ -3,37 +3,41 @@
 import ast
 import importlib.metadata
 import itertools
-import sys
 
 import pandas as pd
 import pytest
 import yaml
-from dvc.utils.hydra import apply_overrides, get_hydra_sweeps
+from dvc.utils.hydra import apply_overrides
 from packaging.utils import canonicalize_name
 
-from stages import params
 from stages.check import SECTIONS
-from stages.code_hash import fingerprint, imported_by, stage_scripts
-from stages.upgrade import add_missing_sections
 from tests.support import PARAMS, ROOT
+from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.dataset.images import RenderSettings
 from tictac.dataset.render import Heatmap
 from tictac.dataset.splits import SplitSettings
 from tictac.game.board import Shape
+from tictac.project.fingerprints import fingerprint, stage_scripts
+from tictac.project.imports import ImportGraph
+from tictac.project.params_file import parse
+from tictac.project.upgrade import upgrade_file
+from tictac.sweep.plan import points_of
 from workflow.experiment import arguments_in
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
 STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
+IMPORTS = ImportGraph(ROOT)
 MAY_IMPORT = {
     "core": set(),
     "game": set(),
-    "sweep": set(),
+    "project": {"game", "vision"},
+    "sweep": {"project"},
     **{name: {"game"} for name in ("dataset", "vision", "agents", "report")},
     "photo": {"game", "vision"},
     "deep": {"game", "agents", "vision"},
     "generalist": {"game", "vision"},
-    "players": {"game", "dataset", "vision", "agents", "deep", "generalist"},
+    "players": {"game", "dataset", "vision", "agents", "deep", "generalist", "project"},
     "envs": {"game", "dataset", "players"},
 }
 
@@ -51,7 +55,7 @@ def imports(path):
 
 
 def code_of(name):
-    return imported_by(ROOT / "stages" / f"{name}.py")[0]
+    return IMPORTS.imported_by(ROOT / "stages" / f"{name}.py")[0]
 
 
 def outputs(stage, *fields):
@@ -63,21 +67,21 @@ def outputs(stage, *fields):
 @pytest.mark.parametrize("name", sorted({*STAGES, *RELEASE} - {"fingerprint"}))
 def test_a_stage_depends_on_its_fingerprint_and_that_on_all_its_code(name):
     stage = (STAGES | RELEASE)[name]
-    assert stage["cmd"].removesuffix(" ${key}") == f"python -m stages.{name}"
-    assert {"data/fingerprints", f"data/fingerprints/{name}"} & set(stage["deps"])
+    assert stage["cmd"] == f"python -m stages.{name}"
+    assert {"data/fingerprints", f"data/fingerprints/{name}"} & {dep.partition("@")[0] for dep in stage["deps"]}
     watched = [ROOT / path for path in STAGES["fingerprint"]["deps"]]
     assert all(any(map(path.is_relative_to, watched)) for path in code_of(name))
 
 
 def test_every_library_that_a_stage_imports_has_its_pin_in_the_fingerprint():
     distributions = importlib.metadata.packages_distributions()
-    for script in stage_scripts().values():
-        pinned = {canonicalize_name(line.partition("==")[0]) for line in fingerprint(script).splitlines()}
-        for library in imported_by(script)[1] - sys.stdlib_module_names - {"tictac", "stages"}:
+    for script in stage_scripts(ROOT).values():
+        pinned = {canonicalize_name(line.partition("==")[0]) for line in fingerprint(script, IMPORTS).splitlines()}
+        for library in IMPORTS.imported_by(script)[1]:
             assert pinned & set(map(canonicalize_name, distributions[library])), library
 
 
-@pytest.mark.parametrize("name", sorted(set(STAGES) - {"check"}))  # which depends on the whole file
+@pytest.mark.parametrize("name", sorted(set(STAGES) - {"fingerprint", "check"}))  # which depend on the whole file
 def test_declared_params_are_what_the_stage_reads(name):
     calls = [node for path in code_of(name) for node in nodes(path) if isinstance(node, ast.Call)]
     keys = {ast.unparse(call.args[0]) for call in calls if ast.unparse(call.func) == "params.read"}
@@ -95,7 +99,7 @@ def test_every_section_is_checked_before_a_network_trains():
     assert len(training) >= 7 and all("data/checked.txt" in STAGES[name]["deps"] for name in training)
 
 
-@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("name", sorted(set(STAGES) - {"fingerprint"}))  # which has to run in every new copy
 def test_outputs_suit_the_run_cache_and_spare_the_package(name):
     outs = outputs(STAGES[name], "outs")
     assert any(outs.values()), "a fresh clone would skip this stage"
@@ -128,7 +132,8 @@ def test_the_small_settings_have_the_first_releases_keys_and_none_has_gone():
     released, today = (
         keys(yaml.safe_load((ROOT / name / "params.yaml").read_text())) for name in ("tests/release_1", "")
     )
-    assert keys(PARAMS) == released <= today
+    assert keys(yaml.safe_load((ROOT / "tests/small_params.yaml").read_text())) == released <= today
+    assert keys(PARAMS) <= today
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
@@ -141,25 +146,42 @@ def test_data_flows_one_way(package):
         *MAY_IMPORT[package],
     }
     assert not any(module.startswith(("stages", "workflow")) for module in used)
-    assert package == "sweep" or not any(module.startswith("dvc") for module in used)
+    assert package in ("project", "sweep") or not any(module.startswith("dvc") for module in used)
     for tree in (ast.parse(path.read_text()) for path in paths if path.name == "__init__.py"):
         assert ast.get_docstring(tree) and (len(tree.body) == 1 or package == "envs")  # which has to register
 
 
 @pytest.mark.parametrize(
-    "path", [p for p in sorted((ROOT / "experiments").glob("[!.]*")) if p.suffix != ".sh"], ids=lambda p: p.name
+    "path", [p for p in sorted((ROOT / "experiments").glob("[!.]*")) if p.is_file()], ids=lambda p: p.name
 )
 def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir(ROOT)
     words = [word for word in arguments_in(path) if word != "-S"]
+    monkeypatch.chdir(tmp_path)
     assert {word.partition("@")[0] for word in words if "=" not in word} <= set(STAGES)
-    points = get_hydra_sweeps({"": [word for word in words if "=" in word and not word.startswith("seed=")]})
+    points = points_of([word for word in words if "=" in word and not word.startswith("seed=")])
     assert len(points) == 1 or path.suffix == ".grid"
     sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
     for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):
         (tmp_path / "params.yaml").write_text((ROOT / start).read_text())
-        add_missing_sections()  # as `make experiment` does
-        apply_overrides("params.yaml", point[""])
-        settings = params.parse(tmp_path / "params.yaml")
+        upgrade_file()  # as `make experiment` does
+        apply_overrides("params.yaml", point)
+        settings = parse(tmp_path / "params.yaml")
         for key, kind in (sections | SECTIONS).items():
             assert "." in key or validate(key, settings[key], kind) is not None
+
+
+def test_a_file_of_arguments_as_people_write_it(tmp_path):
+    (path := tmp_path / "mine.grid").write_text("-S seed=0,1 \\\r\n  -S qlearn.start_from=C:\\Users\\me\\q.csv \\\n")
+    assert arguments_in(path) == ["-S", "seed=0,1", "-S", "qlearn.start_from=C:/Users/me/q.csv"]
+    with pytest.raises(InputError, match="-S seed is given twice"):
+        points_of(["seed=0,1", "label.margin=1", "++seed=2"])
+    path.write_text("-S 'heatmap.tiles=[0,5, 0,5]'")
+    with pytest.raises(InputError, match="decimal marks"):
+        arguments_in(path)
+
+
+def test_a_recipe_is_shared_and_a_files_own_setting_wins(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    words = arguments_in(ROOT / "experiments/authors-code.grid")
+    assert [word for word in words if "best_by" in word] == ["cnn.best_by=loss"] and "cnn.batch=32" in words

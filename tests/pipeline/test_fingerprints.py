@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from stages.code_hash import code_hash, fingerprint, stage_scripts
 from tests.support import ROOT, run
+from tictac.core.code_hash import code_hash
+from tictac.project import fingerprints
+from tictac.project.fingerprints import changed_libraries, fingerprint, stage_scripts
+from tictac.project.imports import ImportGraph
 
 TRAINERS = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_player", "train_own"}
 OTHER_LEARNERS = {"evaluate_unseen", "rl_dqn", "train_generalist", "evaluate_generalist"}
@@ -35,7 +38,8 @@ def tree(tmp_path):
 
 def changed_by(tree, name, old, new):
     def take():
-        return {stage: fingerprint(script, tree) for stage, script in stage_scripts(tree).items()}
+        imports, scripts = ImportGraph(tree), stage_scripts(tree)
+        return {stage: fingerprint(script, imports) for stage, script in scripts.items() if stage != "fingerprint"}
 
     before, text = take(), (tree / name).read_text("utf-8")
     assert old in text
@@ -67,11 +71,12 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
         ("src/tictac/agents/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
         ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
+        ("constraints.txt", "llvmlite==", "llvmlite==9", {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "check"}),
         ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"} | PHOTO),  # the scenes use its fonts
         (
             "constraints.txt",
-            "torch==",
-            "torch==9",
+            "sympy==",  # which torch needs
+            "sympy==9",
             TRAINERS | PHOTO | OTHER_LEARNERS | {"check", "evaluate", "rate_players"},
         ),
     ],
@@ -88,8 +93,16 @@ def test_a_users_network_follows_the_files_that_it_imports(tree, statement):
     seen = []
     for text in ("SIZE = 1", "SIZE = 1  # one", "SIZE = True", "SIZE = ("):
         (tree / "own/blocks.py").write_text(text)
-        seen.append(fingerprint(mine, tree))
+        seen.append(fingerprint(mine, ImportGraph(tree)))
     assert seen[0] == seen[1] and len(set(seen)) == 3
+
+
+def test_the_version_that_is_installed_counts(tree, monkeypatch):
+    taken = fingerprint(tree / "stages/rl_td.py", ImportGraph(tree))
+    real = fingerprints.installed_version
+    monkeypatch.setattr(fingerprints, "installed_version", lambda name: "0.1" if name == "numba" else real(name))
+    assert changed_libraries(taken, tree) == ["numba"]
+    assert "numba==0.1 (pinned: " in fingerprint(tree / "stages/rl_td.py", ImportGraph(tree))
 
 
 def test_the_hash_is_the_same_on_every_python(tmp_path):
@@ -98,7 +111,7 @@ def test_the_hash_is_the_same_on_every_python(tmp_path):
     assert code_hash(sample) == "bdd2d8accfbfc467"
     files = [sample, *(path for name in ("src", "stages") for path in sorted((ROOT / name).rglob("*.py")))]
     program = "import sys, pathlib, code_hash; print(*(code_hash.code_hash(pathlib.Path(p)) for p in sys.argv[1:]))"
-    shutil.copy(ROOT / "stages/code_hash.py", tmp_path)
+    shutil.copy(ROOT / "src/tictac/core/code_hash.py", tmp_path)
     folders = [*map(Path, os.get_exec_path()), *Path.home().glob(".pyenv/versions/*/bin")]
     for python in {path.resolve() for folder in folders for path in folder.glob("python3.1[1-9]")}:
         if not run(python, "-V", cwd=tmp_path, check=False).returncode:

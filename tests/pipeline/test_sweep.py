@@ -12,7 +12,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from tests.pipeline.clones import commit, make_clone
+from tests.pipeline.clones import commit, edit, make_clone
 from tests.support import ENV, INTERRUPTIBLE, run, tictac
 
 # A stage that tells where it ran, and that waits while a file exists.
@@ -133,15 +133,25 @@ def test_losing_the_scheduler_gets_one_line(clone, cluster, tmp_path):
     assert f"error: lost the Dask scheduler at {address}" in errors
 
 
-def test_files_that_no_commit_holds_stop_a_sweep(clone):
-    for name in ("assets/glyphs/x/my x.png", "own/mine.py", "notes.txt"):
-        (clone / name).touch()
-    run("git", "add", "own", cwd=clone)
-    done = tictac("sweep", "label", "-S", "seed=1", cwd=clone, check=False)
-    assert done.returncode == 1 and done.stderr.startswith("error: assets/glyphs/x/my x.png, own/mine.py: trials run")
+def test_a_killed_sweep_has_written_its_finished_rows_and_opens_no_port(clone, tmp_path):
+    edit(clone / "probe.py", '"wait").exists()', '"wait").exists() and "seed: 2" in open("params.yaml").read()')
+    (tmp_path / "wait").touch()
+    command = ["tictac", "sweep", "probe", "--workers", "1", "-S", "seed=1,2", "--runs", "data/runs.csv"]
+    with subprocess.Popen(command, cwd=clone, env=ENV) as sweep:
+        try:
+            wait_for(lambda: len(list(tmp_path.glob("started-*"))) == 2 and (clone / "data/runs.csv").exists())
+            family = [psutil.Process(sweep.pid), *psutil.Process(sweep.pid).children(recursive=True)]
+            assert not any(process.net_connections() for process in family)
+        finally:
+            sweep.kill()
+    wait_for(lambda: not any(map(is_alive, family)))
+    assert pd.read_csv(clone / "data/runs.csv")["seed"].tolist() == [1]
+    (tmp_path / "wait").unlink()
+    assert "2 trials, 1 to run" in run(*command, cwd=clone).stderr
+    assert pd.read_csv(clone / "data/runs.csv")["seed"].tolist() == [1, 2]
 
 
-def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):
+def test_local_trials_reuse_stages_and_push_them(clone, tmp_path):
     counted = "cmd: python probe.py && cp probe.json out, deps: [probe.py], outs: [out]"
     pipeline = clone / "dvc.yaml"
     pipeline.write_text(pipeline.read_text().replace("cmd: python probe.py", counted))
@@ -149,7 +159,7 @@ def test_a_local_cluster_reuses_stages_through_the_remote(clone, tmp_path):
     commit(clone)
     done = tictac("sweep", "probe", "--workers", "1", "-S", "label.margin=1,2", cwd=clone)
     assert len(experiments(clone)) == 2 and "not pushed" not in done.stderr
-    assert len(list(tmp_path.glob("started-*"))) == 1
+    assert len(list(tmp_path.glob("started-*"))) == 1 and list((tmp_path / "store").iterdir())
 
 
 def test_ctrl_c_stops_a_local_sweep_and_its_trial_quietly(clone, tmp_path):

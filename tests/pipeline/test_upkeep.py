@@ -1,19 +1,21 @@
 """Setting up, keeping old settings, and sharing results."""
 
 import json
+import re
 import shutil
 import sys
 
 import pytest
 
-from stages import params
 from stages.check import SECTIONS
-from stages.upgrade import NEW_SECTIONS, add_missing_sections
 from tests.pipeline.clones import commit, make_clone, stages_run
 from tests.support import ROOT, run
+from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.deep.learner import DqnSettings
 from tictac.generalist.training import GeneralistSettings
+from tictac.project.params_file import flatten, parse, refuse_decimal_commas
+from tictac.project.upgrade import NEW_KEYS, NEW_SECTIONS, upgrade_file, upgraded
 
 RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 
@@ -24,32 +26,38 @@ RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
         RELEASED,
         RELEASED.replace(b"seed: 0", b"# Mine \xc3\xa9\nseed: 7  # lucky?\nnotes: {a: 1e-4}").rstrip(),
         b"\xef\xbb\xbf" + RELEASED.replace(b"\n", b"\r\n"),
+        json.dumps(parse(RELEASED)).encode(),
+        RELEASED + b"own:\n",
     ],
-    ids=["released", "edited", "windows"],
+    ids=["released", "edited", "windows", "braces", "a bare own"],
 )
 def test_old_settings_gain_the_new_sections_and_lose_nothing(tmp_path, capsys, old):
     (path := tmp_path / "params.yaml").write_bytes(old)
     added = {"own": {}, "dqn": DqnSettings().model_dump(), "generalist": GeneralistSettings().model_dump()}
     for _ in range(2):
-        add_missing_sections(path)
-    assert path.read_bytes().startswith(old) and params.parse(path) == params.parse(old) | added
-    assert capsys.readouterr().out.count("from an earlier release: own") == 1
+        upgrade_file(path)
+    new = parse(path)
+    assert flatten(new) == flatten(parse(old) | added) | flatten(NEW_KEYS) and new["own"] == {}
+    assert set(re.findall(rb"#.*", old)) <= set(re.findall(rb"#.*", path.read_bytes()))
+    assert capsys.readouterr().out.count("Added the settings") == 1
 
 
-def test_a_file_that_cannot_be_appended_to_is_left_alone(tmp_path, capsys):
-    (path := tmp_path / "params.yaml").write_text(old := json.dumps(params.parse(RELEASED)))
-    add_missing_sections(path)
-    assert path.read_text() == old and "own: {}" in capsys.readouterr().err
+@pytest.mark.parametrize("weights", ["[0,05, 0,9, 0,05]", "[0,5; 0,5]", "[0,05,0,95]", "[1, 0,5]", "[10,000, 40,000]"])
+def test_decimal_commas_are_not_taken_for_more_numbers(weights):
+    with pytest.raises(InputError, match="tiles = .* look like decimal marks"):
+        refuse_decimal_commas(f"heatmap:\n  tiles: {weights}", "params.yaml")
+    for plain in ("[0,1,4,4,1,0]", "[0,0.05, 0.9]", "[1,1,1,\n 1,1,1]", "[[1,2], [3,4]]", f"[1] # a: {weights}"):
+        refuse_decimal_commas(f"tiles: {plain}", "params.yaml")
 
 
 def test_every_new_section_is_added_as_it_stands_in_params_yaml():
     today = (ROOT / "params.yaml").read_text("utf-8")
-    assert set(params.parse(today)) - set(params.parse(RELEASED)) == set(NEW_SECTIONS)
-    assert all(text in today for text in NEW_SECTIONS.values())
+    assert set(parse(today)) - set(parse(RELEASED)) == set(NEW_SECTIONS)
+    assert all(text in today for text in NEW_SECTIONS.values()) and upgraded(today) == today
 
 
 def test_a_key_that_the_first_release_lacked_changes_nothing_by_default():
-    old = params.parse(RELEASED)
+    old = parse(upgraded(RELEASED.decode()))
     sections = {key: validate(key, old[key], kind) for key, kind in SECTIONS.items() if isinstance(old.get(key), dict)}
     added = {key: value for each in sections.values() for key, value in each if key not in each.model_fields_set}
     speed = {"adam_beta2": 0.999, "soft_start": False, "late": None}
@@ -77,12 +85,12 @@ def test_one_stage_is_shared_between_two_clones(tmp_path):
     run("git", "clone", "--quiet", origin, theirs, cwd=tmp_path)
     run("dvc", "pull", "--allow-missing", cwd=theirs)
     assert (theirs / "data/labels.csv").read_text() == labels != true_labels
-    assert not stages_run(run("dvc", "repro", "label", cwd=theirs))
+    assert stages_run(run("dvc", "repro", "label", cwd=theirs)) == {"fingerprint"}
     run("dvc", "exp", "pull", "origin", "true", cwd=theirs)
     run(sys.executable, "-m", "workflow.apply", "true", cwd=theirs)
     assert (theirs / "data/labels.csv").read_text() == true_labels
     for clone in (mine, theirs):
-        run("sh", "-c", "git restore . && dvc checkout --allow-missing", cwd=clone)
+        run(sys.executable, "-m", "workflow.restore", cwd=clone)
         assert (clone / "data/labels.csv").read_text() == labels and not run("git", "status", "-s", cwd=clone).stdout
 
 

@@ -13,7 +13,7 @@ def test_a_wider_board_runs_through_every_stage_but_the_alpha_sweep(tmp_path):
     run("dvc", "repro", "rl_td_sweep", cwd=clone)
     commit(clone)
     done = run("dvc", "exp", "run", "-S", "board.cols=4", cwd=clone)
-    assert stages_run(done) == EVERYTHING - {"fingerprint", "rl_td_sweep"}
+    assert stages_run(done) == EVERYTHING - {"rl_td_sweep"}
     assert "3×4, 3 in a row: 111,973 positions, of which 32,410" in (clone / "metrics/report.md").read_text("utf-8")
     assert set(pd.read_csv(clone / "data/predictions.csv")["board"].str.len()) == {12}
     minimax = pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["minimax"]

@@ -15,7 +15,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 
 from stages import check
-from tests.pipeline.clones import EVERYTHING, SMALL_DQN, SMALL_GENERALIST, commit, make_clone, stages_run
+from tests.pipeline.clones import EVERYTHING, SMALL_DQN, SMALL_GENERALIST, commit, edit, make_clone, stages_run
 from tests.support import ENV, ROOT, run, tictac
 from tictac import api
 
@@ -27,7 +27,7 @@ def built(tmp_path_factory):
     clone = make_clone(tmp_path_factory.mktemp("built"), SMALL_DQN, SMALL_GENERALIST)
     # The committed lock and metrics are there, as in any fresh clone.
     done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
-    assert stages_run(done) == EVERYTHING and "Added to params.yaml" in done.stdout
+    assert stages_run(done) == EVERYTHING and "Added the settings that params.yaml lacked" in done.stdout
     commit(clone)
     yield clone
     shutil.rmtree(clone)
@@ -96,7 +96,7 @@ def test_a_second_repro_does_nothing_and_a_forced_one_gives_the_same_bytes(clone
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
-    assert stages_run(done) == {"render", "split", "check", "report", "evaluate_generalist", *VISION}
+    assert stages_run(done) == {"fingerprint", "render", "split", "check", "report", "evaluate_generalist", *VISION}
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
     assert any(re.match(r"metrics/accuracy.json +\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
     assert len(table) < 50 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
@@ -125,10 +125,11 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     shutil.copy(clone / "assets/glyphs/x/00.png", clone / "assets/glyphs/x/my new x.png")
     before = changes(clone)
     for _ in range(2):
-        run("sh", "experiments/run.sh", "mine", cwd=clone)
+        run(sys.executable, "-m", "workflow.experiment", "mine", cwd=clone)
     ref = run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/mine", cwd=clone).stdout.strip()
     assert "my new x.png" in run("git", "ls-tree", "-r", "--name-only", ref, cwd=clone).stdout
-    done = run("dvc", "exp", "run", "--temp", "render", "-S", "seed=5", cwd=clone, check=False)
+    source.write_text(source.read_text().replace("lead > 99", "lead > points.margin"))
+    done = run("dvc", "exp", "run", "--temp", "render", cwd=clone, check=False)  # which the run cache has, without it
     assert done.returncode and "assets/glyphs/x/my new x.png: left out of this run's copy" in done.stderr
     diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", "mine-2", cwd=clone).stdout)
     assert diff["metrics/labels.json"]["labels.X"]["diff"] < 0
@@ -143,13 +144,17 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     assert pd.read_csv(io.StringIO(table.stdout))["cnn.accuracy.remark"].tolist() == ["one run", "not measured"]
 
 
-def test_dvc_notices_when_the_starting_table_changes(clone):
+def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
+    monkeypatch.chdir(clone)
     apply_overrides(clone / "params.yaml", ["qlearn.start_from=data/mine.csv", "qlearn.episodes=1"])
     for cell in (1, 7):
         values = ",".join(str(100 * (index == cell)) for index in range(9))
         (clone / "data/mine.csv").write_text(f'"{[0] * 9}",{values}\n')
-        assert stages_run(run("dvc", "repro", "rl_qlearn", cwd=clone)) == {"rl_qlearn"}
-        assert api.load_player(clone / "models/qlearn.safetensors")(".........", "X") == [cell]
+        assert stages_run(run("dvc", "repro", "rl_qlearn", cwd=clone)) - {"fingerprint"} == {"rl_qlearn"}
+        assert api.load_player("qlearn")(".........", "X") == [cell]  # in the project, that name is the user's own
+    assert api.rate("shipped:qlearn").first.win > 0.98
+    apply_overrides(clone / "params.yaml", ["qlearn.episodes=2"])
+    assert "out of date (qlearn.episodes has changed)" in tictac("rate", "qlearn", cwd=clone / "own").stderr
 
 
 @pytest.mark.parametrize(
@@ -159,6 +164,7 @@ def test_dvc_notices_when_the_starting_table_changes(clone):
         ("render", "heatmap.tiles=[]", "heatmap.tiles = []: should be a list of weights"),
         ("render", "heatmap.lines=[0,0]", "at least one above 0"),
         ("render", "heatmap.tiles=[1,0,0,0,0,1,0,0,0,0]", "more than 4 pixels"),
+        ("render", "heatmap.tiles=[0,05, 0,9, 0,05]", "some of these commas look like decimal marks"),
         ("render", "heatmap.tiles=wide", 'heatmap.tiles = "wide": should be a valid list'),
         ("render", "render.images_per_position=1000000", "the limit is 1,000 MB"),
         ("enumerate", "board.cols=6", "at most 16 cells"),
@@ -174,7 +180,7 @@ def test_dvc_notices_when_the_starting_table_changes(clone):
     ],
 )
 def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
-    for name in ("stages", "src", "assets", "data"):
+    for name in ("stages", "src", "assets", "data", "constraints.txt"):
         (tmp_path / name).symlink_to(built / name)
     apply_overrides(shutil.copy(built / "params.yaml", tmp_path), [override])
     done = run(sys.executable, "-m", f"stages.{stage}", cwd=tmp_path, check=False)
@@ -195,6 +201,8 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
         ("unseen.validation=0.0001", "unseen.validation = 0.0001: leaves a part"),
         ("effnet.architecture=resnet50", 'effnet.architecture = "resnet50": should be'),
         ("effnet.weights=EfficientNet_V2_S_Weights.IMAGENT", "cannot be had"),
+        ("cnn.architecture=timm/resnet81", "timm has no backbone resnet81; try timm/resnet18"),
+        ("+own.mine={epochs: 1}", "should have either a file"),
         ("resnet.weights=nowhere.pth", "nowhere.pth: no such file"),
         ("+own.CNN={file: own/example.py}", "own.CNN: choose another name"),
         ("+own.mine={file: own/example.py, epohcs: 1}", "own.mine.epohcs = 1: unknown key; the keys are"),
@@ -202,7 +210,7 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
     ],
 )
 def test_the_check_finds_what_a_late_stage_would(built, tmp_path, monkeypatch, override, message):
-    for name in ("own", "assets", "data", "LICENSE"):
+    for name in ("own", "assets", "data", "LICENSE", "dvc.yaml"):
         (tmp_path / name).symlink_to(built / name)
     apply_overrides(shutil.copy(built / "params.yaml", tmp_path), [override])
     monkeypatch.chdir(tmp_path)
@@ -216,11 +224,6 @@ def test_a_typo_in_the_last_section_stops_the_rebuild_before_any_network(clone):
         done = run(*command, cwd=clone, check=False)
         assert done.returncode and "error: selfplay.discount = 2" in done.stdout + done.stderr
         assert not stages_run(done) & VISION and "Traceback" not in done.stdout + done.stderr
-
-
-def edit(path, old, new):
-    assert old in path.read_text("utf-8")
-    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
 
 
 def test_a_comment_reruns_nothing_and_new_code_cannot_run_under_an_old_fingerprint(clone):
@@ -256,9 +259,18 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
     report = (clone / "metrics/report.md").read_text("utf-8")
     assert report.count("\n| mine |") == 3 and "| own: montecarlo |" in report
     assert pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["own: montecarlo", "first_win"] > 0.9
-    assert not run("git", "ls-files", "models", "data", cwd=clone).stdout
+    assert not run("git", "ls-files", "models", "data", ":!data/fingerprints", cwd=clone).stdout
     edit(clone / "own/mine.py", "# Look for strokes", "# Find strokes")
-    assert stages_run(run("dvc", "repro", "train_own@mine", cwd=clone)) <= {"fingerprint", "check"}
+    assert stages_run(run("dvc", "repro", "evaluate", cwd=clone)) == {"fingerprint"}
+
+    # The same weights under other code are another network.
+    edit(clone / "own/mine.py", "nn.Linear(256, 3),", "nn.Linear(256, 3), nn.Identity(),")
+    with pytest.raises(api.InputError, match="own/mine.py has changed since it was trained"):
+        api.load_network("mine", project=clone)
+    pipeline = (clone / "dvc.yaml").read_text()
+    (clone / "dvc.yaml").write_text(re.sub(r"  rl_montecarlo:\n(    .*\n)+", "", pipeline))
+    assert {"train_own@mine", "evaluate", "rate_players"} <= stages_run(run("dvc", "repro", cwd=clone))
+    assert "montecarlo" not in (clone / "metrics/players.csv").read_text()
     shutil.rmtree(clone / "models/learners")
 
 
@@ -281,7 +293,12 @@ def test_shipping_takes_only_committed_settings(clone):
         assert "shipped" not in changes(clone)
     run("git", "restore", "params.yaml", cwd=clone)
     done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
-    assert stages_run(done) == {"ship_agents", "train_finder", "train_cell_reader", "calibrate_reader"}
+    assert stages_run(done) - {"fingerprint"} == {
+        "ship_agents",
+        "train_finder",
+        "train_cell_reader",
+        "calibrate_reader",
+    }
     assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
     # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
     for name in (

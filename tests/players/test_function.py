@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from tictac import api
+from tictac.app.entrants import enter
 from tictac.players.answers import weights_in
 
 BOARD = "XO..X...O"
@@ -81,3 +82,27 @@ def test_the_order_of_its_cells_is_no_randomness():
         return random.sample([cell for cell in range(9) if board[cell] == "."], board.count("."))
 
     assert api.rate(shuffled) == api.rate("random")
+
+
+OWN, NUMPYS = random.Random(), np.random.default_rng()
+
+
+@pytest.mark.parametrize("draw", [random.random, OWN.random, np.random.rand, NUMPYS.random, lambda: torch.rand(1)])
+def test_exploring_is_noticed_however_seldom_it_happens(draw):
+    def agent(strays):
+        return lambda board, side: (board.rindex if strays(draw()) else board.index)(".")
+
+    for strays in (lambda number: number < 1e-9, lambda number: number > 1 - 1e-6):
+        with pytest.raises(api.InputError, match="picks at random"):
+            api.rate(agent(strays))
+    assert api.load_player(agent(lambda number: number < 0)).explain("X........").moves[0].chance == 1
+
+
+def test_an_agent_file_that_picks_at_random_anywhere_gets_no_exact_rating(tmp_path):
+    for strays in ("random.random() < 1e-9", "board == '.XO......' and next(calls) % 2"):
+        (path := tmp_path / "agent.py").write_text(
+            "import itertools, random\ncalls = itertools.count()\n"
+            f"def move(board, side): return (board.rindex if {strays} else board.index)('.')"
+        )
+        entrant = enter(str(path), None, timeout=10)
+        assert entrant.rating is None and "picks at random" in entrant.problem

@@ -13,6 +13,7 @@ def test_students_interval():
     ("metric", "values", "low", "high"),
     [
         ("qlearn.mean_win", [0.1, 0.5, 1], 0, 1),
+        ("dqn.optimal_moves", [0.1, 0.5, 1], 0, 1),
         ("qlearn.second.loss", [0, 0, 0.9], 0, 1),
         ("cnn.validation_loss", [0, 0, 0.9], 0, 1.5908),  # no share, so it may pass 1
         ("qlearn.second.beatable", [True] * 8 + [False] * 2, 0.4902, 0.9433),
@@ -37,7 +38,7 @@ def test_known_p_values():
     these, those = [1, 2, 4], [5, 9, 9, 20]
     assert p_value(these, those) == pytest.approx(stats.ttest_ind(these, those, equal_var=False).pvalue)
     assert p_value([True] * 3, [False] * 3) == pytest.approx(2 / 20)
-    assert (p_value([1.0] * 3, [1.0] * 3), p_value([1.0] * 3, [0.5] * 3)) == (1, 0)
+    assert (p_value([1.0] * 3, [1.0] * 3), p_value([0] * 3, [2] * 3)) == pytest.approx((1, 2 / 20))
     assert np.isnan(p_value([1, 2], [50, 60, 70]))
     np.testing.assert_allclose(holm([0.04, np.nan, 0.01, 0.03, 0.6]), [0.09, np.nan, 0.04, 0.09, 0.6])
 

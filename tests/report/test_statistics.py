@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tictac.game.symmetry import symmetry_classes
 from tictac.report.accuracy import scores
 from tictac.report.markdown import table
 from tictac.report.mistakes import by_cause, by_kind
@@ -22,9 +23,27 @@ def test_copies_within_a_class_do_not_narrow_the_interval():
 
 
 def test_classes_that_all_score_alike_still_leave_doubt():
-    assert cluster_interval(np.ones(24), np.arange(24) // 8) == pytest.approx((0.4385, 1), abs=1e-4)
+    assert cluster_interval(np.ones(24), np.arange(24) // 8) == pytest.approx((0.025 ** (1 / 3), 1), abs=1e-4)
     low, high = cluster_interval(np.array([True, False]), np.array([7, 7]))
     assert low < 0.5 < high
+
+
+def test_one_more_mistake_never_raises_the_lower_bound():
+    classes = np.arange(765).repeat(8)
+    lows = [cluster_interval(np.arange(len(classes)) >= wrong, classes)[0] for wrong in range(20)]
+    assert lows == sorted(lows, reverse=True)
+
+
+@pytest.mark.parametrize("together", [True, False])
+@pytest.mark.parametrize("truth", [0.6, 0.97, 0.9955, 0.999])
+def test_the_interval_covers_the_truth(positions, truth, together):
+    classes = np.unique(symmetry_classes(positions.shape, positions.boards()), return_inverse=True)[1]
+    rng, covered = np.random.default_rng(0), []
+    for _ in range(300):
+        hits = rng.random(765)[classes] < truth if together else rng.random(len(classes)) < truth
+        low, high = cluster_interval(hits, classes)
+        covered.append(low <= truth <= high)
+    assert np.mean(covered) >= 0.93  # 95%, less what 300 tries can vary by
 
 
 def test_mistakes_are_told_apart():
@@ -52,3 +71,5 @@ def test_a_sweep_is_averaged_over_seeds_only():
 
 def test_users_text_stays_text_in_a_table():
     assert table(["name"], [["a|b\n<i>"]]).splitlines()[-1] == r"| a\|b \<i\> |"
+    row = table(["name"], [["__init__ ~~x~~ &lt; mean_win \x1b"]]).splitlines()[-1]
+    assert row == r"| \_\_init\_\_ \~\~x\~\~ \&lt; mean_win \\x1b |"

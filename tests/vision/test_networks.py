@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import timm
 import torch
 import torchvision
 from safetensors.torch import save_file
@@ -32,8 +33,9 @@ def test_parameter_counts():
     assert build("plain").parameter_count == pytest.approx(build("thinker").parameter_count, rel=0.01)
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", [*ARCHITECTURES, "timm/test_vit"])
 def test_every_architecture_takes_a_larger_board(architecture):
+    architecture = architecture.replace("NAME", "resnet10t")
     prediction = predict(build(architecture, WIDE, reads_cells=True).network, np.zeros((2, 28, 38), np.uint8))
     assert prediction.boards.shape == (2, 12) and prediction.probabilities.sum(axis=1) == pytest.approx(1)
 
@@ -56,6 +58,24 @@ def test_skipping_dead_taps_changes_neither_output_nor_gradient(architecture, bo
     torch.testing.assert_close(*outputs)
     for one, other in zip(ours.parameters(), theirs.parameters(), strict=True):
         torch.testing.assert_close(one.grad, other.grad, rtol=1e-5, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "board"), [("tf_efficientnetv2_s", CLASSIC), ("tf_efficientnetv2_b0", WIDE), ("regnetx_002", CLASSIC)]
+)
+def test_a_loaded_backbone_has_timms_features(name, board, tmp_path):
+    """TensorFlow's padding and grouped convolutions are what the quick layers could get wrong."""
+    theirs, model = (
+        timm.create_model(name, zero_init_last=False) if "reg" in name else timm.create_model(name),
+        build(f"timm/{name}", board),
+    )
+    save_file(theirs.state_dict(), path := tmp_path / "weights.safetensors")
+    load_pretrained(model, str(path), "effnet.weights")
+    theirs.reset_classifier(0)
+    ink = torch.rand(6, 1, *image_size(board), dtype=torch.double)
+    expected = theirs.double().train()(ink.repeat(1, 3, 1, 1))  # in training mode, or the signal fades to nothing
+    assert expected.std(0).mean() > 1e-2
+    torch.testing.assert_close(model.network.double().train().features(ink), expected)
 
 
 def test_the_reasoner_answers_mirror_images_alike():
@@ -107,6 +127,33 @@ def test_weights_of_another_network_are_refused(checkpoint, tmp_path):
     save_file(checkpoint, path := tmp_path / "file.safetensors")
     with pytest.raises(InputError, match="does not fit resnet50"):
         load_pretrained(build("resnet50"), str(path), "resnet.weights")
+
+
+def test_the_weights_of_a_deeper_network_are_refused(tmp_path):
+    save_file(torchvision.models.resnet101().state_dict(), path := tmp_path / "file.safetensors")
+    with pytest.raises(InputError, match="does not fit resnet50 at layer3"):
+        load_pretrained(build("resnet50"), str(path), "resnet.weights")
+
+
+def test_the_older_key_names_of_torchvisions_transformers_load(monkeypatch):
+    blueprint = Blueprint(architecture="vit_small", board=CLASSIC, reads_cells=False, options={})
+    given, model = (Model.build(blueprint, ARCHITECTURES, seed) for seed in (1, 2))
+    older = {
+        name.replace("mlp.0.", "mlp.linear_1.").replace("mlp.3.", "mlp.linear_2."): value
+        for name, value in given.network.state_dict().items()
+    }
+    monkeypatch.setattr(pretrained, "_fetch", lambda _: older)
+    load_pretrained(model, "some", "cnn.weights")
+    assert torch.equal(model.network.blocks[0].mlp[3].weight, older["blocks.0.mlp.linear_2.weight"])
+
+
+def test_the_hubs_reason_is_passed_on(monkeypatch):
+    def download(*_, **__):
+        raise OSError("401 Client Error.\n\nCannot access gated repo.\nAsk for access.\nMore advice.")
+
+    monkeypatch.setattr(pretrained, "hf_hub_download", download)
+    with pytest.raises(InputError, match="401 Client Error. Cannot access gated repo. Ask for access.\\)"):
+        load_pretrained(build("thinker"), "a/repo", "resnet.weights")
 
 
 @pytest.mark.parametrize(

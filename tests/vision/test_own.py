@@ -17,7 +17,8 @@ from tictac.core.csv_tables import write_csv
 from tictac.core.settings import validate
 from tictac.game.board import CLASSIC, Shape
 from tictac.vision.model import weights_of
-from tictac.vision.networks.own import OwnRecipe, build_own, rehearse
+from tictac.vision.networks.own import OwnRecipe, build_own
+from tictac.vision.networks.own_check import files_read_by, rehearse, require_repeatable
 from tictac.vision.predict import predict
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.trainer import Trainer
@@ -96,13 +97,102 @@ def test_an_ordinary_module_trains_and_what_it_froze_stays_frozen(project, examp
         (TEMPLATE.format(answer="self.cells(x[:, :5])"), r"line 10: RuntimeError on a batch of shape \(2, 1, 28, 28\)"),
         (TEMPLATE.format(answer="self.out(x).detach()"), "RuntimeError in a training step"),
         (TEMPLATE.format(answer="self.out(x) * torch.nan"), "not finite"),
+        (TEMPLATE.format(answer="self.out(nn.functional.dropout(x))"), "the same images get different answers"),
+        (TEMPLATE.format(answer="self.out(x).log_softmax(0)"), "depends on the other images of its batch"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_fault_in_the_file_is_named_in_one_line(project, source, message):
     with pytest.raises(api.InputError, match=message) as caught:
         rehearse(build(project, source))
     assert "\n" not in str(caught.value)
+
+
+LINEAR = "nn.Sequential(nn.Flatten(), nn.Linear(784, 3))"
+UNUSUAL = {
+    "a view as a parameter": f"""
+def build(shape):
+    network = {LINEAR}
+    network[1].weight = nn.Parameter(torch.randn(3, 3, 784)[:, 0] / 99)
+    return network""",
+    "a complex parameter": f"""
+class Filter(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.gain = nn.Parameter(torch.ones(28, 28, dtype=torch.cfloat))
+    def forward(self, ink):
+        return torch.fft.ifft2(torch.fft.fft2(ink) * self.gain).real
+def build(shape):
+    return nn.Sequential(Filter(), {LINEAR})""",
+    "TorchScript": f"def build(shape): return torch.jit.script({LINEAR})",
+    "built on import": f"network = {LINEAR}\ndef build(shape): return network",
+    "numpy and random": f"""
+class Shake(nn.Module):
+    def forward(self, ink):
+        return ink + self.training * np.random.rand() * random.random()
+def build(shape):
+    return nn.Sequential(Shake(), {LINEAR})""",
+}
+IMPORTS = "import random, torch, numpy as np\nfrom torch import nn\n"
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+@pytest.mark.parametrize("kind", UNUSUAL)
+def test_every_weight_of_an_unusual_network_trains_and_repeats(project, examples, kind):
+    before = weights_of(build(project, IMPORTS + UNUSUAL[kind]).network)
+    require_repeatable("own/mine.py", CLASSIC)
+    models = []
+    for _ in range(2):
+        np.random.seed()
+        models.append(model := build_own("own/mine.py", CLASSIC, seed=0))
+        train(model, examples[::40], epochs=1, weight_decay=0)
+    np.testing.assert_equal(*(weights_of(model.network) for model in models))
+    assert all((value != before[name]).mean() > 0.9 for name, value in weights_of(model.network).items())
+    model.save(project / "models/own/mine.safetensors")
+    np.testing.assert_allclose(
+        api.load_network("mine")(examples.images[:3]), predict(model.network, examples.images[:3]).probabilities
+    )
+
+
+def test_a_generator_without_a_seed_is_refused(project):
+    build(
+        project, IMPORTS + UNUSUAL["numpy and random"].replace("np.random.rand()", "np.random.default_rng().normal()")
+    )
+    with pytest.raises(api.InputError, match="two runs with one seed differ"):
+        require_repeatable("own/mine.py", CLASSIC)
+
+
+def test_the_files_that_a_network_reads_are_found_and_read_afresh(project):
+    files = {"layers.py": "WIDTH = 4", "own/mine.json": "3", "own/notes.txt": "", "own/.env": "", "own/late.txt": ""}
+    for name, text in files.items():
+        (project / name).write_text(text)
+    save_file({"a": torch.ones(1)}, "own/mine.safetensors")
+    source = """
+import importlib, json, pathlib, safetensors.torch
+here = pathlib.Path(__file__)
+WIDTH, LABELS = importlib.import_module("lay" + "ers").WIDTH, json.loads(here.with_suffix("." + "json").read_text())
+safetensors.torch.load_file(here.with_suffix(".safetensors"))
+open("own/.env").close()
+class Late(nn.Module):
+    def forward(self, ink):
+        return ink * (len(open("own/" + "late.txt").read()) + 1 if self.training else 1)
+def build(shape):
+    return nn.Sequential(Late(), nn.Flatten(), nn.Linear(784, WIDTH), nn.Linear(WIDTH, LABELS))"""
+    assert build(project, IMPORTS + source).network[2].out_features == 4
+    read = ["layers.py", "own/late.txt", "own/mine.json", "own/mine.py", "own/mine.safetensors"]
+    assert files_read_by("own/mine.py", CLASSIC, project) == read
+    (project / "layers.py").write_text("WIDTH = 5")
+    assert build_own("own/mine.py", CLASSIC, seed=0).network[2].out_features == 5
+
+
+def test_the_head_of_a_network_that_loads_its_own_weights_trains_first():
+    assert [phase.name for phase in OwnRecipe(file="own/a.py", head_epochs=1).phases()] == ["head", "all"]
+
+
+def test_a_backbone_needs_no_file_and_a_file_no_braces(examples):
+    model = validate("own.mine", {"architecture": "timm/test_resnet"}, OwnRecipe).build(CLASSIC, seed=0)
+    assert predict(model.network, examples.images[:2]).boards.shape == (2, 9)
+    assert validate("own.mine", "own\\mine.py", OwnRecipe).file == "own/mine.py"
 
 
 def test_a_softmax_gets_a_note_and_a_cell_loss_needs_cells(project, capsys):
@@ -146,7 +236,7 @@ def test_images_and_networks_in_a_notebook(trained, project, examples, monkeypat
         np.testing.assert_allclose(network(batch), expected, atol=1e-6)
     for one in (images[3][0], images.images[3]):
         np.testing.assert_allclose(network(one), expected[3], atol=1e-6, strict=True)
-    with pytest.warns(match="mostly ink"):
+    with pytest.raises(api.InputError, match="mostly ink.*try 1 - images"):
         network(images.images / 255)
 
 

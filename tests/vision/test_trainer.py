@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import torch
@@ -173,7 +175,7 @@ def test_a_loss_that_is_not_finite_names_the_learning_rate(examples):
 @pytest.mark.parametrize(("cuda", "mps", "picked"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
 def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, picked):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.cuda, "get_arch_list", list)
+    monkeypatch.setattr(devices, "_why_no_cuda", lambda: None)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert devices.pick_device("auto").type == picked
     if not cuda:
@@ -182,32 +184,55 @@ def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, picked):
 
 
 @pytest.mark.parametrize(
-    ("gpu", "built", "usable"),
+    ("available", "built_for", "reason"),
     [
-        ((7, 0), "sm_75 sm_80 compute_120", False),  # a V100
-        ((6, 0), "sm_75 sm_80", False),
-        ((8, 9), "sm_75 sm_86", True),
-        ((9, 0), "sm_80 sm_90a", True),
-        ((12, 0), "sm_80 sm_90", False),
-        ((12, 0), "sm_80 compute_90", True),
+        (True, "13.0", "cannot run on it .no kernel image"),  # a V100
+        (False, None, "built without CUDA, and this machine has an NVIDIA T4 with driver 470.1"),
+        (False, "13.0", "CUDA 13.0 does not start on this NVIDIA T4 with driver 470.1; update the driver"),
     ],
 )
-def test_a_gpu_needs_kernels(monkeypatch, capsys, gpu, built, usable):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+def test_a_card_that_torch_cannot_use_is_named(monkeypatch, capsys, tmp_path, available, built_for, reason):
+    def launch(*_, **__):
+        raise RuntimeError("no kernel image")
+
+    (tool := tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 'T4, 470.1'")
+    tool.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: available)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
-    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda: gpu)
-    monkeypatch.setattr(torch.cuda, "get_arch_list", built.split)
-    assert devices.pick_device("auto").type == ("cuda" if usable else "cpu")
-    assert ("none for this GPU" in capsys.readouterr().err) != usable
-    if not usable:
-        with pytest.raises(InputError, match=f'device = "cuda": .* none for this GPU \\(sm_{gpu[0]}{gpu[1]}'):
-            devices.pick_device("cuda")
+    monkeypatch.setattr(torch.version, "cuda", built_for)
+    monkeypatch.setattr(torch, "ones", launch)
+    assert devices.pick_device("auto") == CPU and re.search(reason, capsys.readouterr().err)
+    with pytest.raises(InputError, match=f'device = "cuda": .*{reason}'):
+        devices.pick_device("cuda")
 
 
-def test_cuda_convolutions_are_float32_and_repeatable():
-    with devices.exact_convolutions(torch.device("cuda")):
-        assert torch.backends.cudnn.deterministic and not torch.backends.cudnn.allow_tf32
-    assert not torch.backends.cudnn.deterministic
+def test_cuda_arithmetic_is_float32_and_repeatable_whatever_the_user_has_set(monkeypatch):
+    cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
+    monkeypatch.setattr(matmul, "fp32_precision", "tf32")
+    with devices.exact_arithmetic(torch.device("cuda")):
+        assert cudnn.deterministic and cudnn.conv.fp32_precision == matmul.fp32_precision == "ieee"
+    assert not cudnn.deterministic and matmul.fp32_precision == "tf32"
+
+
+def test_the_notebooks_habits(examples, monkeypatch):
+    changes = {"weights": "some", "head_epochs": 9, "head_patience": 3, "patience": 5, "stop_rule": "never_falling"}
+    quirks = ["paper_is_one", "uniform_start", "validate_in_training_mode"]
+    trainer = trainer_for("cnn", examples[::400], epochs=9, steps_per_epoch=1, batch=4, quirks=quirks, **changes)
+    first, seen = trainer.network[0], []
+    assert first.weight.abs().max() <= (6 / 9) ** 0.5  # Kaiming's bound for nine inputs
+    first.register_forward_hook(lambda layer, inputs, _: seen.append((layer.training, inputs[0].median().item())))
+    real = trainer.scores
+    monkeypatch.setattr(trainer, "scores", lambda: real() | {"validation_loss": 1})
+    assert [row["phase"] for row in trainer.fit()] == ["head"] * 3 + ["all"] * 5
+    assert set(seen) == {(True, 1)}
+
+
+def test_an_epoch_may_be_more_steps_than_one_pass(examples):
+    trainer = trainer_for("cnn", examples[:10], steps_per_epoch=7, batch=5)
+    rows = torch.cat([batch.rows for batch in trainer.batches(trainer.phases[0], 0)])
+    assert len(rows) == 35 and set(rows.bincount().tolist()) == {3, 4}
 
 
 def test_mps_gets_no_channels_last(monkeypatch):

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,9 +11,10 @@ import numpy as np
 
 from tictac.agents.player import AGENT, Player, after_each_move, as_seen_by
 from tictac.agents.tables import ActionTable, PositionTable, Table, load_table
+from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
-from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move
+from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move, swap_sides
 from tictac.game.solver import solved
 
 # These files pass through spreadsheets and editors, which add quotes, padding and titles and change the separator.
@@ -99,8 +101,26 @@ def read_table(path: Path) -> Table:
                 raise ValueError("this board came before, with other values")
         except (ValueError, csv.Error) as error:
             raise (InputError if rows else UnknownLayoutError)(f"{path}, line {number}: {error}") from None
+    _require_real_boards(np.array(list(rows), np.uint8), "012" if is_q else _TD_DIGITS, path)
     keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
     return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
+
+
+def _require_real_boards(boards: np.ndarray, digits: str, path: Path) -> None:
+    """`digits` are the file's for an empty cell and the two sides. Some programs list boards that no game reaches."""
+
+    def impossible(empty: int) -> int:
+        """How many boards would belong to no game, were that mark the one of the empty cells."""
+        marks = (boards + 3 - empty) % 3
+        return int(np.all([solved(CLASSIC)[0].ids(each) < 0 for each in (marks, swap_sides(marks))], axis=0).sum())
+
+    strays = [impossible(empty) for empty in range(3)]
+    found = f"{path}: {strays[EMPTY]:,} of its {len(boards):,} boards belong to no game"
+    if 2 * min(strays) < strays[EMPTY]:
+        likelier = digits[np.argmin(strays)]
+        raise UnknownLayoutError(f"{found}; its empty cells seem to be {likelier}, where this format has {digits[0]}")
+    if strays[EMPTY]:
+        print(printable(f"note: {found}, and play no part"), file=sys.stderr)
 
 
 def _q_row(line: str, is_first: bool) -> Row:

@@ -2,13 +2,13 @@
 
 import sys
 from enum import StrEnum
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from tictac.core.console import escape_what_cannot_be_encoded, printable_lines
 from tictac.core.errors import InputError, describe_os_error
 
 if TYPE_CHECKING:
@@ -25,13 +25,16 @@ app = typer.Typer(
 
 AGENT_HELP = (
     "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, the path of a table or "
-    "model, or FILE.py[:FUNCTION], which runs with your rights."
+    "model, or FILE.py[:FUNCTION], which runs with your rights. In a checkout a name means the agent that you trained "
+    "there, if any, and shipped:NAME the package's."
 )
 Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
 Agents = Annotated[list[str], Argument(help=AGENT_HELP, metavar="AGENT...")]
 Board = Annotated[str | None, Option("--board", help="Rows x columns x marks in a row, such as 4x4x3.")]
 Csv = Annotated[Path | None, Option(help="Also write the table to this file.")]
-Digits = Annotated[str | None, Option(help="What 0, 1 and 2 stand for in a board, such as .XO")]
+Digits = Annotated[
+    str | None, Option(help="What the numbers of a board stand for: .XO for 0, 1 and 2, or such as -1=.,0=O,1=X")
+]
 Timeout = Annotated[float, Option(min=0.01, max=10**6, help="The seconds that an agent's file has for one answer.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
@@ -152,11 +155,15 @@ def explain(
 
 
 @app.command()
-def export(agent: Agent, table_format: Annotated[TableFormat, Option("--format", case_sensitive=False)]) -> None:
+def export(
+    agent: Agent,
+    table_format: Annotated[TableFormat, Option("--format", case_sensitive=False)],
+    approximate: Annotated[bool, Option("--approximate", help="Even if the file would move otherwise.")] = False,
+) -> None:
     """Write an agent to standard output as the tutorial's q_table.csv or the TD page's level1.txt."""
     from tictac.app.export import export_agent
 
-    export_agent(agent, as_q_csv=table_format == TableFormat.q_csv)
+    export_agent(agent, as_q_csv=table_format == TableFormat.q_csv, approximate=approximate)
 
 
 @app.command(context_settings=TAKES_BOARDS)
@@ -215,33 +222,31 @@ def sweep(
     grid: Annotated[list[str], Option("-S", "--set-param", help="As for DVC, such as seed=0,1,2. Repeat it.")],
     targets: Annotated[list[str] | None, Argument(metavar="[STAGE]...", help="By default, every stage.")] = None,
     name: Annotated[str, Option(help="The start of the experiments' names.")] = "sweep",
-    address: Annotated[str | None, Option(help="A Dask scheduler. Without one, a local cluster starts.")] = None,
+    address: Annotated[
+        str | None, Option(help="A Dask scheduler. Without one, the trials run on this machine.")
+    ] = None,
     workers: Annotated[
         int | None, Option(min=1, help="Local trials at a time; by default one per GPU or core.")
     ] = None,
     csv: Csv = None,
     runs: Annotated[Path | None, Option(help="Write a row per trial to this file, for tictac compare.")] = None,
 ) -> None:
-    """Run a grid of DVC experiments on a Dask cluster."""
-    if not find_spec("distributed"):
-        raise InputError("tictac sweep needs Dask: in the checkout, run pip install '.[sweep]'")
-    from tictac.core.csv_tables import write_csv
-    from tictac.report.sweep import as_markdown, over_seeds
-    from tictac.sweep.checkout import Checkout
-    from tictac.sweep.grid import run_grid
+    """Run a grid of DVC experiments, on this machine or on a Dask cluster."""
+    from tictac.app.sweep import sweep
 
-    results = run_grid(grid, targets or [], name=name, address=address, workers=workers)
-    table = over_seeds([(trial.overrides, metrics) for trial, metrics in results.metrics.items()])
-    print(as_markdown(table))
-    for trial, reason in results.failures.items():
-        print(f"failed: {' '.join(trial.overrides)}: {reason}", file=sys.stderr)
-    if csv:
-        write_csv(csv, table)
-    if runs and results.metrics:
-        Checkout().study(list(results.metrics)).save(runs)
-    if results.metrics:
-        print(f"For differences, plots and other formats: tictac compare {runs or name}", file=sys.stderr)
-    if results.failures:
+    if not sweep(grid, targets or [], name=name, address=address, workers=workers, csv=csv, runs=runs):
+        raise typer.Exit(1)
+
+
+@app.command()
+def origin(
+    file: Annotated[Path, Argument(help="A model, a file of metrics or any other output of the pipeline.")],
+    as_json: Json = False,
+) -> None:
+    """Say which settings, code and inputs made a result, and whether they are still the project's."""
+    from tictac.app.origin import show_origin
+
+    if not show_origin(file, as_json=as_json):
         raise typer.Exit(1)
 
 
@@ -275,9 +280,10 @@ def compare(
 
 
 def main() -> None:
+    escape_what_cannot_be_encoded()
     try:
         app()
     except InputError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(printable_lines(f"error: {error}"))
     except OSError as error:
-        sys.exit(f"error: {describe_os_error(error)}")
+        sys.exit(printable_lines(f"error: {describe_os_error(error)}"))

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-import pandas as pd
-
 from tictac.core.csv_tables import as_csv
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.study import FOLDER, Study, as_number_if_negative
+from tictac.core.whole_files import replacing, require_replaceable
+from tictac.project.git import Experiment, Repository
 from tictac.report.comparison import Configuration, choose_metrics, configurations
 from tictac.report.comparison_table import Comparison
 
@@ -19,41 +19,44 @@ PICTURE_TYPES = (".png", ".pdf", ".svg")
 
 
 def load_studies(sources: Sequence[str]) -> dict[str, Study]:
-    """A source is a table's path, or else the name of a tracked study, or else names DVC experiments."""
-    tables = {}
-    for source in sources:
-        candidates = (Path(source), FOLDER / f"{source.removesuffix('.grid')}.csv")
-        if path := next((path for path in candidates if exists(path) and not path.is_dir()), None):
-            tables[source] = Study.load(path)
-    experiments = {source: _experiments(source) for source in sources if source not in tables}
-    if tables and experiments:
-        # An experiment has every setting, and a table only those that its study changed.
-        together = pd.concat([study.runs[study.settings] for study in experiments.values()])
-        kept = {*together.columns[together.nunique(dropna=False) > 1], *(c for t in tables.values() for c in t.runs)}
-        for source, study in experiments.items():
-            experiments[source] = study._replace(runs=study.runs.drop(columns=list(set(study.settings) - kept)))
-    return {source: (tables | experiments)[source] for source in sources}
+    return {source: _load(source) for source in sources}
 
 
-def _experiments(source: str) -> Study:
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
-    from dvc.scm import NoSCM
-
-    from tictac.sweep.records import Run, find_runs, study_of
-
+def _load(source: str) -> Study:
+    """A source is a table's path, or else names a study, DVC experiments or a commit."""
+    if exists(source) and not Path(source).is_dir():
+        return Study.load(Path(source))
+    path = FOLDER / f"{source.removesuffix('.grid')}.csv"
+    table = Study.load(path) if exists(path) else None
     try:
-        with Repo() as repo:
-            if not isinstance(repo.scm, NoSCM):
-                if runs := find_runs(repo, source):
-                    return study_of(repo, runs)
-                if repo.scm.has_rev(source):
-                    commit = repo.scm.resolve_rev(source)
-                    return study_of(repo, [Run(source, commit, commit)])
-    except DvcException as error:
-        raise InputError(f"{source}: no such file, and DVC cannot read it: {' '.join(str(error).split())}") from None
-    studies = ", ".join(sorted(path.stem for path in FOLDER.glob("*.csv"))) or "none"
-    raise InputError(f"{source}: no such table, experiment or commit; the studies in {FOLDER} are: {studies}")
+        repository = Repository.around(Path())
+    except InputError as error:
+        if table:
+            return table
+        raise InputError(f"{source}: no such file; for an experiment or a commit, {error}") from None
+
+    from tictac.sweep.records import find_experiments, read_run, study_of
+
+    experiments = find_experiments(repository, source)
+    if table and not _has_newer_runs(repository, experiments, table):
+        return table
+    if table:
+        print(f"note: {source} means your own runs of that name; the study is {path.as_posix()}", file=sys.stderr)
+    if not experiments and (commit := repository.resolve(source)):
+        experiments = [Experiment(source, commit, commit)]
+    if not experiments:
+        studies = ", ".join(sorted(path.stem for path in FOLDER.glob("*.csv"))) or "none"
+        raise InputError(f"{source}: no such table, experiment or commit; the studies in {FOLDER} are: {studies}")
+    return study_of(read_run(repository, experiment) for experiment in experiments)
+
+
+def _has_newer_runs(repository: Repository, experiments: Sequence[Experiment], table: Study) -> bool:
+    """Whether any of the experiments ran here after all of the table's."""
+    listed = set(table.runs["run"])
+    for experiment in reversed(repository.experiments()):
+        if experiment.name in listed or experiment in experiments:
+            return experiment.name not in listed
+    return False
 
 
 def compare(
@@ -68,6 +71,9 @@ def compare(
 ) -> None:
     if plot and plot.suffix.lower() not in PICTURE_TYPES:
         raise InputError(f"--plot {plot}: should end in {', '.join(PICTURE_TYPES)}")
+    if plot:
+        # Each of the three formats names the program that drew it.
+        require_replaceable("--plot", plot, lambda old: b"Matplotlib" in old.read_bytes())
     if curve and not plot:
         raise InputError("--curve chooses what --plot draws; add --plot FILE")
     studies = load_studies(sources)
@@ -94,5 +100,5 @@ def _plot(rows: Sequence[Configuration], curve: str | None, path: Path) -> None:
     from tictac.report.learning_curves import draw_curves
 
     drawing = draw_curves(rows, curve)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    drawing.savefig(path, dpi=150)
+    with replacing(path) as partial:
+        drawing.savefig(partial, dpi=150)

@@ -1,6 +1,5 @@
 """Examining agents that may be broken, and the tables that list them."""
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,12 +7,15 @@ from tictac.agents.examiner import examine, policy_of, with_optimal_moves
 from tictac.agents.player import Player
 from tictac.agents.policy import Policy
 from tictac.agents.rating import Rating
+from tictac.core.console import outlast_the_reader, printable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
+from tictac.core.whole_files import require_replaceable
 from tictac.game.board import Shape
 from tictac.game.solver import solved
 from tictac.players.answers import AgentError
-from tictac.players.loading import NoSuchAgentError, load_player
+from tictac.players.function import PicksAtRandomError
+from tictac.players.loading import NoSuchAgentError, is_an_agent, load_player
 from tictac.players.submission import Submission
 
 
@@ -46,6 +48,8 @@ def examined(name: str, player: Player) -> Entrant:
     entrant, remarks = Entrant(name, policy, rating := examine(policy, labels)), []
     try:
         entrant = replace(entrant, rating=with_optimal_moves(rating, policy, labels))
+    except PicksAtRandomError:
+        raise  # then its answers elsewhere were only samples too
     except AgentError as error:
         remarks.append(f"in a position that its own games never reach, {error}")
     if isinstance(player, Submission) and player.worker.remark:
@@ -53,17 +57,17 @@ def examined(name: str, player: Player) -> Entrant:
     return replace(entrant, problem=printable("; ".join(remarks)) or None)
 
 
-def printable(text: str) -> str:
-    """A file's name or a student's message may hold control characters, or bytes that are no text at all."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+def require_replaceable_table(path: Path, columns: list[str]) -> None:
+    def has_those_columns(old: Path) -> bool:
+        with old.open("rb") as file:
+            return file.readline(1000).removeprefix(b"\xef\xbb\xbf").strip() == ",".join(columns).encode()
+
+    require_replaceable("--csv", path, has_those_columns)
 
 
-def require_replaceable(path: Path, columns: list[str]) -> None:
-    """Checked before the work. `--csv submissions/*.py` would otherwise write over the first submission."""
-    if exists(path):
-        with path.open("r+b") as file:
-            start = file.readline(1000).removeprefix(b"\xef\xbb\xbf").strip()
-        if start and start != ",".join(columns).encode():
-            raise InputError(f"--csv {path}: this file holds something else; choose another name, or delete it")
-    elif not os.access(folder := next(filter(exists, path.absolute().parents)), os.W_OK) or not folder.is_dir():
-        raise InputError(f"--csv {path}: cannot be written in {folder}")
+def ready_for_table(path: Path, columns: list[str], agents: list[str]) -> None:
+    """Before the work. A slip in a name must not replace a table of grades by a row that says so."""
+    require_replaceable_table(path, columns)
+    if exists(path) and path.stat().st_size and (missing := [agent for agent in agents if not is_an_agent(agent)]):
+        raise InputError(f"{missing[0]!r} is neither a file nor the name of an agent, so {path} is left as it is")
+    outlast_the_reader()

@@ -2,6 +2,8 @@
 
 import sys
 
+import numpy as np
+
 from tictac.agents.study_files import as_action_table, as_position_table, q_csv_lines, td_text_lines
 from tictac.agents.tables import Table
 from tictac.core.errors import InputError
@@ -10,7 +12,7 @@ from tictac.game.solver import solved
 from tictac.players.loading import load_player
 
 
-def export_agent(agent: str, *, as_q_csv: bool) -> None:
+def export_agent(agent: str, *, as_q_csv: bool, approximate: bool) -> None:
     player = load_player(agent)
     if player.shape != CLASSIC:
         raise InputError(f"{agent} plays {player.shape}, and the studies' formats hold only {CLASSIC}")
@@ -21,13 +23,14 @@ def export_agent(agent: str, *, as_q_csv: bool) -> None:
         lines = td_text_lines(table := as_position_table(player))
     if not len(table.keys):
         raise InputError(f"{agent} has no values to export")
+    boards = np.concatenate([moves.boards for moves in solved(CLASSIC)[0].backwards()])
+    exported, own = table.choices(boards), player.choices(boards)
+    if changed := (exported & ~own).any(axis=1).sum():
+        problem = f"this format cannot hold {agent} exactly: it would move otherwise in {changed:,} positions"
+        if not approximate:
+            other = "" if as_q_csv else "use --format q-csv, or "
+            raise InputError(f"{problem}; {other}add --approximate to export that other agent")
+        print(f"note: {problem}", file=sys.stderr)
+    elif narrowed := (exported != own).any(axis=1).sum():
+        print(f"note: in {narrowed:,} positions the file keeps only some of the moves that tie", file=sys.stderr)
     print("\n".join(lines))
-    changed = sum(
-        (table.choices(moves.boards) & ~player.choices(moves.boards)).any(axis=1).sum()
-        for moves in solved(CLASSIC)[0].backwards()
-    )
-    if changed:
-        print(
-            f"note: this format cannot hold the agent exactly; it may move otherwise in {changed} positions",
-            file=sys.stderr,
-        )

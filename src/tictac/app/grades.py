@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from tictac.app.entrants import Entrant, enter, require_replaceable
+from tictac.app.entrants import Entrant, enter, ready_for_table
 from tictac.app.grid import draw_table
 from tictac.app.rate import as_fields
 from tictac.core.csv_tables import write_csv
@@ -22,7 +22,7 @@ def grade_agents(
 ) -> bool:
     """Whether they were all found. One that is broken has its row, and that is no failure of the grading."""
     if csv:
-        require_replaceable(csv, COLUMNS)
+        ready_for_table(csv, COLUMNS, agents)
     rows, all_found = [], True
     for agent in tqdm(agents, "Rating", leave=False, disable=as_json or None):
         entrant = enter(agent, shape, timeout)

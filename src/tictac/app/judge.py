@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from textwrap import indent
@@ -14,13 +13,14 @@ from typing import Any, NamedTuple
 from tictac.app.board_lines import boards_in
 from tictac.app.grid import draw_board, listed, outcome
 from tictac.app.labels_file import match_rows, read_labels
+from tictac.app.picture_folders import PICTURE_ENDINGS, expand, pictures_in
+from tictac.core.console import outlast_the_reader, printable, printable_lines
 from tictac.core.errors import InputError
-from tictac.core.paths import exists, visible_entries
+from tictac.core.paths import exists
+from tictac.core.whole_files import replacing
 from tictac.game.board import CLASSIC, Shape
 from tictac.game.judgement import Judgement, judge_board
 from tictac.game.notation import looks_like_a_board, parse_board, parse_digits
-
-PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".heic", ".heif", ".gif", ".tif", ".tiff")
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,8 @@ def judge_inputs(
     """Whether every input could be judged. One that cannot does not stop the others."""
     if digits is not None:
         parse_digits(digits)
+    if save_to:
+        outlast_the_reader()
     truth, question = read_labels(labels) if labels else None, Question(first, shape, digits)
     items, read, all_judged = [], {}, True
     for item, place in _items(inputs, question):
@@ -71,7 +73,7 @@ def judge_inputs(
         try:
             result = _judge_text(item, question) if place else _judge(item, question, save_to)
         except InputError as error:
-            print(f"error: {place}{error}", file=sys.stderr)
+            print(printable(f"error: {place}{error}"), file=sys.stderr)
             all_judged = False
         else:
             read[item] = result
@@ -91,24 +93,11 @@ def _items(inputs: list[str], question: Question) -> Iterator[tuple[str, str]]:
                 for number, text in boards_in(lines, question.shape, question.digits):
                     yield text, f"line {number}: "
         else:
-            yield from ((item, "") for item in _expand(given))
-
-
-def _expand(given: str) -> list[str]:
-    """The pictures in a folder. Anything else stands for itself, and gets its own message when it is judged."""
-    with suppress(InputError):
-        return _pictures_in(given) or [given]
-    return [given]
-
-
-def _pictures_in(given: str) -> list[str]:
-    # os.path, because pathlib raises on a name that is too long.
-    names = visible_entries(Path(given)) if os.path.isdir(given) else []  # noqa: PTH112
-    return [str(name) for name in names if name.suffix.lower() in PICTURE_ENDINGS]
+            yield from ((item, "") for item in expand(given))
 
 
 def _judge(item: str, question: Question, save_to: Path | None) -> Result:
-    if os.path.isdir(item) and not _pictures_in(item):  # noqa: PTH112
+    if os.path.isdir(item) and not pictures_in(item):  # noqa: PTH112
         raise InputError(f"{item}: this folder holds no pictures")
     if item and exists(item):
         if question.shape != CLASSIC:
@@ -151,7 +140,8 @@ def _judge_picture(item: str, first: str, save_to: Path | None) -> Result:
         return result
     try:
         target = _free_name(save_to, Path(item).stem)
-        draw_reading(picture, reading).save(target)
+        with replacing(target) as partial:
+            draw_reading(picture, reading).save(partial)
     except OSError as error:
         raise InputError(f"{item}: cannot be saved in {save_to}: {error.strerror}") from None
     return replace(result, saved=str(target))
@@ -198,8 +188,10 @@ def _as_text(result: Result, shape: Shape) -> str:
         lines.append(f"That is the clearest of {len(result.boards)} boards. In reading order:")
         lines += [f"  {each['board']}{'' if each['sure'] else '  (unsure)'}" for each in result.boards]
     if result.saved:
-        lines.append(f"Saved as {result.saved}")
-    return f"{result.input}\n" + indent("\n".join(lines), "  ") + "\n"
+        lines.append(f"Saved as {printable(result.saved)}")
+    # A drawn board keeps its lines, but a file's name gets none.
+    given = printable_lines(result.input.expandtabs()) if result.boards is None else printable(result.input)
+    return f"{given}\n" + indent("\n".join(lines), "  ") + "\n"
 
 
 def _score(items: list[str], read: dict[str, Result], truth: dict[str, str | None], table: Path) -> str:
@@ -223,4 +215,4 @@ def _score(items: list[str], read: dict[str, Result], truth: dict[str, str | Non
         lines.append(f"Not in the labels: {', '.join(unlabelled)}")
     if absent := sorted(truth.keys() - set(rows.values())):
         lines.append(f"Labelled but not among the inputs: {', '.join(absent)}")
-    return "\n".join(lines)
+    return "\n".join(map(printable, lines))

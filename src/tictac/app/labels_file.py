@@ -1,18 +1,14 @@
 """A table of what pictures truly show: the columns `file` and `board`, where `none` means no board."""
 
-import csv
 import os
 import posixpath
 import unicodedata
 from collections.abc import Collection, Iterator
-from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tictac.core.errors import InputError
-from tictac.core.text_files import read_text
+from tictac.core.text_tables import read_table
 from tictac.game.notation import parse_board
-
-_reader = partial(csv.reader, skipinitialspace=True)
 
 
 def path_key(name: str) -> str:
@@ -36,8 +32,6 @@ def read_labels(path: Path) -> dict[str, str | None]:
                 raise InputError(f"{name} came before, with another board")
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
-    if not labels:
-        raise InputError(f"{path}: should have a row that names the columns file and board, and rows below it")
     return labels
 
 
@@ -76,30 +70,7 @@ def _agreement(row: str, path: str) -> int:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, str, str]]:
-    """The separator is the one under which a header turns up."""
-    lines = read_text(path).splitlines(keepends=True)
-    try:
-        for start, line in enumerate(lines):
-            for separator in ",;\t|":
-                header = [field.strip().lower() for field in next(_reader([line], delimiter=separator))]
-                if {"file", "board"} <= set(header):
-                    for number, row in _records(lines, start + 1, separator):
-                        fields = dict(zip(header, row, strict=False))
-                        yield number, fields.get("file", "").strip(), fields.get("board", "").strip()
-                    return
-    except csv.Error as error:
-        raise InputError(f"{path}: {error}") from None
-
-
-def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Those that are not empty, each with the number of its first line."""
-    reader, first = _reader(lines[start:], delimiter=separator), start
-    for row in reader:
-        if (end := start + reader.line_num) > first + 1:
-            try:
-                next(_reader(lines[first:end], delimiter=separator, strict=True))
-            except csv.Error:
-                raise csv.Error(f"a quote on line {first + 1} is not closed") from None
-        if any(field.strip() for field in row):
-            yield first + 1, row
-        first = end
+    header, rows, _ = read_table(path, ("file", "board"))
+    for number, row in rows.items():
+        fields = dict(zip(map(str.lower, header), row, strict=False))
+        yield number, fields.get("file", ""), fields.get("board", "")

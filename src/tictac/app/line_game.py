@@ -1,7 +1,9 @@
 """A user's own game: the generalist's verdict beside the solver's."""
 
 import json
+import re
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -25,6 +27,8 @@ _MOST_COMPARED = 20_000  # positions
 
 
 def judge_game(lines: str, position: str | None, *, cells: int | None, model: Path | None, as_json: bool) -> None:
+    if re.fullmatch(r"[^\n\[{]*(\.[a-z]+|[\\/][a-z][\w-]*)|[a-z][\w-]*", lines, re.IGNORECASE) and not exists(lines):
+        raise InputError(f"{lines}: no such file, nor lines like '0 1 2, 2 3 4'")
     game = parse_game(read_text(Path(lines)) if lines and exists(lines) else lines, cells)
     board = "." * game.cells if position is None else parse_cells(position, game.cells)
     result = compare(load_generalist(model or SHIPPED / "generalist.safetensors"), game, board)
@@ -68,8 +72,11 @@ def _as_text(result: dict[str, Any]) -> str:
     rows = [row(result["board"], result)]
     rows += [row(f"{result['to_move']} takes {move['cell']}", move) for move in result["moves"]]
     whole = result["compared"] == result["positions"]
+    lines = ", ".join("-".join(map(str, line)) for line in result["game"]["lines"])
     return (
-        draw_table(["With perfect play", "The network", "The solver", ""], rows, names=4)
+        fill(f"A game of {result['game']['cells']} cells, with the lines {lines}.", 100, break_on_hyphens=False)
+        + "\n\n"
+        + draw_table(["With perfect play", "The network", "The solver", ""], rows, names=4)
         + f"\n\nThey agree on {result['agreed']:,} of {'all ' * whole}{result['compared']:,} positions"
         + ("." if whole else f", spread over the number of marks, out of {result['positions']:,}.")
     )

@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TextIO
@@ -12,9 +14,12 @@ from tictac.agents.games import play_games
 from tictac.agents.mistakes import Mistake
 from tictac.agents.policy import Policy, SamplingPolicy
 from tictac.agents.rating import SEATS, Rating
-from tictac.app.entrants import Entrant, examined, printable
+from tictac.app.entrants import Entrant, examined
 from tictac.app.grid import draw_grid, listed
+from tictac.core.console import printable
 from tictac.core.errors import InputError
+from tictac.core.paths import exists
+from tictac.core.whole_files import replacing
 from tictac.game.board import TIE, O, Shape, X
 from tictac.game.solver import solved
 from tictac.players.answers import AgentError
@@ -38,6 +43,8 @@ def rate_agent(
 ) -> None:
     if log and not games:
         raise InputError("--log-losses needs --games")
+    if log and exists(log):
+        raise InputError(f"{log}: File exists")
     try:
         player, played = load_player(agent, shape, timeout), None
         try:
@@ -71,11 +78,10 @@ def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
     }
 
 
-def _open_log(path: Path | None) -> TextIO:
-    try:
-        return path.open("x") if path else Path(os.devnull).open("w")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+@contextmanager
+def _open_log(path: Path | None) -> Iterator[TextIO]:
+    with replacing(path) if path else nullcontext(Path(os.devnull)) as partial, partial.open("w") as file:
+        yield file
 
 
 def _play(policy: Policy, games: int, rng: np.random.Generator, log: TextIO) -> Counts:

@@ -17,6 +17,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
+from starlette.datastructures import Headers
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect
@@ -71,8 +72,22 @@ class _LimitBodies:
         await (self.pictures if scope.get("path") == "/api/read" else self.others)(scope, receive, send)
 
 
+class _RefuseOtherSites:
+    """A browser lets any site post a plain body here, but always says which site it was."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope) if scope["type"] == "http" else Headers()
+        is_foreign = headers.get("origin") not in (None, f"http://{headers.get('host')}")
+        answer = JSONResponse({"detail": "this server answers its own page only"}, 403) if is_foreign else self.app
+        await answer(scope, receive, send)
+
+
 app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the network
 app.add_middleware(_LimitBodies)
+app.add_middleware(_RefuseOtherSites)
 app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])
 # Decoding may take over a gigabyte. So pictures wait their turn on disk, and one thread reuses its memory for all.
 _one_at_a_time = ThreadPoolExecutor(1)
@@ -111,7 +126,7 @@ def move(question: Question) -> dict[str, Any]:
     judgement = judge_board(parse_board(question.board), question.first)
     if judgement.to_move is None:
         raise InputError(judgement.problem or "the game is over")
-    explanation = explain(load_player(question.agent), judgement)
+    explanation = explain(load_player(question.agent, CLASSIC), judgement)
     values = {each.cell: each.value for each in explanation.moves}
     return {
         "move": random.choice([each.cell for each in explanation.moves if each.chance]),

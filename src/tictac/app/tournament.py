@@ -7,7 +7,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from tictac.agents.examiner import match
-from tictac.app.entrants import enter, require_replaceable
+from tictac.app.entrants import enter, ready_for_table
 from tictac.app.grid import draw_table
 from tictac.core.csv_tables import write_csv
 from tictac.core.errors import InputError
@@ -21,7 +21,7 @@ def hold_tournament(agents: list[str], *, shape: Shape, timeout: float, csv: Pat
     if len(agents := list(dict.fromkeys(agents))) < 2:
         raise InputError("a tournament needs at least two different agents")
     if csv:
-        require_replaceable(csv, COLUMNS)
+        ready_for_table(csv, COLUMNS, agents)
     entrants = [enter(agent, shape, timeout) for agent in tqdm(agents, "Asking", leave=False, disable=None)]
     policies = {entrant.name: entrant.policy for entrant in entrants if entrant.policy}
     games = pd.DataFrame(

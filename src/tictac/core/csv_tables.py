@@ -9,6 +9,7 @@ import pandas as pd
 
 from tictac.core.errors import DamagedFileError
 from tictac.core.paths import require_readable
+from tictac.core.whole_files import write_text
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it.
 _FORMULA = r"'*[=+\-@\t\r]"
@@ -21,9 +22,7 @@ def as_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
 
 
 def write_csv(path: Path, table: pd.DataFrame, float_format: str | None = None) -> None:
-    text = as_csv(table, float_format)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8", newline="\n")
+    write_text(path, as_csv(table, float_format))
 
 
 def read_csv(path: Path, **options: Any) -> pd.DataFrame:

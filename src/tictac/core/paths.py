@@ -7,6 +7,9 @@ from pathlib import Path
 
 from tictac.core.errors import InputError, describe_os_error
 
+TORCH_ENDINGS = (".pt", ".pth", ".bin")
+_MARKS_OF_A_PROJECT = ("dvc.yaml", "params.yaml", "src/tictac/__init__.py")
+
 
 def exists(path: Path | str) -> bool:
     try:
@@ -34,3 +37,17 @@ def require_readable(path: Path) -> None:
         raise InputError(f"{path}: no such file") from None
     except OSError as error:
         raise InputError(describe_os_error(error)) from None
+
+
+def local_weights(source: str) -> Path | None:
+    """The file that a `weights` setting names, if it does not name weights to download."""
+    path = Path(source).expanduser()
+    return (
+        path if path.suffix.lower() in (*TORCH_ENDINGS, ".safetensors") or (exists(path) and path.is_file()) else None
+    )
+
+
+def find_project(start: Path) -> Path | None:
+    """The checkout that a folder lies in."""
+    folders = (start.resolve(), *start.resolve().parents)
+    return next((each for each in folders if all((each / name).is_file() for name in _MARKS_OF_A_PROJECT)), None)

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import SEEK_END
 from itertools import product
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 from pi_heif import register_heif_opener
-from PIL import ExifTags, Image, ImageColor, ImageOps
+from PIL import ExifTags, Image, ImageColor, ImageOps, PngImagePlugin
 
 from tictac.core.errors import InputError
 
@@ -25,6 +25,8 @@ _VISIBLE = 60  # levels by which ink must differ from its ground, in some channe
 register_heif_opener()
 # Pillow refuses at twice this, and asks before every allocation, even of a frame that is larger than its picture.
 Image.MAX_IMAGE_PIXELS = MAX_MEGAPIXELS * 10**6 // 2
+# Editors keep whole projects in one chunk of text. The limit on all chunks together still holds.
+PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
@@ -43,7 +45,13 @@ def open_picture(
     `limits` has the most megapixels of any format that is to have fewer than the others.
     """
     try:
-        with Image.open(source, formats=FORMATS) as original:
+        # Given a path, Pillow maps an uncompressed file into memory, and then gets a TIFF on its side wrong.
+        with (
+            source.open("rb") if isinstance(source, Path) else nullcontext(source) as file,
+            Image.open(file, formats=FORMATS) as original,
+        ):
+            if _has_several_frames(original):
+                raise InputError(f"{name}: has several frames or pages; save the one that is to be read on its own")
             limit = (limits or {}).get(str(original.format), MAX_MEGAPIXELS)
             if original.width * original.height > limit * 10**6:
                 raise InputError(f"{name}: larger than the limit of {limit} megapixels for {original.format}")
@@ -63,6 +71,26 @@ def open_picture(
         reason = getattr(error, "strerror", None) or " ".join(str(error).split()) or "it is damaged"
         raise InputError(f"{name}: cannot be read: {reason}") from None
     return picture if keep_transparency or picture.mode == "RGB" else _on_a_ground(picture)
+
+
+def is_picture(path: Path) -> bool:
+    with suppress(Exception):  # a decoder may raise anything
+        if path.is_file():
+            Image.open(path, formats=FORMATS).close()
+            return True
+    return False
+
+
+def _has_several_frames(picture: Image.Image) -> bool:
+    """The further images of a JPEG or a HEIC are previews and depth maps, and so may a TIFF's second one be."""
+    if picture.format in ("MPO", "HEIF") or not getattr(picture, "is_animated", False):
+        return False
+    if picture.format != "TIFF":
+        return True
+    picture.seek(1)
+    is_preview = picture.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1
+    picture.seek(0)
+    return not is_preview
 
 
 def _shrunk(original: Image.Image, enough: int | None) -> Image.Image:

@@ -1,6 +1,7 @@
 """The base of every settings class, and validation with one-line errors."""
 
 import json
+import re
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, ValidationInfo, field_validator
@@ -22,10 +23,13 @@ class Settings(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _refuse_stray_booleans(cls, value: object, info: ValidationInfo) -> object:
+    def _refuse_misreadings(cls, value: object, info: ValidationInfo) -> object:
         # pydantic would read `epochs: yes` as 1.
         if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation is not bool:
             raise ValueError("should not be true or false")
+        # What `-S` makes of [0,05, 0,95].
+        if isinstance(value, list) and any(isinstance(item, str) and re.fullmatch(r"0\d+", item) for item in value):
+            raise ValueError("some of these commas look like decimal marks; write 0.05 for 0,05")
         return value
 
 

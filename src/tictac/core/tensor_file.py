@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +14,7 @@ from safetensors.numpy import save_file
 
 from tictac.core.errors import DamagedFileError, InputError
 from tictac.core.paths import require_readable
+from tictac.core.whole_files import replacing
 
 FORMAT_VERSION = 1
 # A single key: safetensors writes several in a varying order, which would change the hash.
@@ -22,22 +24,18 @@ Arrays = dict[str, np.ndarray]
 Header = dict[str, Any]
 
 
-def write_arrays(
-    path: Path, kind: str, arrays: Mapping[str, np.ndarray], *, checksum: bool = True, **header: Any
-) -> None:
-    """Write the file whole or not at all."""
+def write_arrays(path: Path, kind: str, arrays: Mapping[str, np.ndarray], **header: Any) -> None:
     header = {"format": FORMAT_VERSION, "kind": kind, **header}
     contiguous = {name: np.asarray(array, order="C") for name, array in arrays.items()}
-    if checksum:
-        header["checksum"] = _checksum(contiguous, header)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    # safetensors makes its files private. An ordinary new file shows which mode the user's umask asks for.
-    partial.touch()
-    mode = partial.stat().st_mode
-    save_file(contiguous, partial, {HEADER_KEY: json.dumps(header, sort_keys=True)})
-    partial.chmod(mode)
-    partial.replace(path)
+    header["checksum"] = _checksum(contiguous, header)
+    with replacing(path) as partial:
+        try:
+            save_file(contiguous, partial, {HEADER_KEY: json.dumps(header, sort_keys=True)})
+        except SafetensorError as error:
+            # It wraps the system's errors, such as a full disk, in one of its own.
+            if number := re.search(r"os error (\d+)", str(error)):
+                raise OSError(int(number[1]), os.strerror(int(number[1]))) from None
+            raise
 
 
 def read_header(path: Path, *kinds: str) -> Header:

@@ -24,6 +24,8 @@ def read_glyph(path: Path, pool: str, height: int, width: int) -> np.ndarray:
         if grey.max() > 127:
             raise InputError(f"{path}: the picture is blank")
         return np.zeros((height, width), np.uint8)  # a solid bar
+    if pool in _IDEAL and not at_scale:
+        grey = _inside_any_frames(grey)
     if _is_light_on_dark(grey, pool, at_scale):
         grey = 255 - grey
     ink = _ink(grey, grey.max()) if at_scale else _cropped(_ink_on_paper(grey))
@@ -41,6 +43,23 @@ def _as_grey(picture: Image.Image) -> np.ndarray:
     if cover.min() < 255 and dark_share < 0.1:  # light ink would vanish on white, so all that shows counts as ink
         return 255 - cover
     return np.asarray(Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("L"), np.float32)
+
+
+def _inside_any_frames(grey: np.ndarray) -> np.ndarray:
+    """A frame is a closed rectangle with a mark somewhere inside: a drawn box, or a tile of another tone."""
+    innermost = inside = grey
+    middle = (grey.min() + grey.max()) / 2
+    while True:
+        is_dark = inside < middle
+        dark_share = np.concatenate([is_dark[0], is_dark[-1], is_dark[:, 0], is_dark[:, -1]]).mean()
+        if 0.05 < dark_share < 0.95:  # something touches the edge, so this is the mark
+            return innermost
+        rows, cols = np.nonzero(is_dark != (dark_share > 0.5))
+        if not len(rows) or min(np.ptp(rows), np.ptp(cols)) < 2:  # the last rectangle was solid, and is the mark itself
+            return innermost
+        innermost, inside = inside, inside[rows.min() : rows.max() + 1, cols.min() : cols.max() + 1]
+        if inside.shape == innermost.shape:
+            return innermost
 
 
 def _is_light_on_dark(grey: np.ndarray, pool: str, at_scale: bool) -> bool:

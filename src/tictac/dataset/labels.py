@@ -8,6 +8,7 @@ import numpy as np
 
 from tictac.core.settings import Settings
 from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.core.whole_files import replacing
 from tictac.dataset.heuristic import Points, heuristic, standings
 from tictac.game.board import OPEN, SYMBOLS, O, Shape, X, decode, side_to_move, swap_sides
 from tictac.game.positions import CHUNK, Positions, enumerate_positions
@@ -47,7 +48,7 @@ class Labels:
         columns = ("label", "heuristic", "minimax", "in_subset")
         cells = self.shape.cells
         template = np.frombuffer(b"." * cells + b",0" * len(columns) + b"\n", np.uint8)
-        with path.open("wb") as file:
+        with replacing(path) as partial, partial.open("wb") as file:
             file.write(",".join(["board", *columns]).encode() + b"\n")
             for start in range(0, len(self.codes), CHUNK):
                 chunk = slice(start, start + CHUNK)

@@ -1,49 +1,119 @@
-"""A line game as people type it."""
+"""A line game as people type it.
+
+A game is JSON with `cells` and `lines`, a list of lists, or rows of numbers. `#` starts a comment, and rows of words
+before the first line are a title or a header. A row is one line, or several if it has two kinds of separator.
+"""
 
 import json
 import re
+from contextlib import suppress
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.game.board import LineGame
 
-_INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
-_ROW = re.compile(r"""[\s,;"]*\d+([\s,;"-]+\d+)*[\s,;"]*""")
 MAX_LINES = 200
+
+_INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
+_PADDING = ' \t,;"'
+_ROW_NUMBER = re.compile(r"\s*\d+[.:)]\s")
+_NAMES_OF_ROW_NUMBERS = ("", "#", "line", "lines", "row", "index", "id", "no", "no.", "nr", "number", "unnamed: 0")
+
+Line = list[int]
 
 
 def parse_game(text: str, cells: int | None = None) -> LineGame:
     """Lists like [[0, 1, 2], [2, 3]], JSON with `cells` and `lines`, a line of the game per row, or `0 1 2, 2 3`."""
-    if text.lstrip().startswith("{"):
+    headings, rows = _headings_and_rows(text)
+    body = re.sub(r"(?<=\d)\.0+\b", "", "\n".join(rows))  # pandas writes 2.0 in a column that has gaps
+    if body.lstrip().startswith("{"):
         try:
-            given = json.loads(text)
-            text, cells = json.dumps(given["lines"]), cells or given.get("cells")
+            given = json.loads(body)
+            body, cells = json.dumps(given["lines"]), cells or given.get("cells")
         except (ValueError, KeyError):
             raise InputError('a game in JSON should be like {"cells": 4, "lines": [[0, 1, 2], [2, 3]]}') from None
-    lines, text = [], re.sub(r"(?<=\d)\.0+\b", "", text)  # pandas writes 2.0 in a column that has gaps
-    for row in _INNERMOST_LIST.findall(text) or _rows(text):
-        if _ROW.fullmatch(row):
-            lines.append(tuple(sorted(map(int, re.findall(r"\d+", row)))))
-        elif row.strip(' ,;\t"') and (lines or not _is_heading(row)):
-            raise InputError(f"{row.strip()[:40]!r} is not a line; that is the numbers of its cells, such as 0 1 2")
+    lines = _listed(body) if _INNERMOST_LIST.search(body) else _tabled(body.splitlines(), headings)
     if not 0 < len(lines) <= MAX_LINES:
         raise InputError(f"a game should have 1 to {MAX_LINES} lines, such as '0 1 2, 2 3 4', not {len(lines)}")
     if cells is None and min(map(min, lines)) > 0:
         raise InputError("no line has cell 0; number the cells from 0, or say how many there are with --cells")
     cells = 1 + max(map(max, lines)) if cells is None else cells
-    return validate("game", {"cells": cells, "lines": list(dict.fromkeys(lines))}, LineGame)
+    distinct = dict.fromkeys(tuple(sorted(line)) for line in lines)
+    return validate("game", {"cells": cells, "lines": list(distinct)}, LineGame)
+
+
+def _headings_and_rows(text: str) -> tuple[list[str], list[str]]:
+    rows = [re.sub(r"^\s*\w+\s*=\s*(?=[\[({])|(^\s*#(?![,;\t])|(?<=\S)\s*#).*", "", row) for row in text.splitlines()]
+    rows = [row for row in rows if row.strip(_PADDING)]
+    count = next((index for index, row in enumerate(rows) if not _is_heading(row)), len(rows))
+    return (rows[:count], rows[count:]) if count < len(rows) else ([], rows)
 
 
 def _is_heading(row: str) -> bool:
-    """Words, and not the two or more bare numbers of a line that has a mistake in it."""
-    return (
-        bool(re.search(r"[^\W\d]{3}", row))
-        and sum(field.strip(' "').isdigit() for field in re.split("[,;\t]", row)) < 2
-    )
+    if row.lstrip().startswith(("{", "[")):
+        return False
+    words = re.split(r'[\s,;"|()\[\]]+', row.strip())
+    if re.match(r'("")?[,;\t]', row) and words[1:] == list(map(str, range(len(words) - 1))):
+        return True  # pandas numbers its columns, and gives its index no name
+    numbers = [word.isdigit() for word in words]
+    has_cells = any(one and other for one, other in zip(numbers, numbers[1:], strict=False))
+    return bool(re.search(r"[^\W\d]{2}" if any(numbers) else r"[^\W\d]", row)) and not has_cells
 
 
-def _rows(text: str) -> list[str]:
-    if len(rows := text.strip().splitlines()) != 1:
-        return rows
-    # In one row, commas part the lines only if spaces or dashes part the cells.
-    return re.split("[;/|]" if re.search(r"[;/|]", text) or not re.search(r"\d[ -]+\d", text) else ",", rows[0])
+def _listed(text: str) -> list[Line]:
+    if stray := re.search(r"[^\s,;\"()\[\]].*", _INNERMOST_LIST.sub("", text)):
+        raise _no_line(stray[0])
+    return [line for inside in _INNERMOST_LIST.findall(text) for line in _lines_in(inside)]
+
+
+def _tabled(rows: list[str], headings: list[str]) -> list[Line]:
+    if rows and all(map(_ROW_NUMBER.match, rows)):
+        return [line for row in rows for line in _lines_in(_ROW_NUMBER.sub("", row, count=1))]
+    lines = [line for row in rows for line in _lines_in(row)]
+    firsts = [line[0] for line in lines]
+    if not rows or len(lines) != len(rows) or firsts not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
+        return lines
+    # The first column counts the rows, or else the lines happen to start with those cells.
+    columns = re.split("[,;\t]" if re.search("[,;\t]", headings[-1]) else r"\s+", headings[-1]) if headings else []
+    if len(columns) == max(map(len, lines)) > 1 and columns[0].strip(_PADDING).lower() in _NAMES_OF_ROW_NUMBERS:
+        return [line[1:] for line in lines if line[1:]]
+    if len(rows) > 2 and any(line != sorted(set(line)) for line in lines):
+        raise InputError(
+            "the first column may be cells or the numbers of the rows; name it `line` in a header if it numbers them, "
+            "and otherwise write each line's cells in rising order"
+        )
+    return lines
+
+
+def _lines_in(row: str) -> list[Line]:
+    row = row.replace('"', "").strip(_PADDING + "|")
+    if not re.fullmatch(r"(\d{1,9}([\s,;/|-]+\d{1,9})*)?", row, re.ASCII):
+        raise _no_line(row)
+    numbers, gaps = list(map(int, re.findall(r"\d+", row))), list(map(_kind_of, re.findall(r"\D+", row)))
+    if len(kinds := set(gaps)) < 2:
+        return [numbers] if numbers else []
+
+    def parted_by(*outer: str) -> list[Line]:
+        ends = [index + 1 for index, gap in enumerate(gaps) if gap in outer]
+        return [numbers[start:end] for start, end in zip([0, *ends], [*ends, len(numbers)], strict=True)]
+
+    if ";" in kinds:
+        return parted_by(";")
+    # A line of one cell is likelier to be a misreading than a game, so the separators must leave none.
+    candidates = [(", ", ",", " ")] if "-" in kinds else [(", ",)] if kinds == {", ", ","} else [(", ", ","), (" ",)]
+    with suppress(ValueError):
+        (only,) = (lines for outer in candidates if min(map(len, lines := parted_by(*outer))) > 1)
+        return only
+    raise InputError(f"{row[:40]!r}: unclear where one line ends; put a semicolon there, as in 0 1 2; 2 3 4")
+
+
+def _kind_of(gap: str) -> str:
+    if re.search("[;/|]", gap):
+        return ";"
+    if "," in gap:
+        return ", " if gap[-1].isspace() else ","
+    return "-" if "-" in gap else " "
+
+
+def _no_line(text: str) -> InputError:
+    return InputError(f"{text.strip()[:40]!r} is not a line; that is the numbers of its cells, such as 0 1 2")

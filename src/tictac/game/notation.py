@@ -12,8 +12,19 @@ from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.game.board import CLASSIC, Shape
 
-_EMPTY_WORDS = {"", ".", "_", "-", "B", "NONE", "NULL"}
-_CLASS_COLUMN = re.compile(r"""[\s,;]+["']?(positive|negative|true|false)["']?[\s,;]*$""", re.IGNORECASE)  # UCI's
+LONGEST = 2000  # characters of one board
+
+_EMPTY_WORDS = {"", ".", "_", "-", "B", "E", "EMPTY", "NONE", "NULL"}
+# A last column of words, such as UCI's `positive`.
+_CLASS_COLUMN = re.compile(
+    r"""
+    [,;\t\ ] ["']?
+    (?! (none|null|empty|[xobe_]+) \b )     # but no cell, nor a row of them
+    [a-z] [a-z_]+ (\ [a-z]+)*
+    ["']? [\s,;]* $
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _LIST_ITEM = re.compile(r"""  "([^"]*)" | '([^']*)' | ([^\s,;()\[\]]+)  """, re.VERBOSE)
 _INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
 _ARRAY_WRAPPING = re.compile(r"^\s*(np\.|torch\.)?(array|tensor)|,\s*dtype=[^)]*")
@@ -36,16 +47,31 @@ def parse_shape(text: str) -> Shape:
 
 def looks_like_a_board(text: str) -> bool:
     """Whether it is meant for one, right or wrong, rather than for a file's name or a heading."""
-    return not re.search(r"[ac-np-wyz]", re.sub("none|null", "", _without_wrapping(text).lower()))
+    return not re.search(r"[acdf-np-wyz]", re.sub("none|null|empty", "", _without_wrapping(text[:LONGEST]).lower()))
+
+
+def is_part_of_a_drawing(line: str, shape: Shape) -> bool:
+    """Whether it could be a rule, or one row of cells with bars or padding around them."""
+    if len(line) > LONGEST:
+        return False
+    cells = re.split(f"[{_BARS}]", line)
+    between_bars = len(cells) >= shape.cols and all(
+        len(cell.split()) <= 1 and len(cell.strip("_ ")) <= 2 for cell in cells
+    )
+    is_row = between_bars and not any(len(cell.strip("_ ")) == 2 and not cell.strip().isdigit() for cell in cells)
+    return is_row or bool(_RULE.fullmatch(line) or re.fullmatch(f"( . ){{{shape.cols}}}", line))
 
 
 def parse_board(text: str | Iterable[Any], shape: Shape = CLASSIC, digits: str | None = None) -> str:
-    """`xo./.x./..o` and the like as 'XO..X...O'. `digits` says what 0, 1 and 2 stand for, such as '.XO'."""
+    """`xo./.x./..o` and the like as 'XO..X...O'. `digits` says what numbers stand for: see `parse_digits`."""
     if not isinstance(text, str):  # lists and arrays are read as they print
         text = str([row.tolist() if hasattr(row, "tolist") else row for row in text])
     meanings = None if digits is None else parse_digits(digits)
     try:
-        words = [_plain(word) for word in _cut(_without_wrapping(text), shape)]
+        # A spreadsheet may save thousands of empty columns.
+        if len(short := text if len(text) <= LONGEST else text.rstrip(" ,;\t\r\n")) > LONGEST:
+            raise ValueError(f"a board has {shape.cells} cells, and at most {LONGEST:,} characters")
+        words = [_plain(word) for word in _cut(_without_wrapping(short), shape)]
         return _marks(words, meanings)
     except ValueError as error:
         raise InputError(f"{text if len(text) <= 200 else text[:200] + '…'!r}: {error}") from None
@@ -60,10 +86,18 @@ def parse_cells(text: str, count: int) -> str:
 
 
 def parse_digits(digits: str) -> dict[str, str]:
-    marks = ["." if letter in _EMPTY_WORDS else letter for letter in digits.upper().replace(",", "")]
-    if sorted(marks) != sorted(".OX"):
-        raise InputError(f"digits = {digits!r}: should be X, O and . in the order of 0, 1 and 2, such as .XO")
-    return dict(zip("012", marks, strict=True))
+    """`.XO` for what 0, 1 and 2 stand for, or pairs like `-1=.,0=O,1=X`."""
+    pairs = [pair.split("=") for pair in digits.split(",")] if "=" in digits else []
+    pairs = pairs or [[str(number), letter] for number, letter in enumerate(digits.replace(",", ""))]
+    meanings = {
+        _plain(pair[0]): _plain(pair[-1]) for pair in pairs if len(pair) == 2 and _NUMBER.fullmatch(pair[0].strip())
+    }
+    if len(pairs) != 3 or sorted(meanings.values()) != sorted(".OX"):
+        raise InputError(
+            f"digits = {digits!r}: should be X, O and . in the order of 0, 1 and 2, such as .XO, "
+            "or a number for each, such as -1=.,0=O,1=X"
+        )
+    return meanings
 
 
 def _without_wrapping(text: str) -> str:
@@ -75,7 +109,8 @@ def _cut(text: str, shape: Shape) -> list[str]:
     layouts = list(_listed(text, shape) if re.search(r"""[\[("']""", text) else _written(text, shape))
     for rows in layouts:
         words = [word for row in rows for word in row]
-        if len(words) == shape.cells and (len(rows) != shape.rows or all(len(row) == shape.cols for row in rows)):
+        # All cells in one list, a list for each row, or one for each cell.
+        if len(words) == shape.cells and {len(row) for row in rows} in ({shape.cells}, {shape.cols}, {1}):
             return words
     words = [word for row in layouts[0] for word in row]
     _refuse_strays([_plain(word) for word in words if not _NUMBER.fullmatch(word)])
@@ -101,15 +136,20 @@ def _written(text: str, shape: Shape) -> Iterator[list[list[str]]]:
     """The ways to cut plain text into rows of words. Spaces are empty cells only if the board is short without them."""
     lines = _without_rules(text.splitlines(), shape)
     groups = [group for group in _SEPARATORS.split("\n".join(lines)) if group]
-    yield [groups] if len(groups) == shape.cells else [list(group) for group in groups]
+    if len(lines) in (1, shape.cells):
+        yield [groups] if len(groups) == shape.cells else [list(group) for group in groups]
+    else:  # a row on each line
+        words = [[word for word in _SEPARATORS.split(line) if word] for line in lines]
+        yield [row if len(row) == shape.cols else list("".join(row)) for row in words]
     if len(lines) == 1:
         yield [_fields(lines[0], shape.cells)]
-        for between_rows in "/;|,":
+        # " X | O | X " is one row of a drawing, and not three rows with spaces for their empty cells.
+        for between_rows in "/;," if re.fullmatch(r"\|?( . \|)+( . )?\s*", lines[0]) else "/;|,":
             yield [_fields(row, shape.cols) for row in lines[0].split(between_rows)]
     elif len(lines) == shape.rows:
         rows = [_fields(line, shape.cols) for line in lines]
         # Editors trim the spaces that end a line. Where dots mark the empty cells, a short row is a slip instead.
-        trimmed = not re.search("[._bB-]", "".join(lines))
+        trimmed = not re.search("[._bBeE-]", "".join(lines))
         yield [row + [""] * (shape.cols - len(row)) * trimmed for row in rows]
 
 
@@ -134,6 +174,8 @@ def _fields(row: str, count: int) -> list[str]:
         fields = _BETWEEN_CELLS.split(row)
         bordered = len(fields) == count + 2 and not (fields[0] + fields[-1]).strip()
         return [field.strip("_ ") for field in (fields[1:-1] if bordered else fields)]
+    if count < 9 and re.fullmatch(f"( . ){{{count}}}", row):
+        return list(row[1::3])
     spaced_out = len(row) == 2 * count - 1 and not row[1::2].strip()
     return list(row[::2] if spaced_out else row)
 
@@ -152,11 +194,14 @@ def _marks(words: list[str], meanings: dict[str, str] | None) -> str:
     numbered = any(all(order[cell] == number for cell, number in numbers.items()) for order in numberings)
     # Beside letters, a 0 is an empty cell unless it could be a mistyped O.
     zeros = set(numbers.values()) == {0} and ("O" in words or len(numbers) > words.count("X") + 1)
-    if (numbered or zeros) and "." not in words:
+    is_explained = meanings is not None and all(word in meanings for word in words)
+    if (numbered or zeros) and "." not in words and not is_explained:
         meanings = dict.fromkeys(map(str, numbers.values()), ".")
     elif len(numbers) == len(words) and meanings is None:
         meanings = _signs(words)
     marks = [(meanings or {}).get(word, word) for word in words]
+    if len(numbers) == len(words) and (unknown := next(filter(_NUMBER.fullmatch, marks), None)):
+        raise ValueError(f"{unknown!r} is not a cell; say what each number stands for, such as --digits=-1=.,0=O,1=X")
     _refuse_strays(marks)
     return "".join(marks)
 

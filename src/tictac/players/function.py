@@ -3,19 +3,23 @@
 import inspect
 import time
 from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.game.board import SYMBOLS, side_to_move, to_text
+from tictac.game.board import EMPTY, SYMBOLS, X, to_text
 from tictac.players.answers import AgentError, weights_in
+from tictac.players.extreme_draws import Generators
 from tictac.players.observation import AGENT_NAMES, observe
 
 AgentFunction = Callable[..., Any]
+EXTREMES = ("lowest", "highest")  # of the random numbers that it is given
 
 # Every question is put twice, and then again while that is cheap.
 _MOST_REPEATS, _SECONDS_FOR_REPEATS = 30, 0.2
@@ -35,19 +39,21 @@ class AskedPlayer(Player):
     def values(self, boards: np.ndarray) -> np.ndarray:
         """Ask once about each board."""
 
+    @abstractmethod
+    def values_under_extreme_draws(self, boards: np.ndarray) -> Iterator[np.ndarray]:
+        """If it has drawn random numbers: its answers when they are as low as can be, and then as high."""
+
     def choices(self, boards: np.ndarray) -> np.ndarray:
         return self.values(boards) > 0
 
     def weights(self, boards: np.ndarray) -> np.ndarray:
-        weights, start = self.values(boards), time.monotonic()
-        for _ in range(_MOST_REPEATS):
-            if len(changed := boards[~np.isclose(self.values(boards), weights, atol=1e-6).all(axis=1)]):
+        weights = self.values(boards)
+        for again in chain(self._repeats(boards), self.values_under_extreme_draws(boards)):
+            if len(changed := boards[~np.isclose(again, weights, atol=1e-6).all(axis=1)]):
                 raise PicksAtRandomError(
                     f"on {to_text(changed[0])} it picks at random, or by what it was asked before, so no one answer is "
                     "its policy; return all the cells that it picks among, or a probability for each"
                 )
-            if time.monotonic() - start > _SECONDS_FOR_REPEATS:
-                break
         equal = ((weights == 0) | (weights == weights.max(axis=1, keepdims=True))).all()
         return weights > 0 if equal else weights
 
@@ -55,15 +61,35 @@ class AskedPlayer(Player):
         (weights,) = self.values(board[None])
         return int(rng.choice(len(weights), p=weights / weights.sum()))
 
+    def _repeats(self, boards: np.ndarray) -> Iterator[np.ndarray]:
+        start = time.monotonic()
+        for _ in range(_MOST_REPEATS):
+            yield self.values(boards)
+            if time.monotonic() - start > _SECONDS_FOR_REPEATS:
+                return
+
 
 @dataclass(frozen=True, eq=False)
 class FunctionPlayer(AskedPlayer):
     function: AgentFunction
+    generators: Generators = field(default_factory=Generators)
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        questions = zip(boards, to_text(boards).tolist(), side_to_move(boards).tolist(), strict=True)
-        answers = [weights_in(self.function(*self._arguments(*question)), question[1]) for question in questions]
+        self.generators.before_a_batch()
+        answers = [self.answer(board) for board in boards]
+        self.generators.after_a_batch()
         return np.reshape(answers, boards.shape)
+
+    def values_under_extreme_draws(self, boards: np.ndarray) -> Iterator[np.ndarray]:
+        for draws in EXTREMES if self.generators.used else ():
+            yield np.reshape([self.answer(board, draws) for board in boards], boards.shape)
+
+    def answer(self, board: np.ndarray, draws: str = "") -> list[float]:
+        """`draws` is one of EXTREMES, or empty to leave the random generators alone."""
+        marks = board.tolist()
+        text, side = "".join([SYMBOLS[mark] for mark in marks]), X - (len(marks) - marks.count(EMPTY)) % 2
+        with self.generators.at_their_extreme(draws == "highest") if draws else nullcontext():
+            return weights_in(self.function(*self._arguments(board, text, side)), text)
 
     def _arguments(self, board: np.ndarray, text: str, side: int) -> tuple[Any, ...]:
         """The names of its parameters say what it is written for."""

@@ -1,15 +1,16 @@
 """A player by name or by path."""
 
 import re
+import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from tictac.agents.player import MinimaxPlayer, PerfectPlayer, Player, RandomPlayer
 from tictac.agents.study_files import UnknownLayoutError, read_table
 from tictac.agents.tables import TABLE_KINDS
 from tictac.core.errors import InputError
-from tictac.core.paths import exists, require_readable
+from tictac.core.paths import exists, find_project, require_readable
 from tictac.core.tensor_file import read_header
 from tictac.game.board import CLASSIC, Shape
 from tictac.players.function import AgentFunction, FunctionPlayer
@@ -49,21 +50,60 @@ def as_player(agent: str | Path | AgentFunction, shape: Shape | None = None) -> 
     return FunctionPlayer(shape or CLASSIC, agent)
 
 
+def is_an_agent(agent: str | Path) -> bool:
+    """Whether it names one at all. It may still be broken."""
+    return _known_name(agent) is not None or exists(_file_of(agent))
+
+
 def load_player(agent: str | Path, shape: Shape | None = None, timeout: float = TIMEOUT) -> Player:
     """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
 
+    In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
     A table or a model knows its board. For the others, and the generalist, it is `shape`, and by default 3x3.
     """
-    if isinstance(agent, str) and agent.lower() in NAMES:
-        name = agent.lower()
-        player = _UNTRAINED[name](shape or CLASSIC) if name in _UNTRAINED else _shipped(name, shape)
+    if not is_an_agent(agent):
+        raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
+    if (name := _known_name(agent)) in _UNTRAINED:
+        player = _UNTRAINED[name](shape or CLASSIC)
+    elif name:
+        trained_here = None if name != str(agent).lower() else _trained_here(name, shape)
+        player = trained_here or _shipped(name, shape)
     else:
+        require_readable(path := _file_of(agent))
         code = _AGENT_FILE.fullmatch(str(agent))
-        if not exists(path := Path(code[1] if code else agent).expanduser()):
-            raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
-        require_readable(path)
         player = Submission(shape or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path, shape)
     return _on_board(player, shape, str(agent))
+
+
+def _known_name(agent: str | Path) -> str | None:
+    name = agent.lower().removeprefix("shipped:") if isinstance(agent, str) else None
+    return name if name in NAMES else None
+
+
+def _file_of(agent: str | Path) -> Path:
+    code = _AGENT_FILE.fullmatch(str(agent))
+    return Path(code[1] if code else agent).expanduser()
+
+
+def _trained_here(name: str, shape: Shape | None) -> Player | None:
+    root = find_project(Path())
+    if not root or not exists(path := root / "models" / f"{name}.safetensors"):
+        return None
+    return _from_the_project(root, name, shape, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=len(NAMES))
+def _from_the_project(root: Path, name: str, shape: Shape | None, version: int) -> Player | None:
+    """`version` makes a server or a notebook see a new training."""
+    from tictac.project.origin import Origins
+
+    player = _from_file(root / (file := f"models/{name}.safetensors"), shape)
+    if shape not in (None, player.shape):
+        return None
+    problem = Origins(root).why_file_is_stale(file)
+    state = f", which is out of date ({problem})" if problem else ""
+    print(f"note: {name} is your own {file}{state}; shipped:{name} is the package's", file=sys.stderr)
+    return player
 
 
 def _on_board(player: Player, shape: Shape | None, name: str) -> Player:

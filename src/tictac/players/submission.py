@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import weakref
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -19,7 +20,7 @@ import psutil
 
 from tictac.game.board import Shape, to_text
 from tictac.players.answers import AgentError
-from tictac.players.function import AskedPlayer
+from tictac.players.function import EXTREMES, AskedPlayer
 
 TIMEOUT = 10.0  # seconds for one answer
 _LOADING = 3  # times that, for the file's imports
@@ -36,6 +37,7 @@ class Worker:
     def __init__(self, path: Path, function: str, shape: Shape, timeout: float) -> None:
         self.timeout, self._allowance = timeout, _IN_ALL * timeout
         self.remark: str | None = None  # the first thing that it printed, and when
+        self.draws_numbers = False  # whether the function has used a random generator
         self._problem: str | None = None
         self._replies = SimpleQueue[str]()
         arguments = Path(__file__).parents[2], path, function, f"{shape.rows}x{shape.cols}x{shape.in_a_row}"
@@ -46,15 +48,17 @@ class Worker:
         threading.Thread(target=_pass_on, args=(self._process.stdout, self._replies), daemon=True).start()
         self._await("while loading", _LOADING * max(timeout, TIMEOUT / _LOADING))
 
-    def ask(self, boards: list[str]) -> list[list[float]]:
+    def ask(self, boards: list[str], draws: str = "") -> list[list[float]]:
         if self._problem:
             raise AgentError(self._problem)
         with suppress(OSError):  # it has died, which waiting for the answer will report
-            print(*boards, file=self._process.stdin, flush=True)
+            print(f"{draws}:", *boards, file=self._process.stdin, flush=True)
         answers = []
         for board in boards:
             start = time.monotonic()
-            answers.append(self._await(f"on {board}", self.timeout)["weights"])
+            reply = self._await(f"on {board}", self.timeout)
+            answers.append(reply["weights"])
+            self.draws_numbers = reply["draws_numbers"]
             self._allowance += _PER_ANSWER - (time.monotonic() - start)
             if self._allowance < 0:
                 self._fail(f"on {board} it timed out, having taken over {_IN_ALL * self.timeout:g} s in all")
@@ -94,6 +98,10 @@ class Submission(AskedPlayer):
 
     def values(self, boards: np.ndarray) -> np.ndarray:
         return np.reshape(self.worker.ask(to_text(boards).tolist()), boards.shape)
+
+    def values_under_extreme_draws(self, boards: np.ndarray) -> Iterator[np.ndarray]:
+        for draws in EXTREMES if self.worker.draws_numbers else ():
+            yield np.reshape(self.worker.ask(to_text(boards).tolist(), draws), boards.shape)
 
 
 def _pass_on(pipe: IO[str], replies: SimpleQueue[str]) -> None:

@@ -1,6 +1,7 @@
 """The process that runs one agent file for `players.submission`: python -m tictac.players.worker FILE FUNCTION BOARD
 
-It reads a line of boards, and writes a line of JSON for each of them as soon as it has the answer.
+It reads a line of boards, and writes a line of JSON for each of them as soon as it has the answer. The line starts
+with a colon, after `lowest` or `highest` if the random generators are to be at that extreme.
 """
 
 import importlib.util
@@ -70,8 +71,7 @@ def take_streams() -> tuple[TextIO, TextIO]:
 def listen(requests: TextIO, questions: SimpleQueue[str]) -> None:
     """In a thread, so that an agent which hangs still ends when the command does, however that is killed."""
     for line in requests:
-        for board in line.split():
-            questions.put(board)
+        questions.put(line)
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             child.kill()
@@ -95,8 +95,14 @@ def main() -> None:
         threading.Thread(target=listen, args=(requests, questions), daemon=True).start()
         reply()
         while True:
-            when = f"on {(board := questions.get())}"
-            reply(weights=player.values(from_text(board))[0].tolist())
+            draws, _, line = questions.get().partition(":")
+            player.generators.before_a_batch()
+            for left, board in zip(range(len(line.split()), 0, -1), line.split(), strict=True):
+                when = f"on {board}"
+                weights = player.answer(from_text(board)[0], draws)
+                if left == 1:
+                    player.generators.after_a_batch()
+                reply(weights=weights, draws_numbers=bool(player.generators.used))
     except BaseException as error:
         reply(problem=describe(error, path, when))
         os._exit(1)

@@ -1,9 +1,12 @@
 """Runs grouped into configurations, and each configuration set against another."""
 
+import hashlib
+import json
 import math
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Literal, NamedTuple
+from itertools import compress
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -42,15 +45,16 @@ class Difference(NamedTuple):
 
 
 def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
-    """In the order of their first runs. Where settings and seed do not tell two runs apart, their source does."""
+    """In the order of their first runs. Runs are pooled only if nothing but the seed sets their origins apart."""
     runs = pd.concat([study.runs.assign(source=name) for name, study in studies.items()], ignore_index=True)
-    whole = Study(runs.drop(columns="source"), pd.DataFrame())
-    runs[whole.settings] = runs[whole.settings].replace("", None).fillna(UNSET)
+    metrics = Study(runs.drop(columns="source"), pd.DataFrame()).metrics
+    origins = _what_sets_apart(runs)
+    runs, varying = runs.drop(columns=origins.columns, errors="ignore").join(origins), list(origins)
     # A run that was merely repeated is no further seed.
-    runs = runs.drop_duplicates([*whole.settings, "seed", *whole.metrics])
-    varying = [column for column in whole.settings if runs[column].nunique() > 1]
+    runs = runs.drop_duplicates([*varying, "seed", *metrics])
     for last_resort in ("source", "commit", "run"):
-        if runs.duplicated([*varying, "seed"]).any() and last_resort in runs and runs[last_resort].nunique() > 1:
+        is_new = last_resort in runs and last_resort not in varying
+        if runs.duplicated([*varying, "seed"]).any() and is_new and runs[last_resort].nunique() > 1:
             varying.append(last_resort)
     if (twice := runs.duplicated([*varying, "seed"])).any():
         raise InputError(f"the run {runs['run'][twice].iloc[0]} occurs twice, with different results")
@@ -65,6 +69,47 @@ def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
         settings = {column.removeprefix(SETTING): str(group[column].iloc[0]) for column in varying}
         found.append(Configuration(settings, group, pd.concat([pd.DataFrame(), *curves])))
     return found
+
+
+def _what_sets_apart(runs: pd.DataFrame) -> pd.DataFrame:
+    """A column for each setting in which the runs differ, and one if their code or their input files do."""
+    cells = runs.replace("", None).astype(object).where(lambda table: table.notna(), None).to_dict("records")
+    origins = [json.loads(row["origin"]) if row.get("origin") else None for row in cells]
+    settings = [
+        {SETTING + key: value for key, value in (origin["settings"] if origin else {}).items()}
+        | {key: str(value) for key, value in row.items() if str(key).startswith(SETTING) and value is not None}
+        for row, origin in zip(cells, origins, strict=True)
+    ]
+    # A run knows a setting, or its absence, if its stages read that section. Without an origin, any may matter.
+    sections = [set(map(_section, each)) if origin else None for each, origin in zip(settings, origins, strict=True)]
+    in_a_column = [column for column in runs if column.startswith(SETTING)]
+    columns = {}
+    for key in dict.fromkeys([*in_a_column, *(key for each in settings for key in each)]):
+        values = [each.get(key, UNSET) for each in settings]
+        matters = [key in in_a_column if read is None else _section(key) in read for read in sections]
+        if len(set(compress(values, matters))) > 1:
+            columns[key] = values
+    if len(set(code := _code_of(cells, origins))) > 1:
+        columns["code" if all(origins) else "commit"] = code
+    return pd.DataFrame(columns, runs.index)
+
+
+def _section(column: str) -> str:
+    _, section, *rest = column.split(".")
+    return f"own.{rest[0]}" if section == "own" and rest else section
+
+
+def _code_of(rows: Sequence[Mapping[Any, Any]], origins: Sequence[Any]) -> list[str]:
+    """For each run, a short name of its code and input files."""
+    if not all(origins):  # the commit is then all that is known, and says nothing of edits
+        edited = [str(row.get("uncommitted_edits")).lower() == "true" for row in rows]
+        return [
+            str(row.get("commit") or UNSET)[:7] + f", edited for {row['source']}" * is_edited
+            for row, is_edited in zip(rows, edited, strict=True)
+        ]
+    hashes = pd.DataFrame([origin["code"] | origin["inputs"] for origin in origins])
+    differing = hashes.loc[:, hashes.nunique() > 1]
+    return [hashlib.sha256(repr(row).encode()).hexdigest()[:7] for row in differing.to_numpy().tolist()]
 
 
 def choose_metrics(studies: Mapping[str, Study], wanted: Sequence[str]) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
+from tictac.core.console import printable
+
 
 def percent(share: float, digits: int = 2) -> str:
     return "–" if pd.isna(share) else f"{100 * share:.{digits}f}%"
@@ -29,4 +31,6 @@ def figure(name: str, caption: str) -> str:
 
 def _as_text(cell: object) -> str:
     """Names come from users' settings, and must not turn into markup."""
-    return re.sub(r"([\\|<>*`$\[\]])", r"\\\1", " ".join(str(cell).split()))
+    # An underscore between two letters or digits, as in mean_win, is no markup.
+    markup = r"[\\|<>*`$~\[\]]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(markup, r"\\\g<0>", printable(" ".join(str(cell).split())))

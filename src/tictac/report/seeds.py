@@ -12,7 +12,9 @@ from tictac.report.statistics import wilson_interval
 
 FEWEST_SEEDS = 3  # two give a margin of 12.7 standard errors, which says nothing
 SIGNIFICANCE = 0.05
-_SHARE = re.compile(r"(^|[._])(accuracy|win|draw|low|high|baseline|seen)$|(first|second)\.loss$")
+_SHARE = re.compile(
+    r"(^|[._])(accuracy|win|draw|low|high|baseline|seen|optimal_moves|share|right)$|(first|second)[._]loss$"
+)
 
 
 class Estimate(NamedTuple):
@@ -52,8 +54,9 @@ def p_value(these: Sequence[float], those: Sequence[float]) -> float:
         return math.nan
     if is_yes_or_no([*these, *those]):
         return float(stats.fisher_exact([[sum(each), len(each) - sum(each)] for each in (these, those)]).pvalue)
-    if np.ptp(these) == np.ptp(those) == 0:  # no noise to exceed
-        return float(these[0] == those[0])
+    if np.ptp(these) == np.ptp(those) == 0:
+        # Welch's test would divide by zero. Two values are a yes and a no, and seeds may fall that way by chance.
+        return p_value([True] * len(these), [bool(these[0] == those[0])] * len(those))
     summaries = [figure for each in (these, those) for figure in (np.mean(each), np.std(each, ddof=1), len(each))]
     return float(stats.ttest_ind_from_stats(*summaries, equal_var=False).pvalue)
 

@@ -3,8 +3,6 @@
 import numpy as np
 from scipy import stats
 
-_RESAMPLES = 2000
-
 
 def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     """For a share of independent trials. Unlike the normal interval it stays sensible near 100%."""
@@ -13,19 +11,14 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def cluster_interval(hits: np.ndarray, clusters: np.ndarray) -> tuple[float, float]:
-    """For the mean of `hits` (n,), resampling whole `clusters` (n,), whose members err together."""
-    _, cluster_of = np.unique(clusters, return_inverse=True)
-    totals, sizes = np.bincount(cluster_of, hits), np.bincount(cluster_of)
-    if np.ptp(totals / sizes) == 0:
-        # Every resample would score alike, which is no certainty. So each cluster counts as one trial instead.
-        return wilson_interval(round(hits.mean() * len(sizes)), len(sizes))
-    result = stats.bootstrap(
-        (totals, sizes),
-        lambda totals, sizes, axis: totals.sum(axis) / sizes.sum(axis),
-        paired=True,  # a cluster's hits and its size are drawn together
-        method="percentile",
-        n_resamples=_RESAMPLES,
-        batch=100,  # bounds the memory on large boards
-        rng=np.random.default_rng(0),  # fixed, so that equal predictions give equal intervals
-    )
-    return float(result.confidence_interval.low), float(result.confidence_interval.high)
+    """For the mean of `hits` (n,), where the members of each of the `clusters` (n,) may all err together.
+
+    It is Clopper and Pearson's interval on Kish's effective number of clusters. Resampling the clusters instead would
+    be too sure of itself near 100%, where a sample holds few mistakes to resample.
+    """
+    sizes = np.unique(clusters, return_counts=True)[1]
+    trials = sizes.sum() ** 2 / np.square(sizes).sum()  # their number, or fewer if their sizes differ
+    right, wrong = trials * hits.mean(), trials * (1 - hits.mean())
+    low = stats.beta.ppf(0.025, right, wrong + 1) if right else 0
+    high = stats.beta.ppf(0.975, right + 1, wrong) if wrong else 1
+    return float(low), float(high)

@@ -59,8 +59,8 @@ def unseen_section(breakdown: pd.DataFrame) -> list[str]:
         "## Unseen positions",
         "Cross-validation over symmetry classes, with minimax labels. Each position is judged once, on a fresh "
         "image, by a network that saw neither it nor any mirror image of it. The plain network is as large as the "
-        "thinker and is trained alike, but knows nothing of lines. The 95% intervals resample classes; where "
-        "every class scores alike they are Wilson's, with each class as one trial.",
+        "thinker and is trained alike, but knows nothing of lines. The 95% intervals are Clopper and Pearson's, "
+        "and allow for all positions of a class being misjudged together.",
         table(["Positions", "Number", "Thinker", "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("unseen", "Accuracy on unseen positions by number of marks"),
     ]

@@ -1,1 +1,1 @@
-"""Grids of DVC experiments on a Dask cluster. It knows the pipeline, and nothing of the game."""
+"""Experiments in copies of the working tree, here or on Dask. It knows the pipeline, and nothing of the game."""

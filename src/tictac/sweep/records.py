@@ -3,99 +3,84 @@
 import json
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
-from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
-from dvc.repo import Repo
-from dvc.stage import Stage
-from dvc.utils.flatten import flatten
-from dvc.utils.serialize import load_path
 
-from tictac.core.study import FOLDER, SETTING, Study
-
-
-class Run(NamedTuple):
-    name: str
-    revision: str  # of git: the experiment itself
-    commit: str  # that it started from
-    overrides: Sequence[str] | None = None  # None where they are not known
-    targets: Sequence[str] = ()  # none means every stage
-    uncommitted_edits: bool = False
+from tictac.core.study import SETTING, Study, setting_as_text
+from tictac.project.git import Experiment, Repository
+from tictac.project.origin import Origins
+from tictac.project.params_file import PARAMS, flatten, parse
+from tictac.project.pipeline import is_result
+from tictac.project.upgrade import upgraded
+from tictac.sweep.plan import key_of, stages_named
 
 
-def find_runs(repo: Repo, pattern: str) -> list[Run]:
-    """The experiments of that name, of a sweep of that name, or that fit a pattern with *."""
+def find_experiments(repository: Repository, pattern: str) -> list[Experiment]:
+    """Those of that name, of a sweep of that name, or that fit a pattern with *."""
     return [
-        Run(name, revision, commit)
-        for commit, experiments in repo.experiments.ls(all_commits=True).items()
-        for name, revision in sorted(experiments)
-        if fnmatchcase(name, pattern) or re.fullmatch(re.escape(pattern) + "-[0-9a-f]{8}", name)
+        experiment
+        for experiment in repository.experiments()
+        if fnmatchcase(experiment.name, pattern) or re.fullmatch(re.escape(pattern) + "-[0-9a-f]{8}", experiment.name)
     ]
 
 
-def has_edits(repo: Repo) -> bool:
-    """Whether a tracked file differs from the last commit. The tables of other studies do not count."""
-    staged, unstaged, _ = repo.scm.status(untracked_files="no")
-    changed = [*unstaged, *(name for names in staged.values() for name in names)]
-    return not all(Path(name).is_relative_to(FOLDER) for name in changed)
+def study_of(runs: Iterable[Study]) -> Study:
+    """Several runs as one table. A setting that has a column for any of them gets its value in every row."""
+    runs = list(runs)
+    table = pd.concat([run.runs for run in runs], ignore_index=True)
+    study = Study(table, pd.concat([run.curves for run in runs], ignore_index=True))
+    for column in study.settings:
+        known = [json.loads(origin)["settings"].get(column.removeprefix(SETTING)) for origin in table["origin"]]
+        table[column] = table[column].fillna(pd.Series(known, dtype=object))
+    order = ["run", "seed", *study.settings, *study.metrics, "commit", "uncommitted_edits", "overrides", "origin"]
+    return study._replace(runs=table[order])
 
 
-def study_of(repo: Repo, runs: Sequence[Run]) -> Study:
-    """A setting gets a column if any run overrides it. Where the overrides are not known, every setting does."""
-    overridden = {override.lstrip("+~").partition("=")[0] for run in runs for override in run.overrides or ()}
-    starts, rows, curves = tuple(f"{key}." for key in overridden), [], [pd.DataFrame()]
-    for run in runs:
-        with repo.switch(run.revision):
-            params = flatten(load_path(repo.fs.join(repo.root_dir, "params.yaml"), repo.fs))
-            stages = [stage for stage in _current_stages(repo) if not run.targets or _name(stage) in run.targets]
-            outs = [out for stage in stages for out in stage.outs if repo.fs.isfile(out.fs_path)]
-            metrics = [flatten(load_path(out.fs_path, repo.fs)) for out in outs if out.metric]
-            curves += [_curve(repo, run, out) for out in outs if Path(out.def_path).parent.name == "curves"]
-        settings = {
-            SETTING + key: _as_text(value)
-            for key, value in params.items()
-            if key != "seed" and (run.overrides is None or f"{key}.".startswith(starts))
-        }
-        scores = {
-            key: value for each in metrics for key, value in each.items() if isinstance(value, int | float | None)
-        }
-        source = {"commit": run.commit, "uncommitted_edits": run.uncommitted_edits}
-        row = {"run": run.name, "seed": _as_text(params.get("seed")), **settings, **scores, **source}
-        rows.append(row | {"overrides": shlex.join(run.overrides or ())})
-    return Study(pd.DataFrame(rows), pd.concat(curves, ignore_index=True))
+def read_run(repository: Repository, experiment: Experiment) -> Study:
+    """One row, with the figures of those stages only whose results belong to the experiment's settings and code."""
+    with repository.copy_of(experiment.revision) as root:
+        origins, asked = Origins(root, whole=False), _what_was_asked(repository, experiment)
+        named = stages_named(asked.get("targets", ()), origins.pipeline)
+        stages = [origins.pipeline[name] for name in named if not origins.why_stale(name)]
+        metrics = [flatten(parse(root / file)) for stage in stages for file in stage.metrics if (root / file).is_file()]
+        outs = [root / out for stage in stages for out in stage.outs if Path(out).parent.name == "curves"]
+        curves = [_curve(experiment.name, path) for path in outs if path.is_file()]
+        origin = origins.origin(stage.name for stage in stages)
+        edits = [path for path in repository.differing(*experiment[1:]) if not is_result(path, origins.pipeline)]
+    settings, committed = (_settings_at(repository, revision) for revision in experiment[1:])
+    overridden = tuple(f"{key_of(override)}." for override in asked.get("overrides", ()))
+    shown = [key for key in settings if f"{key}.".startswith(overridden) or settings[key] != committed.get(key)]
+    origin["settings"] = {key: setting_as_text(value) for key, value in origin["settings"].items() if key != "seed"}
+    row = {
+        "run": experiment.name,
+        "seed": settings.get("seed"),
+        **{SETTING + key: settings[key] for key in shown if key != "seed"},
+        **{key: value for each in metrics for key, value in each.items() if isinstance(value, int | float | None)},
+        "commit": experiment.commit,
+        "uncommitted_edits": asked.get("uncommitted_edits", bool(set(edits) - {str(PARAMS)})),
+        "overrides": shlex.join(asked.get("overrides", ())),
+        "origin": json.dumps(origin, sort_keys=True),
+    }
+    return Study(pd.DataFrame([row]), pd.concat([pd.DataFrame(), *curves], ignore_index=True))
 
 
-def _name(stage: Stage) -> str:
-    return getattr(stage, "name", "")
+def _what_was_asked(repository: Repository, experiment: Experiment) -> dict[str, Any]:
+    """Our trials say it in their commit's message. A plain `dvc exp run` does not."""
+    message = repository.text("log", "--format=%b", "--max-count=1", experiment.revision)
+    return json.loads(message) if message.startswith('{"overrides"') else {}
 
 
-def _current_stages(repo: Repo) -> list[Stage]:
-    """Those that the lock shows to have run with these settings. Any other still holds the commit's figures."""
-    graph, current = repo.index.graph, set[Stage]()
-    for stage in TopologicalSorter({stage: set(graph.successors(stage)) for stage in graph}).static_order():
-        before = set(graph.successors(stage))
-        made = {out.fs_path: out.hash_info.value for other in before for out in other.outs}
-        same_inputs = all(made.get(dep.fs_path, dep.hash_info.value) == dep.hash_info.value for dep in stage.deps)
-        if before <= current and same_inputs and not any(dep.workspace_status() for dep in stage.params):
-            current.add(stage)
-    return [
-        stage
-        for stage in repo.index.stages
-        if stage in current and stage.path == repo.fs.join(repo.root_dir, "dvc.yaml")
-    ]
+def _settings_at(repository: Repository, revision: str) -> dict[str, str]:
+    text = (repository.read(revision, str(PARAMS)) or b"").decode("utf-8-sig")
+    return {key: setting_as_text(value) for key, value in flatten(parse(upgraded(text))).items()}
 
 
-def _curve(repo: Repo, run: Run, out: Any) -> pd.DataFrame:
+def _curve(run: str, path: Path) -> pd.DataFrame:
     """A curve's first column says how far the learning had got: epochs or episodes."""
-    with repo.fs.open(out.fs_path, "rb") as file:
-        curve = pd.read_csv(file).select_dtypes("number")
-    about = {"run": run.name, "curve": Path(out.def_path).stem, "x_name": curve.columns[0]}
+    curve = pd.read_csv(path).select_dtypes("number")
+    about = {"run": run, "curve": path.stem, "x_name": curve.columns[0]}
     return pd.DataFrame({**about, "x": curve.iloc[:, 0], **curve.iloc[:, 1:]})
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)

@@ -1,19 +1,24 @@
-"""One trial of a sweep, on a Dask worker: a DVC experiment in a clone of its own."""
+"""One trial, here or on a Dask worker: a DVC experiment in a copy of the working tree."""
 
 import os
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import IO, NamedTuple
 
-from distributed import get_worker
+from dvc.config import Config
 
-_gpus_in_use: set[str] = set()
-_gpus_lock = threading.Lock()
+from tictac.project.git import NOBODY, Changes, Repository, unpack
+
+_lock = threading.Lock()
+_trials_per_gpu: Counter[str] = Counter()
+_tethers: set[IO[str]] = set()
 
 
 class TrialError(Exception):
@@ -25,77 +30,118 @@ class Trial:
     name: str
     overrides: tuple[str, ...]
     targets: tuple[str, ...]
+    options: tuple[str, ...] = ()  # further ones for `dvc exp run`
 
 
 @dataclass(frozen=True)
 class Project:
     """All that a worker needs, so that it needs no shared disk."""
 
-    bundle: bytes  # of git, up to the commit
-    commit: str
+    archive: bytes  # of the working tree
+    ignored_inputs: Changes
     remote: tuple[str, str] | None  # the name and address of DVC's default remote
 
 
-def run(*command: str | Path, cwd: Path, env: dict[str, str] | None = None, stdin: int | None = None) -> str:
-    done = subprocess.run(
-        command, cwd=cwd, env=env, stdin=stdin, capture_output=True, encoding="utf-8", errors="replace"
-    )
-    if done.returncode:
-        lines = done.stderr.strip().splitlines() or [f"{command[0]} ended with status {done.returncode}"]
-        raise TrialError(next((line for line in lines if line.lower().startswith("error:")), lines[-1]))
-    return done.stdout
+class Place(NamedTuple):
+    """What a trial gets from the machine that it runs on."""
+
+    home: Path  # holds .checkpoints, from which a killed trial resumes
+    cache: Path | None = None  # DVC's, if it is to be shared
+    scratch: str | None = None
+    gpus: int = 0
+    threads: int | None = None
 
 
-def run_tethered(*command: str | Path, cwd: Path, env: dict[str, str]) -> None:
-    """The command ends with this process, however that ends."""
-    theirs, ours = os.pipe()
-    try:
-        run(sys.executable, "-P", Path(__file__).with_name("tether.py"), *command, cwd=cwd, env=env, stdin=theirs)
-    finally:
-        os.close(theirs)
-        os.close(ours)
+class Outcome(NamedTuple):
+    changes: Changes  # to the files that git holds
+    not_pushed: str | None  # why its outputs could not be sent to the remote
 
 
-def run_trial(project: Project, trial: Trial) -> tuple[bytes, str | None]:
-    """The experiment as a git bundle, and why its outputs could not be pushed, if so."""
-    with TemporaryDirectory(dir=get_worker().local_directory) as scratch, _environment() as env:
-        clone, bundle = Path(scratch, "clone"), Path(scratch, "project.bundle")
-        bundle.write_bytes(project.bundle)
-        run("git", "clone", "--quiet", bundle, clone, cwd=bundle.parent)
+def run_trial(project: Project, trial: Trial, place: Place, show: Callable[[str], object] = len) -> Outcome:
+    """`show` gets each line that DVC prints."""
+    with TemporaryDirectory(prefix="tictac-trial-", dir=place.scratch) as scratch, _environment(place) as env:
+        copy = _lay_out(project, Path(scratch), place.cache)
 
         def dvc(*arguments: str) -> None:
-            run_tethered(sys.executable, "-m", "dvc", *arguments, cwd=clone, env=env)
+            _run_tethered([sys.executable, "-m", "dvc", *arguments], copy.root, env, show)
 
-        options = [f"--set-param={override}" for override in trial.overrides]
-        if project.remote:
-            dvc("remote", "add", "--local", "--default", "--force", *project.remote)
-            options.append("--pull")
-        dvc("exp", "run", "--name", trial.name, *options, "--", *trial.targets)
-        result = Path(scratch, "result.bundle")
-        run("git", "bundle", "create", result, f"--glob=refs/exps/*/{trial.name}", f"^{project.commit}", cwd=clone)
+        options = [*trial.options, *(f"--set-param={override}" for override in trial.overrides)]
+        dvc("exp", "run", "--name", trial.name, *options, *["--pull"] * bool(project.remote), "--", *trial.targets)
+        if not (saved := copy.experiments()):
+            raise TrialError("DVC ran, but saved no experiment")
+        changes = {path: copy.read(saved[0].revision, path) for path in copy.differing("HEAD", saved[0].revision)}
         try:
             if project.remote:
                 dvc("push", "--run-cache", "--with-deps", "--", *trial.targets)
         except TrialError as error:
-            return result.read_bytes(), str(error)
-        return result.read_bytes(), None
+            return Outcome(changes, str(error))
+        return Outcome(changes, None)
+
+
+def stop_trials() -> None:
+    """All that this process is running."""
+    with _lock:
+        for tether in _tethers:
+            tether.close()
+
+
+def _lay_out(project: Project, folder: Path, cache: Path | None) -> Repository:
+    unpack(project.archive, folder)
+    copy = Repository(folder)
+    copy.run("init", "--quiet", "--template=")
+    copy.run("add", "--all", "--force")
+    copy.run("commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", "The working tree", env=NOBODY)
+    (folder / ".git/info").mkdir(exist_ok=True)
+    (folder / ".git/info/exclude").write_text("".join(f"/{path}\n" for path in project.ignored_inputs), "utf-8")
+    for path, data in project.ignored_inputs.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data or b"")
+    with Config(str(folder / ".dvc")).edit("local") as config:
+        if cache:
+            config["cache"]["dir"] = str(cache)
+        if project.remote:
+            config["core"]["remote"], config["remote"][project.remote[0]] = (
+                project.remote[0],
+                {"url": project.remote[1]},
+            )
+    return copy
+
+
+def _run_tethered(command: Sequence[str], cwd: Path, env: dict[str, str], show: Callable[[str], object]) -> None:
+    """The command ends with this process, however that ends."""
+    tethered = [sys.executable, "-P", str(Path(__file__).with_name("tether.py")), *command]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(tethered, cwd=cwd, env=env, encoding="utf-8", errors="replace", **pipes) as process:  # type: ignore[call-overload]
+        with _lock:
+            _tethers.add(process.stdin)
+        lines = []
+        for line in process.stdout:
+            show(line)
+            lines += [line.strip()] * bool(line.strip())
+        status = process.wait()
+        with _lock:
+            _tethers.discard(process.stdin)
+    if status:
+        errors = [line for line in lines if line.lower().startswith("error:")]
+        raise TrialError((errors or lines[-1:] or [f"dvc ended with status {status}"])[0])
 
 
 @contextmanager
-def _environment() -> Iterator[dict[str, str]]:
-    """This worker's Python first, and one of its GPUs that no other trial has."""
-    env = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    env.pop("DVC_ROOT", None)
+def _environment(place: Place) -> Iterator[dict[str, str]]:
+    """This Python first, and the GPU that has the fewest other trials."""
+    env = {**os.environ, **NOBODY, "DVC_ROOT": str(place.home), "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env.pop("MKL_NUM_THREADS", None)  # Dask sets it to 1, and torch would obey it over OMP_NUM_THREADS
-    count = int(get_worker().state.total_resources.get("GPU", 0))
-    if not count:
+    if place.threads:
+        env.setdefault("OMP_NUM_THREADS", str(place.threads))
+    if not place.gpus:
         yield env
         return
-    gpus = env.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(count)))).split(",")
-    with _gpus_lock:
-        gpu = min(gpus, key=lambda name: name in _gpus_in_use)
-        _gpus_in_use.add(gpu)
+    gpus = env.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(place.gpus)))).split(",")
+    with _lock:
+        _trials_per_gpu[gpu := min(gpus, key=_trials_per_gpu.__getitem__)] += 1
     try:
         yield {**env, "CUDA_VISIBLE_DEVICES": gpu}
     finally:
-        _gpus_in_use.discard(gpu)
+        with _lock:
+            _trials_per_gpu[gpu] -= 1

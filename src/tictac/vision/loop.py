@@ -21,6 +21,7 @@ from tictac.vision.checkpoint import Checkpoint, History, moments_of, set_moment
 from tictac.vision.cuda_graph import GraphedStep, make_recordable, set_learning_rate
 from tictac.vision.device import Hardware, exact_arithmetic, move_to
 from tictac.vision.model import set_weights, weights_of
+from tictac.vision.randomness import seed_everything
 
 
 class Schedule(Protocol):
@@ -152,7 +153,8 @@ class TrainingLoop(ABC, Generic[BatchType]):
         self, phase: Schedule, done: int, optimiser: torch.optim.Optimizer, step: Callable[[BatchType], Tensor]
     ) -> dict[str, object]:
         # Seeding every epoch is what lets a resumed training match an unbroken one.
-        torch.manual_seed(derive_seed(self.seed, phase.name, done))
+        seed_everything(seed := derive_seed(self.seed, phase.name, done))
+        torch.manual_seed(seed)  # on a GPU too
         self.set_modes(phase)
         total, steps = torch.zeros((), device=self.hardware.device), self.steps_per_epoch
         title = f"{self.name} ({phase.name} layers; {self.hardware}), epoch {done + 1} of {phase.epochs}"

@@ -89,6 +89,13 @@ def accept_grey(network: nn.Module) -> nn.Module:
     return network
 
 
+def with_input_of(blueprint: Blueprint, network: nn.Module) -> nn.Module:
+    """Every network is called on ink. One that is to see paper as 1 turns it round first."""
+    if blueprint.options.get("paper_is_one"):
+        nn.Module.register_forward_pre_hook(network, lambda _, inputs: 1 - inputs[0], prepend=True)
+    return network
+
+
 def weights_of(network: nn.Module) -> Arrays:
     return {name: np.array(value.cpu().numpy(), order="C") for name, value in network.state_dict().items()}
 
@@ -102,15 +109,14 @@ class Model:
     blueprint: Blueprint
     network: nn.Module
     extras: Arrays = field(default_factory=dict)  # arrays that travel with the weights
+    sources: dict[str, str] = field(default_factory=dict)  # of a user's network, the hash of each file that it needs
 
     @classmethod
     def build(cls, blueprint: Blueprint, architectures: Architectures, seed: int) -> "Model":
         # Weights are drawn on the CPU. `torch.manual_seed` would reseed the caller's GPUs as well.
         torch.default_generator.manual_seed(seed)
         network = architectures[family_of(blueprint.architecture)](blueprint)
-        if blueprint.options.get("paper_is_one"):
-            network.register_forward_pre_hook(lambda _, inputs: 1 - inputs[0], prepend=True)
-        return cls(blueprint, network.to(memory_format=torch.channels_last))
+        return cls(blueprint, with_input_of(blueprint, network).to(memory_format=torch.channels_last))
 
     @property
     def parameter_count(self) -> int:
@@ -119,7 +125,8 @@ class Model:
 
     def save(self, path: Path) -> None:
         arrays = weights_of(self.network) | {_EXTRA + name: value for name, value in self.extras.items()}
-        write_arrays(path, "network", arrays, blueprint=self.blueprint.model_dump())
+        sources = {"sources": self.sources} if self.sources else {}
+        write_arrays(path, "network", arrays, blueprint=self.blueprint.model_dump(), **sources)
 
     @classmethod
     def load(cls, path: Path, architectures: Architectures) -> "Model":

@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NoReturn
 
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
@@ -20,7 +19,7 @@ from torch import Tensor, load, nn
 from torchvision.models import get_weight
 
 from tictac.core.errors import InputError
-from tictac.core.paths import require_readable
+from tictac.core.paths import TORCH_ENDINGS, local_weights, require_readable
 from tictac.vision.model import TIMM, Model, head_layers, hints_of
 
 _WAYS_OUT = (
@@ -37,7 +36,6 @@ _REVISIONS = {
     "timm/tf_efficientnetv2_m.in21k_ft_in1k": "631698f40fee81ab20478c0724337f1b21c06b28",
 }
 _HUB_FILE = "model.safetensors"
-_TORCH_ENDINGS = (".pt", ".pth", ".bin")
 
 
 def load_pretrained(model: Model, source: str, key: str) -> None:
@@ -79,7 +77,7 @@ def _published_heads(backbone: nn.Module) -> tuple[str, ...]:
 def check_source(source: str, key: str) -> None:
     """Refuse weights that are certain not to exist, without downloading any."""
     with _naming_the_ways_out(source, key):
-        if path := _local_file(source):
+        if path := local_weights(source):
             require_readable(path)
         elif _is_torchvision_name(source):
             get_weight(source)
@@ -115,11 +113,6 @@ def _reason(error: BaseException) -> str:
     return " ".join([line for line in str(error).splitlines() if line.strip()][:3]) or type(error).__name__
 
 
-def _local_file(source: str) -> Path | None:
-    path = Path(source).expanduser()
-    return path if path.suffix.lower() in (*_TORCH_ENDINGS, ".safetensors") or path.is_file() else None
-
-
 def _is_torchvision_name(source: str) -> bool:
     return bool(re.fullmatch(r"\w+_Weights\.\w+", source))
 
@@ -131,9 +124,9 @@ def _on_the_hub(source: str) -> tuple[str, str | None]:
 
 
 def _fetch(source: str) -> dict[str, Tensor]:
-    if path := _local_file(source):
+    if path := local_weights(source):
         require_readable(path)
-        if path.suffix.lower() in _TORCH_ENDINGS:
+        if path.suffix.lower() in TORCH_ENDINGS:
             # weights_only admits tensors and nothing that could run code.
             return dict(load(path, map_location="cpu", weights_only=True))
         return load_file(path)

@@ -83,8 +83,11 @@ class FineTuning(Recipe):
     def patience_in(self, phase: str) -> int | None:
         return (self.head_patience if phase == "head" else None) or self.patience
 
+    def trains_head_first(self) -> bool:
+        return self.head_epochs > 0 and self.weights is not None
+
     def phases(self) -> list["Phase"]:
-        if self.weights is None or self.head_epochs == 0:
+        if not self.trains_head_first():
             return super().phases()
         head = Phase(name="head", epochs=self.head_epochs, peak=self.head_learning_rate, schedule="constant")
         return [head, *super().phases()]

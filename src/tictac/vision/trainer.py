@@ -16,6 +16,7 @@ from tictac.vision.device import hardware_for
 from tictac.vision.focus import Focus
 from tictac.vision.loop import Schedule, TrainingLoop
 from tictac.vision.model import head_layers, hints_of
+from tictac.vision.optimiser import adamw
 from tictac.vision.recipe import FineTuning, Late, Recipe
 
 
@@ -78,12 +79,11 @@ class Trainer(TrainingLoop[Batch]):
         learning -= {parameter for layer in self._frozen_layers(phase) for parameter in layer.parameters()}
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
-        return torch.optim.AdamW(
+        return adamw(
             [parameter for parameter in self.network.parameters() if parameter.requires_grad],
             phase.peak,
             betas=(0.9, self.recipe.adam_beta2),
             weight_decay=self.recipe.weight_decay,
-            fused=True,
         )
 
     def set_modes(self, phase: Schedule) -> None:

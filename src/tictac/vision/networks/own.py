@@ -1,15 +1,11 @@
 """Users' networks: a file in own/ whose `build(image_shape)` returns an ordinary `nn.Module`."""
 
-import importlib.util
-import sys
-import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Any, Literal, Self
 
 import torch
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 from torch import Tensor, nn
 
 from tictac.core.errors import InputError
@@ -18,7 +14,10 @@ from tictac.core.settings import LARGEST, Amount
 from tictac.game.board import Shape
 from tictac.game.layout import image_size
 from tictac.vision.device import Precision
-from tictac.vision.model import Blueprint, Hints, Model, Output, weights_of
+from tictac.vision.model import TIMM, Blueprint, Hints, Model, Output, with_input_of
+from tictac.vision.networks import any_backbone
+from tictac.vision.networks.user_code import blaming, import_afresh, recording_files
+from tictac.vision.randomness import seed_everything
 from tictac.vision.recipe import BestBy, FineTuning, Quirk
 
 FOLDER = "own"
@@ -27,14 +26,14 @@ _CELL_LOSS = 3.0
 
 def is_own_file(name: str) -> bool:
     path = PurePosixPath(name)
-    return path.suffix == ".py" and path.parts[0] == FOLDER and ".." not in path.parts
+    return path.suffix == ".py" and path.parts[:1] == (FOLDER,) and ".." not in path.parts
 
 
 class OwnRecipe(FineTuning):
     """A recipe with a default for every key. Users' results rest on these, so they never change."""
 
-    file: str
-    architecture: Literal["own"] = "own"
+    file: str | None = None
+    architecture: str = "own"  # or timm/NAME, in the place of a file
     weights: str | None = Field(None, min_length=1)
     head_epochs: int = Field(0, ge=0)
     head_learning_rate: float = Field(0.001, gt=0, le=LARGEST)
@@ -53,12 +52,32 @@ class OwnRecipe(FineTuning):
     cell_loss: Amount = _CELL_LOSS  # but 0 for a network that does not name the cells; see `suited_to`
     precision: Precision = "full"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _a_text_is_the_file(cls, keys: Any) -> Any:
+        return {"file": keys} if isinstance(keys, str) else keys
+
+    @model_validator(mode="after")
+    def _names_one_network(self) -> Self:
+        if not (self.architecture == "own" if self.file else self.architecture.startswith(TIMM)):
+            raise ValueError(f"should have either a file, such as {FOLDER}/mine.py, or architecture: {TIMM}NAME")
+        return self
+
     @field_validator("file")
     @classmethod
-    def _in_the_folder(cls, file: str) -> str:
-        if not is_own_file(file):
+    def _in_the_folder(cls, file: str | None) -> str:
+        if not file or not is_own_file(file := file.replace("\\", "/")):
             raise ValueError(f"should be a .py file in {FOLDER}/, such as {FOLDER}/mine.py")
         return PurePosixPath(file).as_posix()
+
+    def trains_head_first(self) -> bool:
+        """The file may have loaded pretrained weights by itself."""
+        return self.head_epochs > 0 and (self.file is not None or self.weights is not None)
+
+    def build(self, board: Shape, seed: int) -> Model:
+        if self.file:
+            return build_own(self.file, board, seed, options=self.options())
+        return Model.build(self.blueprint(board), any_backbone.ARCHITECTURES, seed)
 
     def suited_to(self, model: Model, key: str) -> "OwnRecipe":
         """Without the loss on the cells, if the network has no output for it. `key` names the section in messages."""
@@ -72,60 +91,39 @@ class OwnRecipe(FineTuning):
         return self.model_copy(update={"cell_loss": 0.0})
 
 
-def build_own(file: str, board: Shape, seed: int, project: Path = Path()) -> Model:
+def build_own(
+    file: str, board: Shape, seed: int, project: Path = Path(), options: dict[str, int] | None = None
+) -> Model:
     """The network of `file`, with fresh weights. Its blueprint names the file as the architecture.
 
     Its weights keep torch's usual layout: channels last would break the `.view` that many networks flatten with.
     """
-    path, image_shape = project / file, (1, *image_size(board))
-    require_readable(path)
-    with _blaming(path, "while it was imported"):
-        module = _import(path)
+    require_readable(project / file)
+    with chdir(project), recording_files(Path()):  # which notes its modules, so that they are imported anew next time
+        network = _run_build(Path(file), board, seed)
+        with blaming(Path(file), f"on a batch of shape {(2, 1, *image_size(board))}"), torch.no_grad():
+            # This first call also gives any lazy layer its weights.
+            reads_cells = network.eval()(torch.zeros(2, 1, *image_size(board))).cells is not None
+    blueprint = Blueprint(architecture=file, board=board, reads_cells=reads_cells, options=options or {})
+    return Model(blueprint, with_input_of(blueprint, network))
+
+
+def _run_build(path: Path, board: Shape, seed: int) -> nn.Module:
+    image_shape = (1, *image_size(board))
+    seed_everything(seed)  # for a network that is built at the top of its file
+    with blaming(path, "while it was imported"):
+        module = import_afresh(path)
     if not callable(getattr(module, "build", None)):
         raise InputError(f"{path}: should define build(image_shape), as {FOLDER}/example.py does")
-    torch.default_generator.manual_seed(seed)
-    with _blaming(path, f"in build({image_shape})"):
-        network = module.build(image_shape)  # type: ignore[attr-defined]
+    seed_everything(seed)  # again, since a library may draw numbers when it is first imported
+    with blaming(path, f"in build({image_shape})"):
+        network = module.build(image_shape)
     if not isinstance(network, nn.Module):
         raise InputError(f"{path}: build should return an nn.Module, not {type(network).__name__}")
-    with _blaming(path, f"on a batch of shape {(2, *image_shape)}"), torch.no_grad():
-        network.register_forward_hook(lambda _, inputs, answer: _as_output(answer, len(inputs[0]), board, path))
-        # This first call also gives any lazy layer its weights.
-        reads_cells = network.eval()(torch.zeros(2, *image_shape)).cells is not None
+    # Through the class, since a TorchScript module hides this method. Python still runs the hook around its call.
+    nn.Module.register_forward_hook(network, lambda _, inputs, answer: _as_output(answer, len(inputs[0]), board, path))
     network.hints = Hints(steps_are_alike=False)  # type: ignore[assignment]
-    return Model(Blueprint(architecture=file, board=board, reads_cells=reads_cells, options={}), network)
-
-
-def rehearse(model: Model) -> None:
-    """Do once what training will do for minutes, so that a fault shows now. It spoils the model for real use."""
-    path, network, size = Path(model.blueprint.architecture), model.network, image_size(model.blueprint.board)
-    if not any(parameter.requires_grad for parameter in network.parameters()):
-        raise InputError(f"{path}: the network has no parameters to train")
-    with _blaming(path, f"in a training step on a batch of shape {(5, 1, *size)}"):
-        output = network.train()(torch.rand(5, 1, *size))
-        if model.blueprint.reads_cells and output.cells is None:
-            raise InputError(f"{path}: the network names the cells in evaluation, and should in training too")
-        torch.stack([logits.sum() for logits in output if logits is not None]).sum().backward()
-    # The last batch of an evaluation may hold a single image, which trips up a bare `.squeeze()`.
-    with _blaming(path, f"on a batch of shape {(1, 1, *size)}"), torch.no_grad():
-        verdict = network.eval()(torch.rand(1, 1, *size)).verdict
-    with _blaming(path, "while its weights were saved"):
-        weights_of(network)
-    if not verdict.isfinite().all():
-        raise InputError(f"{path}: the network's logits are not finite, even before training")
-    if verdict.min() >= 0 and abs(verdict.sum() - 1) < 1e-5:
-        print(f"note: {path} seems to end in a softmax; the loss applies its own, so return logits", file=sys.stderr)
-
-
-def _import(path: Path) -> object:
-    spec = importlib.util.spec_from_file_location(f"_own_{path.stem}", path)
-    assert spec and spec.loader  # as for any name that ends in .py
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # So that it can import its neighbours. Last, so that a file called timm.py does not hide the library.
-    if (folder := str(path.parent.resolve())) not in sys.path:
-        sys.path.append(folder)
-    spec.loader.exec_module(module)
-    return module
+    return network
 
 
 def _as_output(answer: object, images: int, board: Shape, path: Path) -> Output:
@@ -145,20 +143,3 @@ def _as_output(answer: object, images: int, board: Shape, path: Path) -> Output:
 
 def _describe(value: object) -> str:
     return str(tuple(value.shape)) if isinstance(value, Tensor) else f"a {type(value).__name__}"
-
-
-@contextmanager
-def _blaming(path: Path, when: str) -> Iterator[None]:
-    """Turn whatever the user's code raises into one line, with the last place in their folder that it passed."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-        if isinstance(error, SyntaxError) and error.filename:
-            places.append((error.filename, error.lineno))
-        theirs = [(Path(name), line) for name, line in places if Path(name).resolve().parent == path.parent.resolve()]
-        where = f"{path.with_name(theirs[-1][0].name)}, line {theirs[-1][1]}" if theirs else path
-        message = error.msg if isinstance(error, SyntaxError) else " ".join(str(error).split())
-        raise InputError(f"{where}: {type(error).__name__} {when}: {message}") from error

@@ -76,8 +76,9 @@ def _use_quick_layers(backbone: nn.Module) -> None:
     for layer in skip_dead_taps(backbone).modules():
         if type(layer) is BatchNormAct2d:
             layer.__class__ = _SmallMapNormAct  # type: ignore[assignment]
-        elif type(layer) is Conv2dSame and layer.groups == layer.in_channels == layer.out_channels:
-            if (layer.kernel_size, layer.stride, layer.dilation) == ((3, 3), (2, 2), (1, 1)) and layer.bias is None:
+        elif type(layer) is Conv2dSame and layer.bias is None:
+            is_depthwise = layer.groups == layer.in_channels == layer.out_channels
+            if is_depthwise and (layer.kernel_size, layer.stride, layer.dilation) == ((3, 3), (2, 2), (1, 1)):
                 layer.__class__ = _SmallMapConvSame  # type: ignore[assignment]
 
 

@@ -1,0 +1,195 @@
+"""Every figure belongs to its settings and code, and no command loses work. With the real dvc, on quick stages."""
+
+import io
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+from dvc.utils.hydra import apply_overrides
+
+from tests.pipeline.clones import commit, edit, make_clone, stages_run
+from tests.support import ENV, run, tictac
+from tictac.project.git import Repository
+from tictac.project.origin import Origins
+from tictac.project.params_file import parse
+
+# Two stages of a user's. The first waits while a file exists, and the second follows from it.
+SCRIPTS = {
+    "first": """
+import pathlib, time
+from stages import params
+if __name__ == "__main__":
+    pathlib.Path("data/started").touch()
+    size, weights = params.read("toy.factor", int), params.read("toy.weights", str)
+    while pathlib.Path("data/wait").exists():
+        time.sleep(0.02)
+    pathlib.Path("data/first").write_text(str(size * int(pathlib.Path(weights).read_text())))
+    pathlib.Path("metrics/first.json").write_text('{"first": %d}' % size)
+""",
+    "second": """
+import pathlib
+if __name__ == "__main__":
+    pathlib.Path("data/second").write_text(found := pathlib.Path("data/first").read_text())
+    pathlib.Path("metrics/second.json").write_text('{"second": %s}' % found)
+""",
+}
+STAGES = """
+  first:
+    cmd: python -m stages.first
+    params: [seed, toy]
+    deps: [data/fingerprints/first]
+    outs: [data/first]
+    metrics: [metrics/first.json: {cache: false}]
+  second:
+    cmd: python -m stages.second
+    deps: [data/fingerprints/second, data/first]
+    outs: [data/second]
+    metrics: [metrics/second.json: {cache: false}]
+"""
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """Only the stage `fingerprint` is ours."""
+    folder = tmp_path_factory.mktemp("origins")
+    (folder / "weights.pth").write_text("10")
+    clone = make_clone(folder / "clone", f"+toy={{factor:1,weights:'{folder}/weights.pth'}}")
+    (clone / "dvc.yaml").write_text((clone / "dvc.yaml").read_text().partition("\n  enumerate:")[0] + STAGES)
+    (clone / "dvc.lock").unlink()
+    for name, code in SCRIPTS.items():
+        (clone / f"stages/{name}.py").write_text(code)
+    run("dvc", "repro", cwd=clone)
+    commit(clone)
+    return clone
+
+
+@pytest.fixture
+def clone(built, tmp_path):
+    (built.parent / "weights.pth").write_text("10")
+    return shutil.copytree(built, tmp_path / "clone", symlinks=True)
+
+
+def make(target, *arguments, cwd, check=True):
+    return run(sys.executable, "-m", f"workflow.{target}", *arguments, cwd=cwd, check=check)
+
+
+def figure(clone, name):
+    return json.loads((clone / f"metrics/{name}.json").read_text()).get(name)
+
+
+def compared(clone, *sources):
+    return pd.read_csv(io.StringIO(tictac("compare", *sources, "--format", "csv", cwd=clone).stdout))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "named"),
+    [
+        ("params.yaml", "factor: 2", "factor: 3", "toy.factor"),
+        ("stages/first.py", "size *", "size +", "stages/first.py"),
+    ],
+)
+def test_an_edit_during_a_run_is_not_credited_with_its_result(clone, name, old, new, named):
+    apply_overrides(clone / "params.yaml", ["toy.factor=2"])
+    (clone / "data/started").unlink()
+    (clone / "data/wait").touch()
+    with subprocess.Popen(["dvc", "repro"], cwd=clone, env=ENV, stderr=subprocess.PIPE, text=True) as dvc:
+        while not (clone / "data/started").exists():
+            assert dvc.poll() is None
+            time.sleep(0.02)
+        edit(clone / name, old, new)
+        (clone / "data/wait").unlink()
+        assert f"error: {named} changed while first ran" in dvc.stderr.read() and dvc.wait()
+    assert parse(clone / "dvc.lock")["stages"]["first"]["params"]["params.yaml"]["toy"]["factor"] == 1
+    assert not (clone / "metrics/first.json").exists()
+
+
+def test_a_stale_figure_is_absent_and_there_is_a_safe_way_back_and_forth(clone):
+    run("dvc", "exp", "run", "first", "--name", "double", "-S", "toy.factor=2", cwd=clone)
+    shown = pd.read_csv(io.StringIO(run("dvc", "exp", "show", "--csv", cwd=clone).stdout), index_col="Experiment")
+    assert shown.loc["double", "first"] == 2 and pd.isna(shown.loc["double", "second"])
+    done = tictac("origin", "data/second", cwd=clone, check=False)
+    assert done.returncode == 1 and "out of date: first has run again" in done.stdout
+    assert json.loads(tictac("origin", "data/first", "--json", cwd=clone).stdout)["settings"]["toy.factor"] == 2
+
+    edit(clone / "README.md", "# tictac", "# Mine")
+    assert "make apply NAME=double" in make("restore", cwd=clone).stdout
+    assert run("git", "status", "--porcelain", cwd=clone).stdout == " M README.md\n"
+    assert (clone / "data/first").read_text() == "10" and figure(clone, "second") == 10
+
+    edit(clone / "own/example.py", "Copy this file", "Copy this")
+    run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", "Later", "own", cwd=clone)
+    apply_overrides(clone / "params.yaml", ["toy.factor=5", "label.margin=7"])
+    assert "changes toy.factor in params.yaml" in make("apply", "double", cwd=clone, check=False).stderr
+    apply_overrides(clone / "params.yaml", ["toy.factor=1"])
+    make("apply", "double", cwd=clone)
+    settings = parse(clone / "params.yaml")
+    assert (settings["toy"]["factor"], settings["label"]["margin"], figure(clone, "first")) == (2, 7, 2)
+    assert (clone / "data/first").read_text() == "20" and (clone / "README.md").read_text().startswith("# Mine")
+    assert "Copy this," in (clone / "own/example.py").read_text()
+
+
+def test_a_replaced_weights_file_reruns_its_stage_and_equal_bytes_restore_the_rest(clone, built):
+    shutil.rmtree(clone / ".dvc/cache/runs")  # as after `dvc pull`
+    (built.parent / "weights.pth").write_text("010")
+    assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint", "first"} and figure(clone, "second") == 10
+    (built.parent / "weights.pth").write_text("7")
+    assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint", "first", "second"}
+    assert figure(clone, "second") == 7
+    (built.parent / "weights.pth").unlink()
+    assert "weights.pth" in run("dvc", "repro", cwd=clone, check=False).stderr
+    apply_overrides(clone / "params.yaml", ["toy.weights=data/mine.pth"])
+    (clone / "data/mine.pth").write_text("3")
+    run("dvc", "repro", cwd=clone)
+    assert figure(clone, "second") == 3
+
+
+def test_experiments_and_sweeps_take_one_working_tree_even_in_a_shallow_clone(built, tmp_path):
+    run("git", "clone", "--quiet", "--depth=1", built.as_uri(), clone := tmp_path / "shallow", cwd=tmp_path)
+    apply_overrides(clone / "params.yaml", ["toy.factor=4"])  # as an earlier -S leaves it
+    (clone / "stages/helper.py").write_text("HALF = 2")
+    edit(clone / "stages/first.py", "import pathlib, time", "import pathlib, time, stages.helper")
+    for secret in ("own/.env", "own/notes.txt", "stages/unused.py"):
+        (clone / secret).write_text("key = 1")
+    (clone / "experiments/one").write_text("-S seed=1 \\\n  first\n")
+    make("experiment", "one", cwd=clone)
+    tictac("sweep", "first", "--name", "qlearn-seeds", "-S", "seed=2", "--runs", "data/two.csv", cwd=clone)
+
+    for table in ("metrics/studies/one.csv", "data/two.csv"):
+        (row,) = pd.read_csv(clone / table).to_dict("records")
+        assert (row["params.toy.factor"], row["first"], row["uncommitted_edits"]) == (4, 4, True)
+    for experiment in Repository(clone).experiments():
+        added = run("git", "diff", "--name-only", "--diff-filter=A", "HEAD", experiment.revision, cwd=clone)
+        assert added.stdout.split() == ["stages/helper.py"]
+    assert json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", "one", cwd=clone).stdout)
+    # The name is also that of a tracked study. The commit is no third seed, since its setting and its code differ.
+    rows = compared(clone, "HEAD", "one", "qlearn-seeds")
+    assert rows[["toy.factor", "seeds", "first.mean"]].to_numpy().tolist() == [[1, 1, 1], [4, 2, 4]]
+    assert rows["code"].nunique() == 2
+
+
+def test_a_commit_that_changed_a_stages_code_has_no_figure_of_that_stage(clone):
+    edit(clone / "stages/second.py", "% found", "% (2 * found)")
+    commit(clone)
+    rows = compared(clone, "HEAD", "HEAD~1", "-m", "first", "-m", "second")
+    assert rows["first.mean"].max() == 1 and rows["second.remark"].tolist() == ["not measured", "one run"]
+
+
+def test_two_rebuilds_at_once_both_succeed(clone):
+    apply_overrides(clone / "params.yaml", ["toy.factor=6"])
+    command = [sys.executable, "-m", "workflow.repro"]
+    rebuilds = [subprocess.Popen(command, cwd=clone, env=ENV, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    printed = "".join(rebuild.communicate()[0] for rebuild in rebuilds)
+    assert [rebuild.returncode for rebuild in rebuilds] == [0, 0] and printed.count("Running stage 'first'") == 1
+    assert figure(clone, "second") == 60 and not Origins(clone).why_stale("second")
+
+
+def test_a_networks_name_never_reaches_a_shell(tmp_path):
+    clone = make_clone(tmp_path, "++own={}")
+    edit(clone / "params.yaml", "own: {}", "own: {'a; touch ran': {file: own/example.py}}")
+    assert run("dvc", "repro", "--single-item", "train_own", cwd=clone, check=False).returncode
+    assert "a name should start with a letter" in run("dvc", "repro", "train_own", cwd=clone, check=False).stderr
+    assert not (clone / "ran").exists()
