@@ -148,6 +148,7 @@ def test_a_replaced_weights_file_reruns_its_stage_and_equal_bytes_restore_the_re
 
 
 def test_experiments_and_sweeps_take_one_working_tree_even_in_a_shallow_clone(built, tmp_path):
+    (built.parent / "weights.pth").write_text("10")
     run("git", "clone", "--quiet", "--depth=1", built.as_uri(), clone := tmp_path / "shallow", cwd=tmp_path)
     apply_overrides(clone / "params.yaml", ["toy.factor=4"])  # as an earlier -S leaves it
     (clone / "stages/helper.py").write_text("HALF = 2")

@@ -38,7 +38,7 @@ def import_afresh(path: Path) -> Any:
 def recording_files(project: Path) -> Iterator[set[str]]:
     """Once the block ends, the set has the user's files that it imported or opened, by their paths from `project`."""
     _listen()
-    found, project, modules_before = set[str](), project.resolve(), set(sys.modules)
+    found, project, modules_before = set[str](), project.resolve(), dict(sys.modules)
     _opened.append(opened := [])
     # Python tells a cached module from its source by size and second, which a quick edit can leave the same.
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
@@ -47,8 +47,8 @@ def recording_files(project: Path) -> Iterator[set[str]]:
     finally:
         _opened.pop()
         sys.dont_write_bytecode = wrote_bytecode
-        for name in set(sys.modules) - modules_before:
-            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+        for name, module in list(sys.modules.items()):
+            file = None if module is modules_before.get(name) else getattr(module, "__dict__", {}).get("__file__")
             if isinstance(file, str) and _users_name_for(Path(file), project):
                 _users_modules.add(name)
                 opened.append(file)
@@ -61,7 +61,8 @@ def _listen() -> None:
         if event == "open" and _opened:
             path, _, flags = arguments
             if isinstance(path, str | bytes | os.PathLike) and not flags & (os.O_WRONLY | os.O_RDWR):
-                _opened[-1].append(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100
+                for opened in _opened:
+                    opened.append(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100
 
     sys.addaudithook(note)  # which cannot be taken away again, so it is added once
 
