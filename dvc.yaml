@@ -178,7 +178,12 @@ stages:
       - models/effnet.safetensors
       - models/thinker.safetensors
       - models/own
-    outs: [data/predictions.csv, data/fresh_predictions.csv, data/errors_by_kind.csv, data/errors_by_cause.csv]
+    outs:
+      - data/predictions.csv
+      - data/fresh_predictions.csv
+      - data/errors_by_kind.csv
+      - data/errors_by_cause.csv
+      - data/occlusion.json
     metrics:
       - metrics/accuracy.json: {cache: false}
     plots:
@@ -270,6 +275,7 @@ stages:
       - data/generalist_games.json
       - data/generalist_predictions.csv
       - data/images.safetensors
+      - data/occlusion.json
       - data/predictions.csv
       - data/selfplay_runs.csv
       - data/td_sweep_spread.csv

@@ -135,13 +135,15 @@ thinker:
   cell_loss: 3
   precision: full
 
-# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` but architecture may follow.
+# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
+# In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.
 own: {}
 
-unseen:                           # the thinkers of evaluate_unseen, and their plain baseline
+unseen:                           # the networks of evaluate_unseen, and their plain baseline
   folds: 5
   validation: 0.05                # the share of each fold's other classes that picks the checkpoint
-  architecture: thinker
+  architecture: thinker           # or any other network's, or a file such as own/mine.py
+  weights: null
   width: 32
   epochs: 10
   learning_rate: 0.01

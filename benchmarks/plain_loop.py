@@ -1,14 +1,15 @@
-"""The paper's way of training: torchvision's own layers, a data loader, batches of 32, Adam at 1e-4 and float32."""
+"""The paper's way of training: the library's own layers, a data loader, batches of 32, Adam at 1e-4 and float32."""
 
 from collections.abc import Iterator
 
+import timm
 import torch
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 from torchvision.models import get_model
 
 from tictac.game.examples import Examples
-from tictac.vision.model import Blueprint, Model, to_ink
+from tictac.vision.model import TIMM, Blueprint, Hints, Model, to_ink
 from tictac.vision.networks.cnn import paper_cnn
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.trainer import class_weights
@@ -19,6 +20,10 @@ class PlainLoop:
         torch.manual_seed(0)
         if blueprint.architecture == "paper_cnn":
             self.network, self.channels = nn.Sequential(*paper_cnn(blueprint)[:-1], nn.Linear(512, 3)), 1
+        elif blueprint.architecture.startswith(TIMM):
+            backbone = timm.create_model(blueprint.architecture.removeprefix(TIMM), num_classes=0)
+            self.network, self.channels = nn.Sequential(backbone, nn.Linear(backbone.num_features, 3)), 3
+            self.network.hints = Hints(pretrained_part="0")
         else:
             self.network, self.channels = get_model(blueprint.architecture, num_classes=3), 3
         if weights:

@@ -22,7 +22,7 @@ from tictac.project.params_file import parse
 from tictac.project.pipeline import read_pipeline
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.model import TIMM
-from tictac.vision.networks.own import OwnRecipe
+from tictac.vision.networks.own import OwnRecipe, is_own_file
 from tictac.vision.networks.own_check import rehearse, require_repeatable
 from tictac.vision.networks.thinker import ThinkerRecipe
 from tictac.vision.pretrained import check_source, load_pretrained
@@ -75,6 +75,9 @@ def main() -> None:
     evaluate_unseen.folds_of(
         evaluate_unseen.load()[1], settings["unseen"], derive_seed(params.read("seed", int), "unseen")
     )
+    model, _ = settings["unseen"].network(board, seed=0)
+    if is_own_file(model.blueprint.architecture):
+        rehearse(model)
     for name, stage in {"cnn": train_cnn, "resnet": train_resnet, "effnet": train_effnet}.items():
         require_architecture(name, settings[name], stage.ARCHITECTURES)
         if settings[name].architecture.startswith(TIMM):

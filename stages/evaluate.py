@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,8 +21,11 @@ from tictac.vision.device import DeviceName, move_to, pick_device
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
 from tictac.vision.networks.thinker import ThinkerRecipe
+from tictac.vision.occlusion import occlusion
 from tictac.vision.predict import predict
 from tictac.vision.recipe import FineTuning
+
+_OCCLUDED = 4  # right answers of each network, and as many wrong ones
 
 
 def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings) -> pd.DataFrame:
@@ -49,6 +53,24 @@ def judge(models: dict[str, Model], examples: Examples, facts: pd.DataFrame) -> 
     return pd.concat(tables).set_index(leading).reset_index()
 
 
+def looked_at(name: str, model: Model, judged: list[tuple[pd.DataFrame, Examples]]) -> list[dict[str, Any]]:
+    """A few right answers and a few wrong ones, from the test images and then the fresh, with each cell's occlusion."""
+    shown = []
+    for is_right in (True, False):
+        found = [
+            (row, examples.images[row["image"]])
+            for table, examples in judged
+            for rows in [table[(table["model"] == name) & ((table["label"] == table["predicted"]) == is_right)]]
+            for row in rows.sample(frac=1, random_state=0).head(_OCCLUDED).to_dict("records")
+        ]
+        shown += found[:_OCCLUDED]
+    drops = occlusion(model.network, np.stack([image for _, image in shown]), model.blueprint.board)
+    return [
+        {key: row[key] for key in ("model", "label", "predicted")} | {"image": image.tolist(), "drops": drop.tolist()}
+        for (row, image), drop in zip(shown, drops.astype(float).round(4), strict=True)
+    ]
+
+
 def main() -> None:
     recipes = {
         "cnn": params.read("cnn", FineTuning).model_dump(),
@@ -73,6 +95,9 @@ def main() -> None:
     on_fresh = judge(models, fresh, facts_about(fresh, again, labelling))
     files.write_table(files.DATA / "predictions.csv", on_test)
     files.write_table(files.DATA / "fresh_predictions.csv", on_fresh)
+    judged = [(on_test, examples), (on_fresh, fresh)]
+    occluded = [each for name, model in models.items() for each in looked_at(name, model, judged)]
+    files.write_text(files.DATA / "occlusion.json", json.dumps(occluded))
 
     metrics, table = {}, []
     for name, model in models.items():

@@ -8,25 +8,48 @@ from pydantic import Field
 
 from stages import files, params
 from stages.resuming import checkpoint_folder
+from stages.training import require_architecture
 from tictac.core.seeds import derive_seed
 from tictac.dataset.labels import Labels
 from tictac.dataset.splits import TEST, TRAIN, VALIDATION, class_folds
-from tictac.game.board import count_marks, encode, to_text
+from tictac.game.board import Shape, count_marks, encode, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.model import Model
-from tictac.vision.networks import plain, thinker
+from tictac.vision.networks import plain
+from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.own import build_own, is_own_file
 from tictac.vision.predict import predict
+from tictac.vision.pretrained import load_pretrained
+from tictac.vision.recipe import Recipe
 from tictac.vision.trainer import Trainer
 
-ARCHITECTURES = thinker.ARCHITECTURES | plain.ARCHITECTURES
 
-
-class UnseenSettings(thinker.ThinkerRecipe):
+class UnseenSettings(Recipe):
+    weights: str | None = Field(min_length=1)
+    width: int = Field(ge=1, le=1024)  # of the thinker, whose size the plain baseline has
     folds: int = Field(ge=2)
     validation: float = Field(gt=0, lt=1)
+
+    def options(self) -> dict[str, int]:
+        return {"width": self.width}
+
+    def network(self, board: Shape, seed: int) -> tuple[Model, Recipe]:
+        """Untrained, and the recipe as it suits that network."""
+        if is_own_file(self.architecture):
+            model = build_own(self.architecture, board, seed)
+        else:
+            require_architecture("unseen", self, [*ARCHITECTURES, "own/FILE.py"])
+            model = Model.build(self.blueprint(board), ARCHITECTURES, seed)
+        if self.weights:
+            load_pretrained(model, self.weights, "unseen.weights")
+        return model, self if model.blueprint.reads_cells else self.model_copy(update={"cell_loss": 0})
+
+    def baseline(self, board: Shape, seed: int) -> tuple[Model, Recipe]:
+        recipe = self.model_copy(update={"architecture": "plain", "late": None})
+        return Model.build(recipe.blueprint(board), plain.ARCHITECTURES, seed), recipe
 
 
 def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
@@ -63,14 +86,13 @@ def main() -> None:
         answers["commonest"][test] = np.bincount(train.labels).argmax()
         for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
             print(f"Fold {fold + 1} of {len(folds)}: {architecture}", flush=True)
-            recipe = settings.model_copy(update={"architecture": architecture})
             own_seed = derive_seed(seed, fold, architecture)
-            network = Model.build(recipe.blueprint(fresh.shape), ARCHITECTURES, own_seed).network
+            model, recipe = (settings.baseline if column == "plain" else settings.network)(fresh.shape, own_seed)
             trainer = Trainer(
-                network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
+                model.network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
             )
-            trainer.fit(folder / f"{architecture}-{fold}.safetensors")
-            answers[column][test] = predict(network, fresh.images[test]).labels
+            trainer.fit(folder / f"{column}-{fold}.safetensors")
+            answers[column][test] = predict(model.network, fresh.images[test]).labels
     facts = {
         "heuristic": heuristic,
         "minimax": fresh.labels,
@@ -79,7 +101,7 @@ def main() -> None:
     }
     rows = pd.DataFrame({"board": to_text(fresh.boards), **answers, **facts})
     files.write_table(files.DATA / "unseen_predictions.csv", rows)
-    files.write_table(files.DATA / "unseen_scores.csv", breakdown(rows))
+    files.write_table(files.DATA / "unseen_scores.csv", breakdown(rows, settings.architecture))
     files.write_metrics("unseen", {"unseen": summary(rows)})
 
 

@@ -21,6 +21,7 @@ from tictac.game.examples import Examples
 from tictac.report import agent_sections, figures, generalist, vision_sections
 from tictac.report.figures import TILES_PER_ROW, Tile
 from tictac.report.generalist_picture import the_test
+from tictac.report.occlusion_picture import occlusion_maps
 
 GLYPHS_SHOWN = 16  # of each pool
 
@@ -94,6 +95,7 @@ def model_figures(examples: Examples) -> dict[str, Figure]:
     mistakes = {name: mistake_tiles(on_test, examples, name) + mistake_tiles(on_fresh, fresh, name) for name in models}
     return {
         "loss": figures.loss_curves({name: read_csv(files.curve_path(name)) for name in models}),
+        "occlusion": occlusion_maps(json.loads((files.DATA / "occlusion.json").read_text("utf-8")), examples.shape),
         "confusion": figures.confusions(on_test),
         "mistakes": figures.gallery({name: tiles[:TILES_PER_ROW] for name, tiles in mistakes.items()}, row_height=1.6),
     }

@@ -1,5 +1,7 @@
 """What the stages that train a network share. `section` is a network's key in params.yaml, such as cnn or own.mine."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from stages import files, params
@@ -19,7 +21,7 @@ def seed_of(section: str) -> int:
     return derive_seed(params.read("seed", int), section)
 
 
-def require_architecture(section: str, recipe: Recipe, architectures: Architectures) -> None:
+def require_architecture(section: str, recipe: Recipe, architectures: Collection[str]) -> None:
     if family_of(recipe.architecture) not in architectures:
         raise InputError(f'{section}.architecture = "{recipe.architecture}": should be {" or ".join(architectures)}')
 
@@ -40,4 +42,6 @@ def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation:
     history = trainer.fit(folder / "last.safetensors")
     files.write_table(files.curve_path(section.removeprefix("own.")), pd.DataFrame(history))
     best = history[best_epoch(history, recipe.best_by)]
-    return {"validation_accuracy": best["validation_accuracy"], "best_epoch": best["epoch"]}
+    metrics = {"validation_accuracy": best["validation_accuracy"], "best_epoch": best["epoch"]}
+    head_epochs = sum(row["phase"] == "head" for row in history)  # which a stop rule may have cut short
+    return metrics | ({"head_epochs": head_epochs} if head_epochs else {})

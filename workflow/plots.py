@@ -13,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 from tictac.report.learning_curves import draw_curves
 from tictac.report.seeds import estimate
 from workflow.passages.difficulty import CNN, THINKER, Level, levels
-from workflow.passages.sources import read_json, study
+from workflow.passages.sources import runs_with_curves, study
 from workflow.passages.vision import AUTHORS_CODE, NETWORKS
 
 # A panel's title, and its tick for the default images, from which it starts.
@@ -51,15 +51,17 @@ def _draw_levels(panel: Axes, title: str, steps: Sequence[Level]) -> None:
 
 
 def authors_code() -> Figure:
-    published = read_json("assets/published/vision.json")["accuracy"]
-    figure = Figure((9, 3.6), layout="constrained")
+    notebook = pd.read_csv("assets/published/notebook_curves.csv")
+    figure = Figure((11, 3.6), layout="constrained")
     axes = figure.subplots(1, len(AUTHORS_CODE), sharey=True)
-    for panel, (network, labels) in zip(axes, AUTHORS_CODE.items(), strict=True):
-        for name, label in labels.items():
-            (run,) = study(name)
-            panel.plot(run.curves["x"], run.curves["validation_accuracy"], label=label)
-        panel.axhline(published[NETWORKS[network][1]], color="grey", linestyle="--", label="published")
-        panel.set(title=network, xlabel="epoch", ylim=(0, 1))
+    for panel, (network, name) in zip(axes, AUTHORS_CODE.items(), strict=True):
+        theirs = notebook[notebook["architecture"] == NETWORKS[network][1]]
+        panel.plot(theirs["epoch"], theirs["validation_accuracy"], color="grey", label="the notebook")
+        for run, curve in runs_with_curves(name):
+            # The notebook counts from the first epoch of all layers, so those of the head alone lie before 1.
+            head_epochs = run.get(f"train_{NETWORKS[network][0]}.head_epochs") or 0
+            panel.plot(curve["x"] - head_epochs, curve["validation_accuracy"], label=f"ours, seed {run['seed']}")
+        panel.set(title=network, xlabel="epoch of all layers", ylim=(0, 1))
         panel.legend(frameon=False, loc="lower right")
         panel.spines[["top", "right"]].set_visible(False)
     axes[0].set_ylabel("validation accuracy")

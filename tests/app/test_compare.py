@@ -9,6 +9,8 @@ from tictac.core.errors import InputError
 from tictac.core.study import Study
 from tictac.report.comparison import configurations
 from tictac.report.learning_curves import draw_curves
+from tictac.report.setting_plot import draw_against
+from tictac.report.side_by_side import by_model
 
 WINS = {"0.2": [0.90, 0.91, 0.92], "0.5": [0.905, 0.92, 0.90], "[1_%] $": [0.97, 0.98, 0.99]}
 
@@ -99,6 +101,33 @@ def test_configurations_may_have_different_learners_or_no_curves():
     studies = {"one": one, "other": Study(other.runs, network), "bare": Study(bare.runs, pd.DataFrame())}
     panels = draw_curves(configurations(studies)).axes
     assert [(axes.get_title(), len(axes.lines)) for axes in panels] == [("q", 1), ("cnn", 1)]
+
+
+def test_a_metric_against_a_setting(path):
+    study_of({"0.01": [0.5, 0.6, 0.7], "1": [0.9], "0.1": [0.7, 0.8, 0.9]}).save(path)
+    (axes,) = draw_against(configurations({"rates": Study.load(path)}), ["q.mean_win"], "rate").axes
+    means, _, (bars,) = axes.containers[0]
+    assert axes.get_xscale() == "log" and means.get_xydata().ravel() == pytest.approx([0.01, 0.6, 0.1, 0.8, 1, 0.9])
+    assert bars.get_segments()[0][:, 1] == pytest.approx([0.3516, 0.8484], abs=1e-4)
+    compare(path, "-m", "mean_win", "--plot", "rates.svg", "--versus", "q.rate")
+
+
+def test_two_networks_in_one_test_and_one_panel(path):
+    scores = {"train_cnn.test_accuracy": [0.90, 0.91, 0.92], "train_mine.test_accuracy": [0.97, 0.98, 0.99]}
+    runs = pd.DataFrame({"run": ["a", "b", "c"], "seed": range(3), **scores})
+    curves = [
+        {"run": run, "curve": name, "x_name": "epoch", "x": 1, "loss": 1} for run in "abc" for name in ("cnn", "mine")
+    ]
+    Study(runs, pd.DataFrame(curves)).save(path)
+    assert "| mine | 3 | 98.00% (95.52 to 100.00) | +7.00 points: beyond noise" in compare(path, "--by-model")
+    (axes,) = draw_curves(configurations({"both": by_model(Study.load(path))})).axes
+    assert len(axes.lines) == 2
+
+
+def test_latex_has_plain_headers_and_numbers(path):
+    lines = [" ".join(line.split()) for line in compare(path, "--format", "latex", "-m", "mean_win").splitlines()]
+    assert r"Q rate & Seeds & Q mean win (\%) & 95\% interval & Difference & p \\" in lines
+    assert any(line.startswith("0.5 & 3 & 90.83 & [88.25, 93.42] & $-$0.17 & 0.8") for line in lines)
 
 
 def test_a_table_that_went_through_a_spreadsheet(path):

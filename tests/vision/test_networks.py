@@ -12,9 +12,10 @@ from tictac.game.board import CLASSIC, Shape
 from tictac.game.layout import image_size
 from tictac.game.symmetry import symmetries
 from tictac.vision import pretrained
-from tictac.vision.model import Blueprint, Model
+from tictac.vision.model import Blueprint, Model, Output
 from tictac.vision.networks import plain, thinker
 from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.occlusion import occlusion
 from tictac.vision.predict import predict
 from tictac.vision.pretrained import load_pretrained
 
@@ -183,3 +184,12 @@ def test_off_the_cpu_a_small_map_takes_one_plain_convolution():
         network(torch.empty(2, 1, 28, 28, device="meta"))
     launched = sum(event.name == "aten::conv2d" for event in profile.events())
     assert launched == sum(isinstance(layer, nn.Conv2d) for layer in network.modules())
+
+
+def test_occlusion_finds_the_cell_that_a_network_looks_at():
+    class LooksRight(nn.Linear):
+        def forward(self, ink):  # X if there is ink in cell 5
+            return Output(ink[:, 0, 12:17, 22:27].mean((1, 2))[:, None] * torch.tensor([0, 0, 99]), None)
+
+    drops = occlusion(LooksRight(1, 1), np.zeros((2, 28, 28), np.uint8), CLASSIC)
+    np.testing.assert_allclose(drops, [np.eye(9)[5] * 2 / 3] * 2, atol=1e-6)

@@ -1,9 +1,12 @@
+import shutil
+
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 
 from stages import evaluate_unseen, files
-from tests.support import PARAMS
+from tests.support import PARAMS, ROOT
 from tictac.game.board import decode, to_text
 
 
@@ -43,3 +46,17 @@ def test_no_network_meets_a_mirror_image_of_a_position_that_it_judges(draw, labe
     rows = pd.read_csv(files.DATA / "unseen_predictions.csv")
     assert rows["board"].is_unique and len(rows) == 400
     assert sorted(judged) == sorted([*rows["board"]] * 2)  # once by a thinker, once by a plain network
+
+
+@pytest.mark.parametrize("architecture", ["paper_cnn", "timm/test_resnet", "own/example.py"])
+def test_the_folds_take_any_network(draw, labels, tmp_path, monkeypatch, architecture):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "own", "own")
+    unseen = PARAMS["unseen"] | {"architecture": architecture}
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(PARAMS | {"unseen": unseen}))
+    data = draw(max_positions=40)
+    data.main.save(files.IMAGES)
+    data.fresh.save(files.FRESH_IMAGES)
+    labels.save(files.LABELS)
+    evaluate_unseen.main()
+    assert pd.read_csv(files.DATA / "unseen_scores.csv").iloc[0][["judge", "positions"]].tolist() == [architecture, 40]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import Run, one_run, with_interval
+from workflow.passages.sources import Run, one_run
 
 
 def larger_boards() -> str:
     def thinker(run: Run) -> str:
-        return with_interval({key: run[f"unseen.{key}"] for key in ("accuracy", "low", "high")})
+        return percent(run["unseen.accuracy"])
 
     def wins(run: Run) -> str:
         return ", ".join(percent(run[f"qlearn.{seat}.win"], 1) for seat in ("first", "second"))
@@ -21,7 +21,7 @@ def larger_boards() -> str:
         "Finished": lambda run: count(run["positions.finished"]),
         "Q-learning's wins against random, moving first and second": wins,
         "It can be beaten": beatable,
-        "The thinker on unseen classes (95% interval)": thinker,
+        "The thinker on unseen classes": thinker,
         "The plain network": lambda run: percent(run["unseen.plain_baseline"], 1),
         "The paper's heuristic": lambda run: percent(run["unseen.heuristic_baseline"], 1),
         "The commonest label": lambda run: percent(run["unseen.commonest_baseline"], 1),

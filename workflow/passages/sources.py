@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from tictac.core.study import FOLDER, Study
 from tictac.report.comparison import Configuration, configurations
 from tictac.report.comparison_table import estimate_in_words
@@ -25,6 +27,14 @@ def study(name: str) -> list[Configuration]:
 def one_run(name: str) -> Run:
     (run,) = Study.load(FOLDER / f"{name}.csv").runs.to_dict("records")
     return run
+
+
+def runs_with_curves(name: str) -> list[tuple[Run, pd.DataFrame]]:
+    """None if the experiment has no table."""
+    if not (path := FOLDER / f"{name}.csv").exists():
+        return []
+    runs, curves = Study.load(path)
+    return [(run, curves[curves["run"] == run["run"]]) for run in runs.to_dict("records")]
 
 
 def with_interval(scores: Any) -> str:

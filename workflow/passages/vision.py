@@ -5,7 +5,7 @@ from pathlib import Path
 from tictac.core.csv_tables import read_csv
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import one_run, over_seeds, read_json, study, with_interval
+from workflow.passages.sources import one_run, over_seeds, read_json, runs_with_curves, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -14,11 +14,8 @@ NETWORKS = {
     "EfficientNetV2": ("effnet", "efficientnet_v2_m"),
 }
 
-# The experiments that follow the authors' code, by network, each with what sets it apart.
-AUTHORS_CODE = {
-    "CNN": {"authors-code": "seed 0", "authors-code-seed-1": "seed 1"},
-    "ResNet50": {"authors-code-resnet": "timm's A1 weights"},
-}
+# The experiments that follow the authors' notebook, by network.
+AUTHORS_CODE = {"CNN": "authors-code", "ResNet50": "authors-code-resnet", "EfficientNetV2": "authors-code-effnet"}
 
 
 def headline() -> str:
@@ -41,7 +38,8 @@ def headline() -> str:
         table([*header, "Ours on unseen positions (true labels, one run)"], rows)
         + "\n\nThe published figures and our test have heuristic labels and a split by image, so "
         f"{percent(seen, 0)} of our test images show a\nposition that is also in training. The last column is graded "
-        "by perfect play, on positions that are held out with all\ntheir mirror images. For the CNN, "
+        "by perfect play, on positions that are held out with all\ntheir mirror images; its EfficientNetV2 started "
+        "from random weights. For the CNN,\n"
         "[the drop comes from that split](docs/findings.md#memory-or-judgement). Over\n"
         f"[five folds](docs/findings.md#unseen-positions) of every position, the thinker scores "
         f"**{with_interval(unseen)}**."
@@ -56,16 +54,14 @@ def published_figures() -> str:
 
 
 def papers_recipe() -> str:
-    def row(network: str, name: str) -> list[str]:
-        run, stage = one_run(name), f"train_{NETWORKS[network][0]}"
-        accuracies = (percent(run[f"{stage}.{part}_accuracy"]) for part in ("validation", "test"))
-        return [network, name, run["seed"], count(run[f"{stage}.best_epoch"]), *accuracies]
-
-    rows = [
-        row("CNN", "paper"),
-        *(row(network, name) for network, names in AUTHORS_CODE.items() for name in names),
-        ["EfficientNetV2-M", "", "", "Not run: we could not obtain its ImageNet weights", "", ""],
-    ]
+    rows = []
+    for network, name in [("CNN", "paper"), *AUTHORS_CODE.items()]:
+        stage = f"train_{NETWORKS[network][0]}"
+        for run, curve in runs_with_curves(name):
+            accuracies = (percent(run[f"{stage}.{part}_accuracy"]) for part in ("validation", "test"))
+            rows.append([network, name, run["seed"], count(len(curve)), *accuracies])
+        if not runs_with_curves(name):
+            rows.append([network, name, "", "Not run yet", "", ""])
     return table(["Network", "Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"], rows)
 
 

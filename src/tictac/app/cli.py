@@ -264,6 +264,8 @@ def compare(
     each_seed: Annotated[bool, Option("--each-seed", help="Also give every seed's value.")] = False,
     plot: Annotated[Path | None, Option(help="Draw the learning curves to this PNG, PDF or SVG file.")] = None,
     curve: Annotated[str | None, Option(help="What to draw, such as validation_loss.")] = None,
+    versus: Annotated[str | None, Option(help="Draw the metrics against this setting, instead of curves.")] = None,
+    by_model: Annotated[bool, Option("--by-model", help="A row for each network or learner of a run.")] = False,
 ) -> None:
     """Compare runs over their seeds, and say whether a difference exceeds the noise."""
     from tictac.app.compare import compare
@@ -276,6 +278,8 @@ def compare(
         each_seed=each_seed,
         plot=plot,
         curve=curve,
+        versus=versus,
+        models_as_rows=by_model,
     )
 
 

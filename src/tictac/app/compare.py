@@ -12,8 +12,9 @@ from tictac.core.paths import exists
 from tictac.core.study import FOLDER, Study, as_number_if_negative
 from tictac.core.whole_files import replacing, require_replaceable
 from tictac.project.git import Experiment, Repository
-from tictac.report.comparison import Configuration, choose_metrics, configurations
+from tictac.report.comparison import choose_metrics, configurations
 from tictac.report.comparison_table import Comparison
+from tictac.report.side_by_side import by_model
 
 PICTURE_TYPES = (".png", ".pdf", ".svg")
 
@@ -68,19 +69,30 @@ def compare(
     each_seed: bool,
     plot: Path | None,
     curve: str | None,
+    versus: str | None,
+    models_as_rows: bool,
 ) -> None:
     if plot and plot.suffix.lower() not in PICTURE_TYPES:
         raise InputError(f"--plot {plot}: should end in {', '.join(PICTURE_TYPES)}")
     if plot:
         # Each of the three formats names the program that drew it.
         require_replaceable("--plot", plot, lambda old: b"Matplotlib" in old.read_bytes())
-    if curve and not plot:
-        raise InputError("--curve chooses what --plot draws; add --plot FILE")
+    if (curve or versus) and not plot or curve and versus:
+        raise InputError("either --curve or --versus chooses what --plot FILE draws")
     studies = load_studies(sources)
+    if models_as_rows:
+        chosen = choose_metrics(studies, metrics)
+        unchosen = {name: set(study.metrics) - set(chosen) for name, study in studies.items()}
+        studies = {
+            name: by_model(study._replace(runs=study.runs.drop(columns=list(unchosen[name]))))
+            for name, study in studies.items()
+            if unchosen[name] != set(study.metrics)
+        }
+        metrics = ["*"]
     rows = configurations(studies)
     comparison = Comparison(rows, choose_metrics(studies, metrics), _row_to_compare_with(against, len(rows)), each_seed)
     if plot:
-        _plot(rows, curve, plot)
+        _plot(comparison, curve, versus, plot)
     if table_format == "csv":
         sys.stdout.write(as_csv(comparison.as_numbers().map(as_number_if_negative), float_format="%.8g"))
     else:
@@ -95,10 +107,12 @@ def _row_to_compare_with(against: str, rows: int) -> int | Literal["previous"]:
     return int(against) - 1
 
 
-def _plot(rows: Sequence[Configuration], curve: str | None, path: Path) -> None:
+def _plot(comparison: Comparison, curve: str | None, versus: str | None, path: Path) -> None:
     os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which this environment may lack
     from tictac.report.learning_curves import draw_curves
+    from tictac.report.setting_plot import draw_against
 
-    drawing = draw_curves(rows, curve)
+    rows = comparison.rows
+    drawing = draw_against(rows, comparison.metrics, versus) if versus else draw_curves(rows, curve)
     with replacing(path) as partial:
         drawing.savefig(partial, dpi=150)

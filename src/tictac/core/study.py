@@ -149,19 +149,12 @@ def _number_or_text(cell: str, mark: str) -> float | str:
 
 
 def _read_values(path: Path, table: pd.DataFrame, columns: list[str], mark: str) -> None:
-    """In place. A column with no digit in it, and no true or false, is somebody's remarks."""
+    """In place. A column in which no cell starts with a number, or is true or false, is somebody's remarks."""
     for column in columns:
-        values = [_WORDS.get(cell.lower(), ...) for cell in table[column]]
-        values = [
-            _number_or_text(cell, mark) if word is ... else word
-            for cell, word in zip(table[column], values, strict=True)
-        ]
-        words = {line: value for line, value in zip(table.index, values, strict=True) if isinstance(value, str)}
-        if (
-            words
-            and all(isinstance(value, str | None) for value in values)
-            and not re.search(r"(?m)^\W*\d", "\n".join(words.values()))
-        ):
+        values = {line: _WORDS.get(cell.lower(), _number_or_text(cell, mark)) for line, cell in table[column].items()}
+        words = {line: value for line, value in values.items() if isinstance(value, str)}
+        has_values = any(not isinstance(value, str | None) for value in values.values())
+        if words and not has_values and not any(re.match(r"\W*\d", word) for word in words.values()):
             print(printable(f"note: {path}: the column {column} holds words, so it is left out"), file=sys.stderr)
             del table[column]
         elif words:
@@ -170,4 +163,4 @@ def _read_values(path: Path, table: pd.DataFrame, columns: list[str], mark: str)
                 f"{path}, line {line}: {column} = {cell!r}: should be a plain number, true, false or empty"
             )
         else:
-            table[column] = pd.Series(values, table.index, dtype=object)
+            table[column] = pd.Series(values, dtype=object)

@@ -18,6 +18,7 @@ FOLDER = Path("data/fingerprints")
 WATCHED = Path("data/watched")  # links to the listed files that lie outside the folders which DVC watches for us
 
 _FILE = re.compile(r"(?m)^(.+) (\w{16}|missing)$")
+_NETWORK = re.compile(r"own\.[^.]+(\.file)?|unseen\.architecture")  # the keys that may name a user's network
 _LIBRARY = re.compile(r"(?m)^([\w.-]+)==.*$")
 
 
@@ -43,8 +44,8 @@ def files_named_by(settings: dict[str, Any]) -> list[str]:
     """The local weights and the users' networks among those settings, by the names that they have there."""
     named = {key: value for key, value in flatten(settings).items() if isinstance(value, str)}
     weights = [value for key, value in named.items() if key.endswith(".weights") and local_weights(value)]
-    networks = [value for key, value in named.items() if re.fullmatch(r"own\.[^.]+(\.file)?", key)]
-    return [Path(name).as_posix() for name in (*weights, *networks)]
+    networks = [value for key, value in named.items() if _NETWORK.fullmatch(key) and value.endswith(".py")]
+    return [Path(name.replace("\\", "/")).as_posix() for name in (*weights, *networks)]
 
 
 def files_in(text: str) -> dict[str, str]:

@@ -49,7 +49,7 @@ Pipeline = dict[str, Stage]
 def read_pipeline(root: Path, file: str = "dvc.yaml") -> Pipeline:
     project = SimpleNamespace(fs=localfs, config={})
     try:
-        resolver = DataResolver(project, str((root / file).parent), parse(root / file))  # type: ignore[arg-type]
+        resolver = DataResolver(project, str((root / file).parent), parse(root / file))
         declared = {name: stage for key in resolver.get_keys() for name, stage in resolver.resolve_one(key).items()}
     except DvcException as error:
         raise InputError(" ".join(f"{error} {error.__cause__ or ''}".split())) from None
@@ -62,7 +62,9 @@ def _stage(name: str, declared: dict[str, Any], folder: str) -> Stage:
 
     def paths(*fields: str) -> dict[str, Any]:
         entries = [entry for field in fields for entry in declared.get(field, [])]
-        pairs = [next(iter(entry.items())) if isinstance(entry, Mapping) else (entry, {}) for entry in entries]
+        pairs: list[Any] = [
+            next(iter(entry.items())) if isinstance(entry, Mapping) else (entry, {}) for entry in entries
+        ]
         return {from_root(path): options for path, options in pairs}
 
     params: dict[str, list[str]] = {}

@@ -15,12 +15,14 @@ _FINE_TUNING: dict[str, Any] = {"head_patience": None, "steps_per_epoch": None, 
 NEW_KEYS: dict[str, dict[str, Any]] = {
     "render": {"ink": 1, "mark_corners": None},
     "split": {"stratify": True, "train_images": None},
+    "unseen": {"weights": None},
     **dict.fromkeys(("cnn", "resnet", "effnet"), _FINE_TUNING),
 }
 # Each as it stands in params.yaml.
 NEW_SECTIONS = {
     "own": """\
-# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` but architecture may follow.
+# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
+# In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.
 own: {}
 """,
     "dqn": """\

@@ -1,4 +1,4 @@
-"""A comparison as a table: in words for Markdown and LaTeX, and in plain numbers for CSV."""
+"""A comparison as a table: in words for Markdown, and in numbers for CSV and LaTeX."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from tabulate import tabulate
 from tictac.report.comparison import UNSET, Configuration, Difference, differences
 from tictac.report.markdown import table
 from tictac.report.seeds import SIGNIFICANCE, estimate, is_share, is_yes_or_no
+
+_MINUS = "\N{MINUS SIGN}"
 
 
 class Comparison(NamedTuple):
@@ -58,11 +60,42 @@ class Comparison(NamedTuple):
         return f"{table(*self.as_words())}\n\n{self.caption()}\n"
 
     def as_latex(self) -> str:
-        header, lines = self.as_words()
-        text = tabulate(lines, header, "latex_booktabs", disable_numparse=True)
+        """A table per metric, with a number in each cell. One that is wider than the line is scaled down to it."""
+        fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+        tables = [f"\\noindent{fit}\n{self._tabular(metric)}}}\n" for metric in self.metrics]
+        return f"% Needs \\usepackage{{booktabs,graphicx}}. {self.caption()}\n" + "\n\\medskip\n".join(tables)
+
+    def _tabular(self, metric: str) -> str:
+        values = [value for row in self.rows for value in row.values(metric)]
+        as_share = is_share(metric, values) or is_yes_or_no(values)
+
+        def number(value: float, sign: str = "") -> str:
+            return UNSET if pd.isna(value) else _number(value, as_share, sign).replace("-", _MINUS)
+
+        def p_value(p: float) -> str:
+            return UNSET if pd.isna(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+        settings = list(self.rows[0].settings)
+        header = [*map(_in_words, settings), "Seeds", _in_words(metric) + " (%)" * as_share, "95% interval"]
+        header += ["Each seed"] * self.each_seed + ["Difference", "p"] * (len(self.rows) > 1)
+        lines = []
+        for row, change in zip(self.rows, differences(self.rows, metric, self.against), strict=True):
+            found = estimate(metric, row.values(metric))
+            interval = UNSET if pd.isna(found.low) else f"[{number(found.low)}, {number(found.high)}]"
+            line = [*row.settings.values(), str(found.seeds), number(found.mean), interval]
+            line += [", ".join(map(number, row.values(metric)))] * self.each_seed
+            line += [number(change.size, "+"), p_value(change.p)] if change else ["", ""] * (len(self.rows) > 1)
+            lines.append(line)
+        alignment = ["left"] * len(settings) + ["right"] * (len(header) - len(settings))
+        text = tabulate(lines, header, "latex_booktabs", disable_numparse=True, colalign=alignment)
+        text = text.replace(UNSET, "--").replace(_MINUS, "$-$").replace("|", r"\textbar{}")
         # After the \\ that ends a row, LaTeX would take a [ or a * for part of that command.
-        text = re.sub(r"(?m)^( *)(?=[\[*])", r"\1{}", text.replace(UNSET, "--").replace("|", r"\textbar{}"))
-        return f"% Needs \\usepackage{{booktabs}}. {self.caption()}\n{text}\n"
+        return re.sub(r"(?m)^( *)(?=[\[*])", r"\1{}", text)
+
+
+def _in_words(name: str) -> str:
+    words = re.sub(r"[._]", " ", name.removeprefix("train_"))
+    return words[:1].upper() + words[1:]
 
 
 def _number(value: float, as_share: bool, sign: str = "") -> str:

@@ -91,7 +91,7 @@ def unseen_by_marks(breakdown: pd.DataFrame) -> Figure:
             rows["accuracy"],
             "o-",
             label=judge,
-            zorder=3 if judge == "thinker" else 2,
+            zorder=3 if judge == breakdown["judge"].iloc[0] else 2,
         )
     panel.set(xlabel="marks on the board", ylabel="accuracy on unseen positions")
     panel.yaxis.set_major_formatter(PercentFormatter(1, 0))

@@ -40,6 +40,7 @@ def by_marks(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def generalist_section(scores: pd.DataFrame, unseen: pd.DataFrame) -> list[str]:
+    judges = list(unseen["judge"].unique())
     others = unseen.pivot(index="group", columns="judge", values="accuracy")
     rows = [
         [
@@ -47,7 +48,7 @@ def generalist_section(scores: pd.DataFrame, unseen: pd.DataFrame) -> list[str]:
             count(row["positions"]),
             percent(row["accuracy"]),
             *(count(row[cause]) for cause in ("misread", "misjudged")),
-            *(percent(others[judge][row["group"]]) for judge in ("thinker", "plain", "heuristic", "commonest")),
+            *(percent(others[judge][row["group"]]) for judge in judges),
         ]
         for row in scores.to_dict("records")
     ]
@@ -58,6 +59,6 @@ def generalist_section(scores: pd.DataFrame, unseen: pd.DataFrame) -> list[str]:
         "each position once, on a fresh image, through a reader that learned only marks. The last four columns are "
         "the five folds above: a different test, whose networks learn from other positions of this very game.",
         figure("generalist_test", "Games with random lines, and then this one"),
-        table([*header, "Thinker", "Plain network", "The paper's heuristic", "Commonest label"], rows),
+        table([*header, judges[0], "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("generalist", "The generalist's accuracy by number of marks, beside the five folds"),
     ]

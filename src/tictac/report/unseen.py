@@ -5,7 +5,7 @@ import pandas as pd
 from tictac.game.board import LABEL_NAMES
 from tictac.report.statistics import cluster_interval
 
-JUDGES = {"thinker": "predicted", "plain": "plain", "heuristic": "heuristic", "commonest": "commonest"}
+BASELINES = ("plain", "heuristic", "commonest")
 
 
 def _score(rows: pd.DataFrame, column: str) -> dict[str, float]:
@@ -15,11 +15,11 @@ def _score(rows: pd.DataFrame, column: str) -> dict[str, float]:
 
 
 def summary(rows: pd.DataFrame) -> dict[str, float]:
-    baselines = {f"{judge}_baseline": _score(rows, column)["accuracy"] for judge, column in list(JUDGES.items())[1:]}
+    baselines = {f"{column}_baseline": _score(rows, column)["accuracy"] for column in BASELINES}
     return {**_score(rows, "predicted"), **baselines}
 
 
-def breakdown(rows: pd.DataFrame) -> pd.DataFrame:
+def breakdown(rows: pd.DataFrame, network: str) -> pd.DataFrame:
     """A row per judge and group: all positions, each number of marks, and each label."""
     groups = {"all": rows}
     groups |= {f"marks: {marks}": group for marks, group in rows.groupby("marks")}
@@ -27,6 +27,6 @@ def breakdown(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {"group": name, "judge": judge, "positions": len(group), **_score(group, column)}
         for name, group in groups.items()
-        for judge, column in JUDGES.items()
+        for judge, column in [(network, "predicted"), *zip(BASELINES, BASELINES, strict=True)]
         if len(group)
     )

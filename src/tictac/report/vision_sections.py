@@ -47,8 +47,10 @@ def accuracy_section(accuracy: pd.DataFrame) -> list[str]:
 
 
 def unseen_section(breakdown: pd.DataFrame) -> list[str]:
+    network = breakdown["judge"].iloc[0]
+
     def cell(row: pd.Series) -> str:
-        with_interval = row["judge"] == "thinker" or row["group"] == "all"
+        with_interval = row["judge"] == network or row["group"] == "all"
         return percent(row["accuracy"]) + (f" ({interval(row['low'], row['high'], 1)})" if with_interval else "")
 
     rows = [
@@ -59,9 +61,9 @@ def unseen_section(breakdown: pd.DataFrame) -> list[str]:
         "## Unseen positions",
         "Cross-validation over symmetry classes, with minimax labels. Each position is judged once, on a fresh "
         "image, by a network that saw neither it nor any mirror image of it. The plain network is as large as the "
-        "thinker and is trained alike, but knows nothing of lines. The 95% intervals are Clopper and Pearson's, "
-        "and allow for all positions of a class being misjudged together.",
-        table(["Positions", "Number", "Thinker", "Plain network", "The paper's heuristic", "Commonest label"], rows),
+        "thinker and is trained like the network beside it, but knows nothing of lines. The 95% intervals are "
+        "Clopper and Pearson's, and allow for all positions of a class being misjudged together.",
+        table(["Positions", "Number", network, "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("unseen", "Accuracy on unseen positions by number of marks"),
     ]
 
@@ -87,6 +89,11 @@ def mistakes_section(by_kind: pd.DataFrame, by_cause: pd.DataFrame) -> list[str]
         f"{causes[0]['images']:,} in all. A board is misread if the network names any cell wrongly, and otherwise "
         "misjudged.",
         table(["Model", "Mistakes", "Misread", "Misjudged"], cause_rows),
+        "### What a network looks at",
+        "Each cell is wiped in turn, and tinted by how far the network's chance for its own answer then falls. Right "
+        "answers are on the left, and mistakes, if it made any, on the right. Wiping a mark also changes whose turn "
+        "it seems to be, and wiping an empty cell should change nothing.",
+        figure("occlusion", "Occlusion maps"),
         *_turn_section(causes),
     ]
 

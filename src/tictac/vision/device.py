@@ -88,7 +88,7 @@ def hardware_for(device: torch.device, precision: Precision) -> Hardware:
 def exact_arithmetic(device: torch.device) -> Iterator[None]:
     """Left alone, a GPU may round float32 to TF32's ten bits, and cuDNN may pick algorithms whose sums vary by run."""
     cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
-    wanted = [(cudnn, "benchmark", False), (cudnn, "deterministic", True)]
+    wanted: list[tuple[object, str, object]] = [(cudnn, "benchmark", False), (cudnn, "deterministic", True)]
     # Not `allow_tf32`, which raises once anybody has used these newer settings.
     wanted += [(operation, "fp32_precision", "ieee") for operation in (cudnn.conv, cudnn.rnn, matmul)]  # type: ignore[attr-defined]
     with ExitStack() as restore:

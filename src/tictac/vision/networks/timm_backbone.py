@@ -1,6 +1,7 @@
 """Any backbone of the timm library, named as timm/NAME, with a new head."""
 
 import difflib
+from typing import Any
 
 import timm
 import torch
@@ -25,7 +26,9 @@ class TimmNetwork(nn.Module):
         if not timm.is_model(name):
             alike = " or ".join(TIMM + each for each in difflib.get_close_matches(name, timm.list_models()))
             raise InputError(f"timm has no backbone {name}; " + (f"try {alike}" if alike else "see timm.list_models()"))
-        options = {"drop_path_rate": _STOCHASTIC_DEPTH} if blueprint.options.get("stochastic_depth") else {}
+        options: dict[str, Any] = (
+            {"drop_path_rate": _STOCHASTIC_DEPTH} if blueprint.options.get("stochastic_depth") else {}
+        )
         self.backbone = accept_grey(timm.create_model(name, num_classes=0, **options))
         self.enlarged_to: tuple[int, int] | None = None
         self.head = Heads(self._count_features(image_size(blueprint.board)), blueprint)
@@ -51,7 +54,7 @@ class TimmNetwork(nn.Module):
         try:
             return self.features(torch.zeros(1, 1, *size)).shape[1]
         except (AssertionError, RuntimeError):
-            self.enlarged_to = tuple(self.backbone.pretrained_cfg["input_size"][1:])
+            self.enlarged_to = tuple(self.backbone.pretrained_cfg["input_size"][1:])  # type: ignore[index]
             return self.features(torch.zeros(1, 1, *size)).shape[1]
 
 
@@ -79,7 +82,7 @@ def _use_quick_layers(backbone: nn.Module) -> None:
         elif type(layer) is Conv2dSame and layer.bias is None:
             is_depthwise = layer.groups == layer.in_channels == layer.out_channels
             if is_depthwise and (layer.kernel_size, layer.stride, layer.dilation) == ((3, 3), (2, 2), (1, 1)):
-                layer.__class__ = _SmallMapConvSame  # type: ignore[assignment]
+                layer.__class__ = _SmallMapConvSame
 
 
 def _start_blocks_as_the_identity(network: nn.Module) -> None:
