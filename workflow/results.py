@@ -1,5 +1,8 @@
 """Exchanging the settings and results in the working tree, for `make apply` and `make restore`."""
 
+from contextlib import suppress
+
+from tictac.core.errors import InputError
 from tictac.core.whole_files import write_bytes
 from tictac.project.git import Changes, Repository
 from tictac.project.params_file import PARAMS
@@ -9,9 +12,10 @@ from workflow.dvc_command import opened_repo
 
 def uncommitted_results(repository: Repository) -> list[str]:
     """The settings, and the files that the pipeline writes, where they differ from the last commit."""
-    pipelines = [read_pipeline(repository.root)]
     with repository.copy_of("HEAD") as committed:
-        pipelines.append(read_pipeline(committed))
+        pipelines = [read_pipeline(committed)]
+    with suppress(InputError):  # settings that cannot be read are a good reason to go back
+        pipelines.append(read_pipeline(repository.root))
     differing = [*repository.differing("HEAD"), *repository.untracked()]
     return [path for path in differing if path == str(PARAMS) or any(is_result(path, each) for each in pipelines)]
 

@@ -20,8 +20,6 @@ _BATCH, _LEARNING_RATE = 64, 0.01  # those of the thinker, whose reader this is
 
 
 class ReaderTrainer(TrainingLoop[Batch]):
-    steps_are_alike = True
-
     def __init__(self, train: Examples, validation: Examples, *, epochs: int, device: torch.device, seed: int) -> None:
         self.train, self.validation = Batches(train, _BATCH, device), Batches(validation, 256, device)
         torch.default_generator.manual_seed(seed)

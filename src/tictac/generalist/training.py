@@ -51,7 +51,6 @@ class GeneralistTrainer(TrainingLoop[Tensor]):
     """A batch is the rows of some training positions."""
 
     network: Generalist
-    steps_are_alike = True
 
     def __init__(
         self, settings: GeneralistSettings, *, train: Lessons, validation: Lessons, device: torch.device, seed: int

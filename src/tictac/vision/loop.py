@@ -6,8 +6,7 @@ and `photo.training` one for the photo reader.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
@@ -18,7 +17,6 @@ from tqdm import tqdm
 from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.vision.checkpoint import Checkpoint, History, moments_of, set_moments
-from tictac.vision.cuda_graph import GraphedStep, make_recordable, set_learning_rate
 from tictac.vision.device import Hardware, exact_arithmetic, move_to
 from tictac.vision.model import set_weights, weights_of
 from tictac.vision.randomness import seed_everything
@@ -41,9 +39,6 @@ BatchType = TypeVar("BatchType")
 
 class TrainingLoop(ABC, Generic[BatchType]):
     """Trains `network` in place. `name` is its section of the settings, for messages."""
-
-    # Whether every step runs the same operations, all on the device. A GPU can then replay a recording of one.
-    steps_are_alike = False
 
     def __init__(
         self,
@@ -117,14 +112,6 @@ class TrainingLoop(ABC, Generic[BatchType]):
         self.scaler.update()
         return loss.detach()
 
-    def stepper(self, optimiser: torch.optim.Optimizer) -> Callable[[BatchType], Tensor]:
-        """`step` with that optimiser, in the quickest form that this hardware has."""
-        step = partial(self.step, optimiser=optimiser)
-        if self.hardware.device.type != "cuda" or not self.steps_are_alike or self.scaler.is_enabled():
-            return step
-        make_recordable(optimiser, self.hardware.device)
-        return GraphedStep(step)
-
     def _fit_phase(self, phase: Schedule, state: Checkpoint, checkpoint: Path | None) -> None:
         rows = [row for row in state.history if row["phase"] == phase.name]
         if self._finished(phase, rows):
@@ -134,9 +121,8 @@ class TrainingLoop(ABC, Generic[BatchType]):
             set_moments(optimiser, state.moments)
         elif state.history:  # a new phase goes on from the best of the one before
             set_weights(self.network, state.best_weights)
-        step = self.stepper(optimiser)
         while not self._finished(phase, rows):
-            rows.append(self._epoch(phase, len(rows), optimiser, step))
+            rows.append(self._epoch(phase, len(rows), optimiser))
             state.history.append({"epoch": len(state.history) + 1, **rows[-1]})
             state.weights = weights_of(self.network)
             if self.is_best(state.history):
@@ -149,9 +135,7 @@ class TrainingLoop(ABC, Generic[BatchType]):
     def _finished(self, phase: Schedule, rows: History) -> bool:
         return len(rows) >= phase.epochs or (bool(rows) and self.stops_early(rows))
 
-    def _epoch(
-        self, phase: Schedule, done: int, optimiser: torch.optim.Optimizer, step: Callable[[BatchType], Tensor]
-    ) -> dict[str, object]:
+    def _epoch(self, phase: Schedule, done: int, optimiser: torch.optim.Optimizer) -> dict[str, object]:
         # Seeding every epoch is what lets a resumed training match an unbroken one.
         seed_everything(seed := derive_seed(self.seed, phase.name, done))
         torch.manual_seed(seed)  # on a GPU too
@@ -159,11 +143,13 @@ class TrainingLoop(ABC, Generic[BatchType]):
         total, steps = torch.zeros((), device=self.hardware.device), self.steps_per_epoch
         title = f"{self.name} ({phase.name} layers; {self.hardware}), epoch {done + 1} of {phase.epochs}"
         # disable=None draws the bar on a terminal only.
-        for number, batch in enumerate(
+        for step, batch in enumerate(
             tqdm(self.batches(phase, done), title, steps, leave=False, mininterval=1, disable=None)
         ):
-            set_learning_rate(optimiser, phase.learning_rate((done * steps + number + 0.5) / (phase.epochs * steps)))
-            total += step(batch)
+            rate = phase.learning_rate((done * steps + step + 0.5) / (phase.epochs * steps))
+            for group in optimiser.param_groups:
+                group["lr"] = rate
+            total += self.step(batch, optimiser)
             if self.hardware.device.type == "cpu":  # a GPU is waited for once an epoch only
                 self._require_finite(total.item(), phase)
 

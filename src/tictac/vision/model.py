@@ -47,7 +47,6 @@ def family_of(architecture: str) -> str:
 class Hints:
     """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
 
-    steps_are_alike: bool = True  # False if its forward pass may branch, or draw random numbers outside torch
     early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
     pretrained_part: str = ""  # the module that published weights are for, if that is not the whole network

@@ -33,10 +33,7 @@ class Muon(torch.optim.Adam):
             directions.append(weight.grad.add(state["momentum"], alpha=_MOMENTUM))  # Nesterov's look ahead
             weight.grad = None  # so that Adam leaves it alone
         for weight, direction in zip(square, orthogonalised(torch.stack(directions)), strict=True):
-            if isinstance(group["lr"], Tensor):  # as in a CUDA graph; `alpha` would have to fetch it from the GPU
-                weight.addcmul_(direction, group["lr"], value=-_RATE_FACTOR)
-            else:
-                weight.sub_(direction, alpha=_RATE_FACTOR * group["lr"])
+            weight.sub_(direction, alpha=_RATE_FACTOR * group["lr"])
         super().step()
 
 

@@ -50,7 +50,7 @@ class Trainer(TrainingLoop[Batch]):
         seed: int,
         name: str,
     ) -> None:
-        self.recipe, self.steps_are_alike = recipe, hints_of(network).steps_are_alike
+        self.recipe = recipe
         quirks, steps = (recipe.quirks, recipe.steps_per_epoch) if isinstance(recipe, FineTuning) else ([], None)
         self._validates_in_training_mode = "validate_in_training_mode" in quirks
         self.train = Batches(train, recipe.batch, device)

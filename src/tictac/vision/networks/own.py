@@ -14,7 +14,7 @@ from tictac.core.settings import LARGEST, Amount
 from tictac.game.board import Shape
 from tictac.game.layout import image_size
 from tictac.vision.device import Precision
-from tictac.vision.model import TIMM, Blueprint, Hints, Model, Output, with_input_of
+from tictac.vision.model import TIMM, Blueprint, Model, Output, with_input_of
 from tictac.vision.networks import any_backbone
 from tictac.vision.networks.user_code import blaming, import_afresh, recording_files
 from tictac.vision.randomness import seed_everything
@@ -122,7 +122,6 @@ def _run_build(path: Path, board: Shape, seed: int) -> nn.Module:
         raise InputError(f"{path}: build should return an nn.Module, not {type(network).__name__}")
     # Through the class, since a TorchScript module hides this method. Python still runs the hook around its call.
     nn.Module.register_forward_hook(network, lambda _, inputs, answer: _as_output(answer, len(inputs[0]), board, path))
-    network.hints = Hints(steps_are_alike=False)  # type: ignore[assignment]
     return network
 
 

@@ -35,8 +35,7 @@ class TimmNetwork(nn.Module):
         if not self.enlarged_to:
             _use_quick_layers(self.backbone)
         _start_blocks_as_the_identity(self)
-        # Only the EfficientNets are known to run the same operations in every step.
-        self.hints = Hints(steps_are_alike="efficientnet" in name, soft_start=_soft_start, pretrained_part="backbone")
+        self.hints = Hints(soft_start=_soft_start, pretrained_part="backbone")
 
     def forward(self, ink: Tensor) -> Output:
         return self.head(self.features(ink))
