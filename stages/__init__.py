@@ -1,11 +1,18 @@
 """One script per DVC stage, run as `python -m stages.NAME`. This file prepares the process for each."""
 
+import atexit
 import ctypes
+import gc
 import os
 import platform
 import sys
 from pathlib import Path
 from types import TracebackType
+
+# Importing torch and pandas makes millions of objects that never become garbage. By default Python searches them for
+# some again and again as they pile up, and once more as it exits, which is a good part of a short stage's time.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
 
 ROOT = Path(__file__).resolve().parent.parent
 # In a copy made by `dvc exp run --temp`, an editable install would point at the original's code.

@@ -12,7 +12,6 @@ from tictac.game.board import Shape
 from tictac.game.examples import Examples
 from tictac.vision.device import DeviceName, pick_device
 from tictac.vision.model import Architectures, Model, family_of, weights_of
-from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import FineTuning, Recipe
 from tictac.vision.trainer import Trainer, best_epoch
 
@@ -35,6 +34,8 @@ def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation:
     """Train the model in place, write its curve, and return its metrics."""
     seed, device = seed_of(section), pick_device(params.read("device", DeviceName))
     if isinstance(recipe, FineTuning) and recipe.weights:
+        from tictac.vision.pretrained import load_pretrained  # its libraries take a second to import
+
         load_pretrained(model, recipe.weights, f"{section}.weights")
     inputs = [model.sources, *weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
     trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section)

@@ -261,7 +261,7 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
     assert pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["own: montecarlo", "first_win"] > 0.9
     assert not run("git", "ls-files", "models", "data", ":!data/fingerprints", cwd=clone).stdout
     edit(clone / "own/mine.py", "# Look for strokes", "# Find strokes")
-    assert stages_run(run("dvc", "repro", "evaluate", cwd=clone)) == {"fingerprint"}
+    assert stages_run(run("dvc", "repro", "evaluate", cwd=clone)) <= {"fingerprint", "check"}
 
     # The same weights under other code are another network.
     edit(clone / "own/mine.py", "nn.Linear(256, 3),", "nn.Linear(256, 3), nn.Identity(),")

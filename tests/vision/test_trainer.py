@@ -208,9 +208,10 @@ def test_a_card_that_torch_cannot_use_is_named(monkeypatch, capsys, tmp_path, av
         devices.pick_device("cuda")
 
 
-def test_cuda_arithmetic_is_float32_and_repeatable_whatever_the_user_has_set(monkeypatch):
+def test_cuda_arithmetic_is_float32_and_repeatable_whatever_the_user_has_set(request):
     cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
-    monkeypatch.setattr(matmul, "fp32_precision", "tf32")
+    request.addfinalizer(lambda before=matmul.fp32_precision: setattr(matmul, "fp32_precision", before))
+    matmul.fp32_precision = "tf32"
     with devices.exact_arithmetic(torch.device("cuda")):
         assert cudnn.deterministic and cudnn.conv.fp32_precision == matmul.fp32_precision == "ieee"
     assert not cudnn.deterministic and matmul.fp32_precision == "tf32"

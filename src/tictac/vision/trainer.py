@@ -5,7 +5,6 @@ from itertools import chain, count, islice
 
 import numpy as np
 import torch
-from sklearn.utils.class_weight import compute_class_weight
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
@@ -22,8 +21,8 @@ from tictac.vision.recipe import FineTuning, Late, Recipe
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
     """Inverse to each label's frequency; 1 for a label that never occurs."""
-    weights, present = np.ones(3, np.float32), np.unique(labels)
-    weights[present] = compute_class_weight("balanced", classes=present, y=labels)
+    weights, (present, counts) = np.ones(3, np.float32), np.unique(labels, return_counts=True)
+    weights[present] = len(labels) / (len(present) * counts)
     return weights
 
 
