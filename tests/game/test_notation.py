@@ -88,6 +88,11 @@ def test_every_layout_gives_the_clean_board_alone_and_on_standard_input(layout, 
         assert on_standard_input(stream) == [board] * 2 * (text != ";" * 8)  # which is a sheet's empty row
 
 
+def test_three_boards_with_bars_are_no_drawing():
+    assert on_standard_input("x__|___|___\nx__|_o_|___\nx__|_o_|__x") == ["X........", "X...O....", "X...O...X"]
+    assert on_standard_input("_X_|_O_|___\n___|_X_|___\n   |   | O ") == ["XO..X...O"]
+
+
 def on_standard_input(text, digits=None):
     return [parse_board(found, digits=digits) for _, found in boards_in(text.splitlines(True), CLASSIC, digits)]
 

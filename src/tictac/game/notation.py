@@ -31,6 +31,7 @@ _ARRAY_WRAPPING = re.compile(r"^\s*(np\.|torch\.)?(array|tensor)|,\s*dtype=[^)]*
 _RULE = re.compile(r"[-+=_|\s─-╿]*[-=_─━═][-+=_|\s─-╿]*")  # the range is that of the box-drawing characters
 _BARS = "|│┃║"
 _BETWEEN_CELLS = re.compile(f"[{_BARS},;\t]")
+_PADDED_CELL = re.compile(r"\s*(\S|\d\d|_._)?\s*")  # underscores stand for the rule below it
 _SEPARATORS = re.compile(rf"[\s/,;{_BARS}]+")
 _NUMBER = re.compile(r"([+-]?\d{1,2})(\.0*)?", re.ASCII)
 _KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
@@ -55,10 +56,7 @@ def is_part_of_a_drawing(line: str, shape: Shape) -> bool:
     if len(line) > LONGEST:
         return False
     cells = re.split(f"[{_BARS}]", line)
-    between_bars = len(cells) >= shape.cols and all(
-        len(cell.split()) <= 1 and len(cell.strip("_ ")) <= 2 for cell in cells
-    )
-    is_row = between_bars and not any(len(cell.strip("_ ")) == 2 and not cell.strip().isdigit() for cell in cells)
+    is_row = len(cells) in (shape.cols, shape.cols + 2) and all(map(_PADDED_CELL.fullmatch, cells))
     return is_row or bool(_RULE.fullmatch(line) or re.fullmatch(f"( . ){{{shape.cols}}}", line))
 
 
