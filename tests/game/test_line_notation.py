@@ -51,6 +51,7 @@ def test_every_spelling_gives_the_same_game(spelling, lines):
         ("1,0,2,3\n2,3,4,5\n3,0,1,5", "cells or the numbers of the rows"),
         ("0, 1,2 3", "unclear where one line ends"),
         ("[[0, 1], [1, 2]]\n2 3", "'2 3' is not a line"),
+        ("0,1,2\n2,#REF!,4", "is not a line"),
         ("Line A: 0 1 2\n2 3 4", "is not a line"),
     ],
 )

@@ -57,7 +57,7 @@ DRAWN = {
 ONE_LINE = {
     "UCI": lambda board: ",".join(board.lower().replace(".", "b")),
     "UCI with its class": lambda board: ",".join(board.lower().replace(".", "b")) + ",positive",
-    "any last column": lambda board: ",".join(board.lower().replace(".", "b")) + ",x_wins",
+    "any last column": lambda board: ",".join(board.lower().replace(".", "b")) + ",x_gagné",
     "E for empty": lambda board: json.dumps(list(board.replace(".", "E"))),
     "dashes": lambda board: board.replace(".", "-"),
     "bars": lambda board: "|".join(rows_of(board.replace(".", "_"))),

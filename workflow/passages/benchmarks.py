@@ -67,9 +67,7 @@ def rebuild_time() -> str:
 
 def rebuild_headline() -> str:
     minutes = _measured("rebuild").set_index("stage").seconds["whole"] / 60
-    return (
-        f"A rebuild took [{minutes:.1f} minutes on two fast cores](docs/pipeline.md); others can need over twice that."
-    )
+    return f"A rebuild took [{minutes:.1f} minutes on two cores](docs/pipeline.md); that depends much on the processor."
 
 
 def growth() -> str:

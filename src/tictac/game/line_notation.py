@@ -15,6 +15,8 @@ from tictac.game.board import LineGame
 MAX_LINES = 200
 
 _INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
+_ASSIGNMENT = re.compile(r"^\s*\w+\s*=\s*(?=[\[({])")
+_COMMENT = re.compile(r"(?!^#[,;\t])#(?!N/A|[A-Z/0]+[!?]).*")  # but no column's name, nor a spreadsheet's #REF!
 _PADDING = ' \t,;"'
 _ROW_NUMBER = re.compile(r"\s*\d+[.:)]\s")
 _NAMES_OF_ROW_NUMBERS = ("", "#", "line", "lines", "row", "index", "id", "no", "no.", "nr", "number", "unnamed: 0")
@@ -43,7 +45,7 @@ def parse_game(text: str, cells: int | None = None) -> LineGame:
 
 
 def _headings_and_rows(text: str) -> tuple[list[str], list[str]]:
-    rows = [re.sub(r"^\s*\w+\s*=\s*(?=[\[({])|(^\s*#(?![,;\t])|(?<=\S)\s*#).*", "", row) for row in text.splitlines()]
+    rows = [_COMMENT.sub("", _ASSIGNMENT.sub("", row)) for row in text.splitlines()]
     rows = [row for row in rows if row.strip(_PADDING)]
     count = next((index for index, row in enumerate(rows) if not _is_heading(row)), len(rows))
     return (rows[:count], rows[count:]) if count < len(rows) else ([], rows)

@@ -20,7 +20,7 @@ _CLASS_COLUMN = re.compile(
     r"""
     [,;\t\ ] ["']?
     (?! (none|null|empty|[xobe_]+) \b )     # but no cell, nor a row of them
-    [a-z] [a-z_]+ (\ [a-z]+)*
+    [^\W\d_] [^\W\d]+ (\ [^\W\d]+)*
     ["']? [\s,;]* $
     """,
     re.IGNORECASE | re.VERBOSE,
