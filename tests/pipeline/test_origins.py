@@ -194,3 +194,22 @@ def test_a_networks_name_never_reaches_a_shell(tmp_path):
     assert run("dvc", "repro", "--single-item", "train_own", cwd=clone, check=False).returncode
     assert "a name should start with a letter" in run("dvc", "repro", "train_own", cwd=clone, check=False).stderr
     assert not (clone / "ran").exists()
+
+
+def test_an_experiment_that_was_cut_off_resumes(clone):
+    (clone / "stages/second.py").write_text(
+        SCRIPTS["second"].replace(
+            'if __name__ == "__main__":\n',
+            """from stages.resuming import checkpoint_folder
+if __name__ == "__main__":
+    if not (folder := checkpoint_folder("second")).exists():
+        folder.mkdir(parents=True)
+        raise KeyboardInterrupt
+""",
+        )
+    )
+    (clone / "experiments/long").write_text("-S toy.factor=9")
+    assert "Running stage 'first'" in make("experiment", "long", cwd=clone, check=False).stdout
+    assert stages_run(make("experiment", "long", cwd=clone)) == {"fingerprint", "second"}
+    assert pd.read_csv(clone / "metrics/studies/long.csv")["second"].tolist() == [90]
+    assert not list(clone.glob(".checkpoints/*"))
