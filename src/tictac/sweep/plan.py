@@ -100,12 +100,14 @@ class Planner:
         by_file, text = to_path_overrides(overrides), (self.root / PARAMS).read_text("utf-8-sig")
         refuse_decimal_commas(text, str(PARAMS))
         files = [path.name for path in self.root.iterdir() if path.suffix in (".yaml", ".yml", ".json", ".toml")]
+        if outside := next((name for name in by_file if not _is_inside(name)), None):
+            raise InputError(f"-S {outside}: a trial can change the project's own files only")
         for name in filter(_is_inside, {*files, *by_file, *map(str, self._files_of_variables())}):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.root / name, folder / name)
         (folder / PARAMS).write_text(upgraded(text), "utf-8")
         try:
-            for name in filter(_is_inside, by_file):
+            for name in by_file:
                 apply_overrides(folder / name, by_file[name])
         except DvcException as error:
             raise InputError(f"-S: {str(error.__cause__ or error).splitlines()[0]}") from None

@@ -1,4 +1,4 @@
-"""One trial, here or on a Dask worker: a DVC experiment in a copy of the working tree."""
+"""One trial, here or on a Dask worker: a run of the pipeline in a copy of the working tree."""
 
 import os
 import subprocess
@@ -13,8 +13,11 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from dvc.config import Config
+from dvc.utils.cli_parse import to_path_overrides
+from dvc.utils.hydra import apply_overrides
 
 from tictac.project.git import NOBODY, Changes, Repository, unpack
+from tictac.project.pipeline import is_result, read_pipeline
 
 _lock = threading.Lock()
 _trials_per_gpu: Counter[str] = Counter()
@@ -30,7 +33,7 @@ class Trial:
     name: str
     overrides: tuple[str, ...]
     targets: tuple[str, ...]
-    options: tuple[str, ...] = ()  # further ones for `dvc exp run`
+    options: tuple[str, ...] = ()  # further ones for `dvc repro`
 
 
 @dataclass(frozen=True)
@@ -65,11 +68,14 @@ def run_trial(project: Project, trial: Trial, place: Place, show: Callable[[str]
         def dvc(*arguments: str) -> None:
             _run_tethered([sys.executable, "-m", "dvc", *arguments], copy.root, env, show)
 
-        options = [*trial.options, *(f"--set-param={override}" for override in trial.overrides)]
-        dvc("exp", "run", "--name", trial.name, *options, *["--pull"] * bool(project.remote), "--", *trial.targets)
-        if not (saved := copy.experiments()):
-            raise TrialError("DVC ran, but saved no experiment")
-        changes = {path: copy.read(saved[0].revision, path) for path in copy.differing("HEAD", saved[0].revision)}
+        # Not `dvc exp run`, which would point DVC_ROOT at this copy, and so lose the checkpoints with it.
+        overridden = to_path_overrides(trial.overrides)
+        with _lock:  # Hydra's parser is not made for threads
+            for file, overrides in overridden.items():
+                apply_overrides(copy.root / file, overrides)
+        dvc("repro", *trial.options, *["--pull"] * bool(project.remote), "--", *trial.targets)
+        pipeline, differing = read_pipeline(copy.root), [*copy.differing("HEAD"), *copy.untracked()]
+        changes = copy.contents(path for path in differing if path in overridden or is_result(path, pipeline))
         try:
             if project.remote:
                 dvc("push", "--run-cache", "--with-deps", "--", *trial.targets)
@@ -129,7 +135,7 @@ def _run_tethered(command: Sequence[str], cwd: Path, env: dict[str, str], show: 
 @contextmanager
 def _environment(place: Place) -> Iterator[dict[str, str]]:
     """This Python first, and the GPU that has the fewest other trials."""
-    env = {**os.environ, **NOBODY, "DVC_ROOT": str(place.home), "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+    env = {**os.environ, "DVC_ROOT": str(place.home), "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
     env.pop("MKL_NUM_THREADS", None)  # Dask sets it to 1, and torch would obey it over OMP_NUM_THREADS
     if place.threads:
