@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import torch
-from stages.upgrade import NEW_SECTIONS
 
 from stages import params
 from tests.support import ROOT
@@ -14,6 +13,7 @@ from tictac.game import solver
 from tictac.game.board import CLASSIC, Shape, from_text, to_text
 from tictac.game.symmetry import symmetries
 from tictac.project.imports import ImportGraph
+from tictac.project.upgrade import NEW_SECTIONS
 from tictac.vision.model import weights_of
 from tictac.vision.muon import orthogonalised
 

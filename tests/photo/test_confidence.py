@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import save_file
 from scipy.special import expit
 
 from tests.photo.pictures import drawing
-from tictac.core.tensor_file import read_arrays, write_arrays
+from tictac.core.tensor_file import read_arrays
 from tictac.photo.calibration import Calibration, Evidence
 from tictac.photo.cell_reader import CellReader, close_ups_of, view_of
 from tictac.photo.inspection import Inspection, inspect
@@ -66,7 +67,8 @@ def test_a_mirrored_picture_gets_the_mirrored_chances():
 def test_a_reader_that_was_trained_with_the_first_release_opens_and_reads_as_it_did(tmp_path):
     arrays, _ = read_arrays(SHIPPED / "cell_reader.safetensors", "CellReader")
     first = {name: value for name, value in arrays.items() if not name.startswith(("close_up", "writing"))}
-    write_arrays(tmp_path / "cell_reader.safetensors", "CellReader", first, checksum=False)
+    header = '{"format": 1, "kind": "CellReader"}'  # with no checksum
+    save_file(first, tmp_path / "cell_reader.safetensors", {"tictac": header})
     (tmp_path / "finder.safetensors").write_bytes((SHIPPED / "finder.safetensors").read_bytes())
     assert PhotoReader.load(tmp_path).calibration is None
 
