@@ -1,0 +1,231 @@
+seed: 0
+device: auto                      # auto | cpu | cuda | mps
+score_test: false                 # true: each train_ stage also scores the test images, for runs of one model
+
+board: {rows: 3, cols: 3, in_a_row: 3}   # at most 16 cells
+positions: {subset: all}          # which positions are drawn: all | finished | open
+
+label:
+  method: heuristic               # heuristic | minimax
+  turn_bonus: 5                   # points for the side to move; the authors' code has 0
+  one_mark: 5                     # points for a line with one mark of a side and none of the other
+  two_marks: 10
+  margin: 5                       # a lead up to this is a tie
+
+# Weights over pixel shifts: entry i means i - len // 2. They need not sum to 1; the widest shift is 4.
+heatmap:
+  tiles: [0, 0.01, 0.14, 0.35, 0.35, 0.14, 0.01, 0]
+  lines: [0, 0.1, 0.4, 0.4, 0.1, 0]
+
+render:
+  images_per_position: 3
+  fresh_per_position: 3           # further images, never trained on, for evaluate_unseen and the error analysis
+  max_positions: 5478             # a larger board is sampled, evenly over the number of marks
+  glyphs: assets/glyphs           # holds the folders x, o, horizontal and vertical
+  held_out_glyphs: 0              # X's and O's kept for the last image of each position; see split.by
+  noise: 0                        # standard deviation, as a share of the grey range
+  blur: 0                         # standard deviation in pixels
+
+split:
+  by: image                       # image | position | symmetry | glyph (tests on the held-out glyphs)
+  validation: 0.1
+  test: 0.1
+
+cnn:
+  architecture: paper_cnn         # here and in resnet and effnet also: vit_small | vit_b_32
+  weights: null                   # a Hugging Face repository, a torchvision weights name, a file, or null
+  head_epochs: 0                  # the head alone trains first, if there are weights
+  head_learning_rate: 0.001
+  epochs: 28
+  learning_rate: 0.0012
+  schedule: one_cycle             # one_cycle | constant
+  weight_decay: 0.3               # AdamW; at 0 it is Adam
+  batch: 64
+  clip: 1                         # the largest gradient norm, or null
+  patience: null                  # stop early when stop_rule holds for this many epochs, or null
+  stop_rule: no_new_best          # of the validation loss: no_new_best | never_falling (the paper's)
+  stop_at: null                   # a validation accuracy at which to stop, or null
+  best_by: accuracy               # which epoch is kept: accuracy | loss, on the validation images, | last
+  softmax_twice: false            # true gives the loss probabilities instead of logits, as the authors' code does
+  augment: true                   # turn and mirror the images at random
+  cell_loss: 3                    # weight of a second loss, on what each cell holds
+  precision: mixed                # mixed (where the processor has it) | full
+  adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
+  soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
+  late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
+    share: 0.82                   # of the epochs
+    learning_rate: 0.001          # on a second schedule
+    cell_loss_factor: 0.3         # times cell_loss
+    focus: 0.6                    # the share of images that are drawn by how badly their position is judged
+    dropout: true                 # false turns it off for these epochs
+
+resnet:
+  architecture: resnet50
+  weights: timm/resnet50.a1_in1k
+  head_epochs: 0
+  head_learning_rate: 0.001
+  epochs: 8
+  learning_rate: 0.003
+  schedule: one_cycle
+  weight_decay: 0.05
+  batch: 128
+  clip: 1
+  patience: null
+  stop_rule: no_new_best
+  stop_at: null
+  best_by: accuracy
+  softmax_twice: false
+  augment: true
+  cell_loss: 3
+  precision: mixed
+  adam_beta2: 0.99
+  soft_start: true
+  late: null
+
+effnet:
+  architecture: efficientnet_v2_s # or efficientnet_v2_m
+  weights: null                   # ImageNet: EfficientNet_V2_S_Weights.IMAGENET1K_V1
+  head_epochs: 1
+  head_learning_rate: 0.001
+  epochs: 9
+  learning_rate: 0.003
+  schedule: one_cycle
+  weight_decay: 0.05
+  batch: 128
+  clip: 1
+  patience: null
+  stop_rule: no_new_best
+  stop_at: null
+  best_by: accuracy
+  softmax_twice: false
+  augment: true
+  cell_loss: 3
+  precision: mixed
+  adam_beta2: 0.99
+  soft_start: false
+  late: null
+
+thinker:
+  architecture: thinker
+  width: 32
+  epochs: 10
+  learning_rate: 0.01
+  schedule: one_cycle
+  weight_decay: 0.01
+  batch: 64
+  clip: 1
+  patience: null
+  best_by: accuracy
+  augment: true
+  cell_loss: 3
+  precision: full
+
+# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` but architecture may follow.
+own: {}
+
+unseen:                           # the thinkers of evaluate_unseen, and their plain baseline
+  folds: 5
+  validation: 0.05                # the share of each fold's other classes that picks the checkpoint
+  architecture: thinker
+  width: 32
+  epochs: 10
+  learning_rate: 0.01
+  schedule: one_cycle
+  weight_decay: 0.01
+  batch: 64
+  clip: 1
+  patience: null
+  best_by: accuracy
+  augment: true
+  cell_loss: 3
+  precision: full
+
+player:                           # the thinker behind the `vision` player
+  architecture: thinker
+  width: 64
+  epochs: 20
+  learning_rate: 0.01
+  schedule: one_cycle
+  weight_decay: 0
+  batch: 64
+  clip: 1
+  patience: null
+  best_by: accuracy
+  augment: false
+  cell_loss: 3
+  precision: full
+
+qlearn:
+  episodes: 10000000
+  learning_rate: 0.2
+  discount: 0.9
+  epsilon: 1
+  epsilon_decay: 0.999            # per episode
+  epsilon_min: 0.01
+  win_reward: 1
+  draw_reward: 0.1
+  loss_reward: -1
+  start_from: assets/empty_q_table.csv   # a Q-table to go on from; an empty file means a fresh start
+
+td:
+  games: 10000
+  block: 500                      # wins are counted per this many games
+  seeds: 30
+  alphas: [0.02, 0.4, [0.07, 0.01]]      # each a constant, or a start and an end
+  settings:                       # two readings of what the page leaves unsaid
+    sound:
+      starts: coin                # coin | agent
+      epsilon_decay: 0            # in game n, epsilon is this to the power n ...
+      epsilon_min: 0.01           # ... but never below this
+      initial_value: 0.5
+      draw_value: 0
+      updates: every_ply          # every_ply | own_moves (which learns nothing from a loss)
+      carry_over: false           # whether a game's last position is updated toward the next game's first
+    closest:
+      starts: agent
+      epsilon_decay: 0.999
+      epsilon_min: 0.2
+      initial_value: 0
+      draw_value: 1
+      updates: own_moves
+      carry_over: true
+
+td_agent:                         # the `td` player, with the sound setting
+  alpha: 0.02
+  games: [10000, 40000, 400000]   # it is rated after each
+
+selfplay:
+  games: 5000
+  discount: 0.99                  # below 1, so that a quicker win is preferred
+  symmetry: true
+  seeds: 10
+  measure_up_to: 20000            # games after which a learner must still be at its limit
+
+dqn:                              # deep Q-learning; each cycle plays some games, and then makes some updates
+  epochs: 12                      # it is rated, and can resume, after each
+  cycles: 8                       # per epoch
+  games: 64                       # per cycle
+  updates: 16                     # per cycle
+  batch: 64                       # moves per update
+  replay: 20000                   # the moves that it remembers
+  learning_rate: 0.004            # the peak; it falls to 0 by the end
+  discount: 0.9                   # per move of either side
+  width: 32
+  rounds: 4                       # of messages between cells and lines
+
+generalist:                       # one network that learns from many line games, never from tic-tac-toe
+  kinds:                          # each game is of one of these, picked at random; length is that of its lines
+    - {cells: 9, length: 3, fewest_lines: 6, most_lines: 10}
+  games: 2000
+  validation_games: 100           # further games, which pick the checkpoint
+  least_distance: 1               # the fewest lines by which a game differs from tic-tac-toe, however it is numbered
+  positions: 200                  # solved positions per game, spread over the number of marks
+  epochs: 10
+  steps: 550                      # per epoch
+  batch: 128
+  learning_rate: 0.006
+  move_loss: 1                    # weight of a second loss, on the result of each move
+  width: 48
+  rounds: 6                       # of messages between cells and lines
+  reader_epochs: 5                # of the network that reads the cells for it
+  larger_positions: 0             # if above 0, it also judges so many positions of 3x4 and 4x4, and plays 3x4
