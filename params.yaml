@@ -12,7 +12,8 @@ label:
   two_marks: 10
   margin: 5                       # a lead up to this is a tie
 
-# Weights over pixel shifts: entry i means i - len // 2. They need not sum to 1; the widest shift is 4.
+# The heatmap is the distribution of the random shift that each mark (`tiles`) and each grid line gets. Entry i is the
+# weight of a shift of i - len // 2 pixels. The weights need not sum to 1, and the widest shift is 4.
 heatmap:
   tiles: [0, 0.01, 0.14, 0.35, 0.35, 0.14, 0.01, 0]
   lines: [0, 0.1, 0.4, 0.4, 0.1, 0]
@@ -57,7 +58,7 @@ cnn:
   # (Kaiming uniform, in paper_cnn), stochastic_depth (0.2, in timm's backbones) and validate_in_training_mode.
   quirks: []
   augment: true                   # turn and mirror the images at random
-  cell_loss: 3                    # weight of a second loss, on what each cell holds
+  cell_loss: 3                    # weight of the auxiliary loss, on what each cell holds
   precision: mixed                # mixed (where the processor has it) | full
   adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
   soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
@@ -65,7 +66,7 @@ cnn:
     share: 0.82                   # of the epochs
     learning_rate: 0.001          # on a second schedule
     cell_loss_factor: 0.3         # times cell_loss
-    focus: 0.6                    # the share of images that are drawn by how badly their position is judged
+    focus: 0.6                    # hard-example sampling: the share of images drawn by their position's error
     dropout: true                 # false turns it off for these epochs
 
 resnet:
@@ -120,7 +121,7 @@ effnet:
   soft_start: false
   late: null
 
-thinker:
+thinker:                          # our own small network, which reads the cells and then reasons over the lines
   architecture: thinker
   width: 32
   epochs: 10
@@ -130,10 +131,16 @@ thinker:
   batch: 64
   clip: 1
   patience: null
+  stop_rule: no_new_best
+  stop_at: null
   best_by: accuracy
+  softmax_twice: false
   augment: true
   cell_loss: 3
   precision: full
+  adam_beta2: 0.999
+  soft_start: false
+  late: null
 
 # Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
 # In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.
@@ -152,10 +159,16 @@ unseen:                           # the networks of evaluate_unseen, and their p
   batch: 64
   clip: 1
   patience: null
+  stop_rule: no_new_best
+  stop_at: null
   best_by: accuracy
+  softmax_twice: false
   augment: true
   cell_loss: 3
   precision: full
+  adam_beta2: 0.999
+  soft_start: false
+  late: null
 
 player:                           # the thinker behind the `vision` player
   architecture: thinker
@@ -167,10 +180,16 @@ player:                           # the thinker behind the `vision` player
   batch: 64
   clip: 1
   patience: null
+  stop_rule: no_new_best
+  stop_at: null
   best_by: accuracy
+  softmax_twice: false
   augment: false
   cell_loss: 3
   precision: full
+  adam_beta2: 0.999
+  soft_start: false
+  late: null
 
 qlearn:
   episodes: 10000000
@@ -223,12 +242,12 @@ dqn:                              # deep Q-learning; each cycle plays some games
   cycles: 8                       # per epoch
   games: 64                       # per cycle
   updates: 16                     # per cycle
-  batch: 64                       # moves per update
-  replay: 20000                   # the moves that it remembers
+  batch: 64                       # transitions per update
+  replay: 20000                   # the transitions that the replay buffer holds
   learning_rate: 0.004            # the peak; it falls to 0 by the end
   discount: 0.9                   # per move of either side
   width: 32
-  rounds: 4                       # of messages between cells and lines
+  rounds: 4                       # message-passing layers
 
 generalist:                       # one network that learns from many line games, never from tic-tac-toe
   kinds:                          # each game is of one of these, picked at random; length is that of its lines
@@ -241,8 +260,8 @@ generalist:                       # one network that learns from many line games
   steps: 550                      # per epoch
   batch: 128
   learning_rate: 0.006
-  move_loss: 1                    # weight of a second loss, on the result of each move
+  move_loss: 1                    # weight of the auxiliary loss, on the result of each move
   width: 48
-  rounds: 6                       # of messages between cells and lines
+  rounds: 6                       # message-passing layers
   reader_epochs: 5                # of the network that reads the cells for it
   larger_positions: 0             # if above 0, it also judges so many positions of 3x4 and 4x4, and plays 3x4

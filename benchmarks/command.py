@@ -9,14 +9,14 @@ from PIL import Image
 
 from benchmarks.record import record
 from benchmarks.timing import compare, seconds
-from tictac.app.looking import read_picture
-from tictac.photo.scenes.dice import Dice
+from tictac.app.judging.pictures import read_picture
+from tictac.photo.scenes.randomness import SceneRandom
 from tictac.photo.scenes.scene import make_scene
 
 
 def large_photo() -> bytes:
     """With a camera's grain, which is what makes a JPEG slow to decode."""
-    scene = Image.fromarray(make_scene(Dice(0), span=0.6, with_board=True).image).resize((4000, 3000))
+    scene = Image.fromarray(make_scene(SceneRandom(0), span=0.6, with_board=True).image).resize((4000, 3000))
     grainy = np.asarray(scene) + np.random.default_rng(0).normal(0, 4, (3000, 4000, 1))
     Image.fromarray(grainy.clip(0, 255).astype(np.uint8)).save(file := io.BytesIO(), "JPEG", quality=92)
     return file.getvalue()

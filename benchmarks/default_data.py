@@ -8,7 +8,7 @@ from tictac.dataset.glyphs import load_glyphs
 from tictac.dataset.images import RenderSettings, draw_data_set
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions
 from tictac.dataset.render import Heatmap
-from tictac.game.board import CLASSIC
+from tictac.game.game import CLASSIC
 from tictac.game.positions import enumerate_positions
 
 HEATMAP, SETTINGS = params.read("heatmap", Heatmap), params.read("render", RenderSettings)

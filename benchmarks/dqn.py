@@ -18,11 +18,11 @@ from open_spiel.python.pytorch.dqn import DQN
 
 from benchmarks.record import Row, record
 from stages import params
-from tictac.agents.examiner import rate_player
 from tictac.agents.player import Player
-from tictac.deep.learner import DeepLearner, DqnSettings
-from tictac.game.board import CLASSIC, EMPTY, O, X, count_marks
-from tictac.game.solver import solved
+from tictac.examiner.rating import rate_player
+from tictac.game.board import EMPTY, O, X, count_marks
+from tictac.game.game import CLASSIC
+from tictac.learners.dqn import DqnSettings, train_dqn
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def open_spiel(seat: int, seconds: float, seed: int) -> tuple[DQN, int]:
 
 
 def report(name: str, games: int, player: Player) -> Row:
-    rating = rate_player(player, *solved(CLASSIC))
+    rating = rate_player(player)
     seats = "".join(f"{seat.win:10.2%}{seat.loss:8.2%}{seat.ways_to_beat:6}" for seat in (rating.first, rating.second))
     print(f"  {name:10}{games:8,}{seats}{rating.optimal_moves:10.2%}")
     return {
@@ -81,12 +81,12 @@ def main(seeds: int = 3) -> None:
         + "   optimal"
     )
     for seed in range(seeds):
-        learner, start = DeepLearner(CLASSIC, settings, device=torch.device("cpu"), seed=seed), time.process_time()
+        start = time.process_time()
         with redirect_stdout(io.StringIO()):
-            learner.fit()
+            player = train_dqn(CLASSIC, settings, device=torch.device("cpu"), seed=seed)
         seconds = time.process_time() - start
         print(f"Seed {seed}, {seconds:.1f} seconds of the processor each")
-        ours = report("tictac", settings.epochs * settings.games_per_epoch, learner.player())
+        ours = report("tictac", settings.epochs * settings.cycles * settings.games, player)
         agents, games = zip(*(open_spiel(seat, seconds, seed) for seat in (0, 1)), strict=True)
         theirs = report("OpenSpiel", sum(games), OpenSpielPlayer(CLASSIC, list(agents)))
         rows += [{"seed": seed, "seconds": seconds, **row} for row in (ours, theirs)]

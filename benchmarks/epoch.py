@@ -12,7 +12,8 @@ from benchmarks.plain_loop import PlainLoop
 from benchmarks.record import Row, record
 from benchmarks.timing import compare, seconds
 from stages import params
-from tictac.vision.device import DeviceName, pick_device
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.optimisers import descend
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.recipe import FineTuning
@@ -22,13 +23,16 @@ DEVICE, TRAIN = pick_device(params.read("device", DeviceName)), EXAMPLES[::6][:2
 
 
 def our_loop(trainer: Trainer, optimiser: torch.optim.Optimizer) -> None:
-    sum(trainer.step(batch, optimiser) for batch in trainer.train.shuffled(augment=True)).item()
+    scaler = trainer.hardware.loss_scaler()
+    for batch in trainer.train.shuffled(augment=True):
+        descend(loss := trainer.loss(batch), optimiser, scaler, trainer.recipe.clip)
+    loss.item()  # which waits for a GPU
 
 
 def measure(section: str) -> list[Row]:
     recipe = params.read(section, FineTuning)
-    network = Model.build(recipe.blueprint(TRAIN.shape), ARCHITECTURES, seed=0).network
-    plain = PlainLoop(recipe.blueprint(TRAIN.shape), None, TRAIN, DEVICE)
+    network = Model.build(recipe.config(TRAIN.game), ARCHITECTURES, seed=0).network
+    plain = PlainLoop(recipe.config(TRAIN.game), None, TRAIN, DEVICE)
     trainer = Trainer(network, recipe, train=TRAIN, validation=TRAIN, device=DEVICE, seed=0, name=section)
     ours = partial(
         our_loop, trainer, trainer.optimiser(next(phase for phase in recipe.phases() if phase.name == "all"))

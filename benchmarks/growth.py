@@ -16,7 +16,7 @@ from dvc.utils.hydra import apply_overrides
 from benchmarks.record import Row, record
 
 STAGES = ("render", "split", "train_thinker", "evaluate")
-SOLVE = "from tictac.game import board, solver; solver.solved(board.Shape(rows={0}, cols={0}, in_a_row={0}))"
+SOLVE = "from tictac.solver.tables import Game, solved; solved(Game.on_grid({0}, {0}, {0}))"
 
 
 def measure(*arguments: str, cwd: Path) -> tuple[float, float]:

@@ -9,25 +9,27 @@ from torch.utils.data import DataLoader, TensorDataset
 from torchvision.models import get_model
 
 from tictac.game.examples import Examples
-from tictac.vision.model import TIMM, Blueprint, Hints, Model, to_ink
+from tictac.vision.config import TIMM, ModelConfig
+from tictac.vision.model import Model
 from tictac.vision.networks.cnn import paper_cnn
+from tictac.vision.networks.parts import Hints, to_ink
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.trainer import class_weights
 
 
 class PlainLoop:
-    def __init__(self, blueprint: Blueprint, weights: str | None, train: Examples, device: torch.device) -> None:
+    def __init__(self, config: ModelConfig, weights: str | None, train: Examples, device: torch.device) -> None:
         torch.manual_seed(0)
-        if blueprint.architecture == "paper_cnn":
-            self.network, self.channels = nn.Sequential(*paper_cnn(blueprint)[:-1], nn.Linear(512, 3)), 1
-        elif blueprint.architecture.startswith(TIMM):
-            backbone = timm.create_model(blueprint.architecture.removeprefix(TIMM), num_classes=0)
+        if config.architecture == "paper_cnn":
+            self.network, self.channels = nn.Sequential(*paper_cnn(config)[:-1], nn.Linear(512, 3)), 1
+        elif config.architecture.startswith(TIMM):
+            backbone = timm.create_model(config.architecture.removeprefix(TIMM), num_classes=0)
             self.network, self.channels = nn.Sequential(backbone, nn.Linear(backbone.num_features, 3)), 3
             self.network.hints = Hints(pretrained_part="0")
         else:
-            self.network, self.channels = get_model(blueprint.architecture, num_classes=3), 3
+            self.network, self.channels = get_model(config.architecture, num_classes=3), 3
         if weights:
-            load_pretrained(Model(blueprint, self.network), weights, "weights")
+            load_pretrained(Model(config, self.network), weights, "weights")
         self.device, self.loader = device, DataLoader(self._dataset(train), 32, shuffle=True)
         self.optimiser = torch.optim.Adam(self.network.to(device).parameters(), 1e-4)
         self.loss = nn.CrossEntropyLoss(torch.as_tensor(class_weights(train.labels)).to(device))

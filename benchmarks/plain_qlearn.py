@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tictac.agents.qlearn import QSettings
+from tictac.learners.qlearn import QSettings
 
 Board = tuple[int, ...]  # 0 empty, 1 the agent, 2 the opponent
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))

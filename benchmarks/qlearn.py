@@ -9,9 +9,9 @@ from benchmarks.plain_qlearn import learn
 from benchmarks.record import record
 from benchmarks.timing import compare, seconds
 from stages import params
-from tictac.agents.qlearn import QLearner, QSettings
-from tictac.game.board import CLASSIC
+from tictac.game.game import CLASSIC
 from tictac.game.positions import enumerate_positions
+from tictac.learners.qlearn import QLearner, QSettings
 
 
 def open_spiel(settings: QSettings, episodes: int) -> None:

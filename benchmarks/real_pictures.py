@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tictac.app.labels_file import match_rows, read_labels
+from tictac.app.judging.labels_file import match_rows, read_labels
 from tictac.core.csv_tables import as_csv
 
 

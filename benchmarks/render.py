@@ -6,7 +6,8 @@ from benchmarks.default_data import EXAMPLES, GLYPHS, HEATMAP
 from benchmarks.record import record
 from benchmarks.timing import compare, seconds
 from tictac.dataset.render import CLEAN, offsets, render
-from tictac.game.board import CLASSIC, X
+from tictac.game.board import X
+from tictac.game.game import CLASSIC
 
 
 def draw_one(board: np.ndarray, rng: np.random.Generator) -> np.ndarray:

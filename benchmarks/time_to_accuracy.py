@@ -15,9 +15,11 @@ from benchmarks.default_data import EXAMPLES
 from benchmarks.plain_loop import PlainLoop
 from benchmarks.record import record
 from stages import params
-from stages.training import build, seed_of
+from stages.support.training import build, seed_of
 from tictac.dataset.splits import TRAIN, VALIDATION, SplitSettings, split_images
-from tictac.vision.device import DeviceName, pick_device
+from tictac.training.checkpoint import History
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.run import Tracking
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import FineTuning
@@ -31,23 +33,23 @@ TRAINING, VALIDATING = EXAMPLES[_PARTS == TRAIN], EXAMPLES[_PARTS == VALIDATION]
 
 
 def our_curve(section: str, recipe: FineTuning) -> Curve:
-    model, curve = build(section, recipe, ARCHITECTURES, EXAMPLES.shape), []
+    model, curve = build(section, recipe, ARCHITECTURES, EXAMPLES.game), []
     if recipe.weights:
         load_pretrained(model, recipe.weights, f"{section}.weights")
 
-    class Timed(Trainer):
-        def scores(self) -> dict[str, float]:
-            scores = super().scores()
-            curve.append((time.perf_counter() - start, scores["validation_accuracy"]))
-            return scores
+    def note_the_time(history: History) -> None:
+        curve.extend((time.perf_counter() - start, row["validation_accuracy"]) for row in history[-1:])
 
     start, seed = time.perf_counter(), seed_of(section)
-    Timed(model.network, recipe, train=TRAINING, validation=VALIDATING, device=DEVICE, seed=seed, name=section).fit()
+    trainer = Trainer(
+        model.network, recipe, train=TRAINING, validation=VALIDATING, device=DEVICE, seed=seed, name=section
+    )
+    trainer.fit(Tracking(on_epoch=note_the_time))
     return curve
 
 
 def plain_curve(recipe: FineTuning, limit: float) -> Curve:
-    loop, curve = PlainLoop(recipe.blueprint(EXAMPLES.shape), recipe.weights, TRAINING, DEVICE), []
+    loop, curve = PlainLoop(recipe.config(EXAMPLES.game), recipe.weights, TRAINING, DEVICE), []
     start = time.perf_counter()
     while not curve or (curve[-1][0] < limit and curve[-1][1] < GOAL):
         for _ in loop.epoch():

@@ -2,6 +2,7 @@
 # The fingerprints come from ../dvc.yaml. `persist` keeps the shipped files in place if a stage stops or is refused.
 stages:
   ship_agents:
+    desc: Copies the trained agents and the glyphs into the package
     wdir: ..
     cmd: python -m stages.ship_agents
     deps:
@@ -25,6 +26,7 @@ stages:
       - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
   train_finder:
+    desc: Trains the network that finds a board in a photo
     wdir: ..
     cmd: python -m stages.train_finder
     params:
@@ -36,6 +38,7 @@ stages:
       - release/finder.json: {cache: false}
 
   train_cell_reader:
+    desc: Trains the network that reads the cells of a straightened board
     wdir: ..
     cmd: python -m stages.train_cell_reader
     params:
@@ -47,6 +50,7 @@ stages:
       - release/cell_reader.json: {cache: false}
 
   calibrate_reader:
+    desc: Fits the photo reader's confidence on held-out scenes
     wdir: ..
     cmd: python -m stages.calibrate_reader
     params:

@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # In a copy made by `dvc exp run --temp`, an editable install would point at the original's code.
 sys.path.insert(0, str(ROOT / "src"))
 
-from stages.guards import guard_this_process  # noqa: E402
+from stages.support.guards import guard_this_process  # noqa: E402
 from tictac.core.console import escape_what_cannot_be_encoded, printable_lines  # noqa: E402
 from tictac.core.errors import InputError, describe_os_error  # noqa: E402
 

@@ -17,7 +17,7 @@ from tictac.game.tactics import kinds
 from tictac.report.accuracy import describe, scores
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.turn import by_turn
-from tictac.vision.device import DeviceName, move_to, pick_device
+from tictac.training.device import DeviceName, move_to, pick_device
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -29,16 +29,16 @@ _OCCLUDED = 4  # right answers of each network, and as many wrong ones
 
 
 def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings) -> pd.DataFrame:
-    shape, boards = examples.shape, examples.boards[images]
+    game, boards = examples.game, examples.boards[images]
     return pd.DataFrame(
         {
             "image": images,
             "board": to_text(boards),
             "label": examples.labels[images],
-            "label_if_passed": labels_if_other_side_moved(shape, boards, labelling),
-            "kind": kinds(shape, boards),
-            "symmetry_class": symmetry_classes(shape, boards),
-            "standing": how_far_ahead(shape, boards, examples.labels[images], labelling),
+            "label_if_passed": labels_if_other_side_moved(game, boards, labelling),
+            "kind": kinds(game, boards),
+            "symmetry_class": symmetry_classes(game, boards),
+            "standing": how_far_ahead(game, boards, examples.labels[images], labelling),
         }
     )
 
@@ -64,7 +64,7 @@ def looked_at(name: str, model: Model, judged: list[tuple[pd.DataFrame, Examples
             for row in rows.sample(frac=1, random_state=0).head(_OCCLUDED).to_dict("records")
         ]
         shown += found[:_OCCLUDED]
-    drops = occlusion(model.network, np.stack([image for _, image in shown]), model.blueprint.board)
+    drops = occlusion(model.network, np.stack([image for _, image in shown]), model.config.board)
     return [
         {key: row[key] for key in ("model", "label", "predicted")} | {"image": image.tolist(), "drops": drop.tolist()}
         for (row, image), drop in zip(shown, drops.astype(float).round(4), strict=True)

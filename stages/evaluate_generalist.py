@@ -7,36 +7,38 @@ import pandas as pd
 from sklearn.metrics import recall_score
 
 from stages import files, params
-from stages.resuming import checkpoint_folder
-from tictac.agents.examiner import rate_player, seat_metrics
+from stages.support.resuming import checkpoint_folder
+from tictac.agents.generalist import GeneralistPlayer
 from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.dataset.sampling import spread_sample
 from tictac.dataset.split_file import read_parts
-from tictac.game.board import LineGame, Shape, count_marks, encode, to_text
+from tictac.examiner.rating import rate_player, seat_metrics
+from tictac.game.board import count_marks, encode, to_text
 from tictac.game.examples import Examples
-from tictac.game.solver import solved
+from tictac.game.game import Game
 from tictac.game.symmetry import symmetry_classes
 from tictac.generalist.games import TEST_BOARDS, signature
 from tictac.generalist.model import chances, load_generalist
-from tictac.generalist.network import Generalist
-from tictac.generalist.reading import ReaderTrainer
+from tictac.generalist.reading import train_reader
 from tictac.generalist.training import GeneralistSettings
-from tictac.players.generalist import GeneralistPlayer
+from tictac.graph.generalist import Generalist
 from tictac.report.generalist import summary
-from tictac.vision.device import DeviceName, pick_device
+from tictac.solver.tables import solved
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.run import Tracking
+from tictac.vision.predict import predict
 
 
-def name_of(board: Shape) -> str:
+def name_of(board: Game) -> str:
     return f"{board.rows}x{board.cols}x{board.in_a_row}"
 
 
-def require_unseen(board: Shape) -> None:
+def require_unseen(board: Game) -> None:
     """Training keeps clear of the usual boards, but knows nothing of an unusual one, such as 2x4."""
     parts = json.loads((files.DATA / "generalist_games.json").read_text("utf-8"))
-    game = LineGame.of(board)
-    alike = (each for part in parts.values() for each in part if len(each["lines"]) == len(game.lines))
-    if signature(game) in {signature(LineGame(**each)) for each in alike}:
+    alike = (each for part in parts.values() for each in part if len(each["lines"]) == len(board.lines))
+    if signature(board) in {signature(Game.from_keys(each)) for each in alike}:
         raise InputError(
             f"board = {board}: the generalist learned from this very game; change seed or generalist.kinds"
         )
@@ -45,15 +47,15 @@ def require_unseen(board: Shape) -> None:
 def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFrame:
     """A row per drawn position, judged on a fresh image."""
     examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
-    require_unseen(fresh.shape)
+    require_unseen(fresh.game)
     parts, device = read_parts(files.SPLIT, len(examples)), pick_device(params.read("device", DeviceName))
     train, validation = (examples[parts == part] for part in ("train", "validation"))
-    reader = ReaderTrainer(train, validation, epochs=reader_epochs, device=device, seed=seed)
     folder = checkpoint_folder("reader", reader_epochs, seed, device, train.images, train.boards)
-    reader.fit(folder / "last.safetensors")
+    tracking = Tracking(folder / "last.safetensors")
+    reader = train_reader(train, validation, epochs=reader_epochs, device=device, seed=seed, tracking=tracking)
 
     fresh = fresh[np.unique(encode(fresh.boards), return_index=True)[1]]
-    game, read, (positions, labels) = LineGame.of(fresh.shape), reader.read(fresh.images), solved(fresh.shape)
+    game, read, (positions, labels) = fresh.game, np.asarray(predict(reader, fresh.images).boards), solved(fresh.game)
     columns = {
         "board": to_text(fresh.boards),
         "predicted": chances(network, game, read).argmax(axis=1),
@@ -61,16 +63,16 @@ def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFr
         "board_read": to_text(read),
         "from_board": chances(network, game, fresh.boards).argmax(axis=1),  # had it been read right
         "marks": count_marks(fresh.boards),
-        "symmetry_class": symmetry_classes(fresh.shape, fresh.boards),
+        "symmetry_class": symmetry_classes(fresh.game, fresh.boards),
     }
     return pd.DataFrame(columns)
 
 
-def from_boards(network: Generalist, board: Shape, count: int, seed: int) -> dict[str, float]:
+def from_boards(network: Generalist, board: Game, count: int, seed: int) -> dict[str, float]:
     """Balanced accuracy is the mean over the labels of the share that it gets right."""
     positions, labels = solved(board)
     sample = spread_sample(positions.codes, board.cells, count, seed)
-    truth, predicted = labels[sample], chances(network, LineGame.of(board), positions.boards(sample)).argmax(axis=1)
+    truth, predicted = labels[sample], chances(network, board, positions.boards(sample)).argmax(axis=1)
     return {
         "accuracy": float((predicted == truth).mean()),
         "balanced_accuracy": float(recall_score(truth, predicted, labels=np.unique(truth), average="macro")),
@@ -79,8 +81,8 @@ def from_boards(network: Generalist, board: Shape, count: int, seed: int) -> dic
     }
 
 
-def as_player(network: Generalist, board: Shape) -> dict[str, object]:
-    return seat_metrics(rate_player(GeneralistPlayer(board, network), *solved(board)))
+def as_player(network: Generalist, board: Game) -> dict[str, object]:
+    return seat_metrics(rate_player(GeneralistPlayer(board, network)))
 
 
 def main() -> None:

@@ -4,52 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from stages import files, params
-from stages.resuming import checkpoint_folder
-from stages.training import require_architecture
+from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.dataset.labels import Labels
 from tictac.dataset.splits import TEST, TRAIN, VALIDATION, class_folds
-from tictac.game.board import Shape, count_marks, encode, to_text
+from tictac.game.board import count_marks, encode, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
-from tictac.vision.device import DeviceName, pick_device
-from tictac.vision.model import Model
-from tictac.vision.networks import plain
-from tictac.vision.networks.catalog import ARCHITECTURES
-from tictac.vision.networks.own import build_own, is_own_file
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.run import Tracking
 from tictac.vision.predict import predict
-from tictac.vision.pretrained import load_pretrained
-from tictac.vision.recipe import Recipe
 from tictac.vision.trainer import Trainer
-
-
-class UnseenSettings(Recipe):
-    weights: str | None = Field(min_length=1)
-    width: int = Field(ge=1, le=1024)  # of the thinker, whose size the plain baseline has
-    folds: int = Field(ge=2)
-    validation: float = Field(gt=0, lt=1)
-
-    def options(self) -> dict[str, int]:
-        return {"width": self.width}
-
-    def network(self, board: Shape, seed: int) -> tuple[Model, Recipe]:
-        """Untrained, and the recipe as it suits that network."""
-        if is_own_file(self.architecture):
-            model = build_own(self.architecture, board, seed)
-        else:
-            require_architecture("unseen", self, [*ARCHITECTURES, "own/FILE.py"])
-            model = Model.build(self.blueprint(board), ARCHITECTURES, seed)
-        if self.weights:
-            load_pretrained(model, self.weights, "unseen.weights")
-        return model, self if model.blueprint.reads_cells else self.model_copy(update={"cell_loss": 0})
-
-    def baseline(self, board: Shape, seed: int) -> tuple[Model, Recipe]:
-        recipe = self.model_copy(update={"architecture": "plain", "late": None})
-        return Model.build(recipe.blueprint(board), plain.ARCHITECTURES, seed), recipe
+from tictac.vision.unseen_recipe import UnseenSettings
 
 
 def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
@@ -68,7 +37,7 @@ def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
 
 def folds_of(fresh: Examples, settings: UnseenSettings, seed: int) -> np.ndarray:
     """The part of each position in each fold: (folds, positions)."""
-    classes = symmetry_classes(fresh.shape, fresh.boards)
+    classes = symmetry_classes(fresh.game, fresh.boards)
     return class_folds(classes, fresh.labels, settings.folds, settings.validation, seed)
 
 
@@ -85,19 +54,19 @@ def main() -> None:
         answers["fold"][test] = fold
         answers["commonest"][test] = np.bincount(train.labels).argmax()
         for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
-            print(f"Fold {fold + 1} of {len(folds)}: {architecture}", flush=True)
             own_seed = derive_seed(seed, fold, architecture)
-            model, recipe = (settings.baseline if column == "plain" else settings.network)(fresh.shape, own_seed)
+            model, recipe = (settings.baseline if column == "plain" else settings.network)(fresh.game, own_seed)
             trainer = Trainer(
                 model.network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
             )
-            trainer.fit(folder / f"{column}-{fold}.safetensors")
+            title, part = f"{architecture}, fold {fold + 1} of {len(folds)}", 2 * fold + (column == "plain")
+            trainer.fit(Tracking(folder / f"{column}-{fold}.safetensors", title=title, part=(part, 2 * len(folds))))
             answers[column][test] = predict(model.network, fresh.images[test]).labels
     facts = {
         "heuristic": heuristic,
         "minimax": fresh.labels,
         "marks": count_marks(fresh.boards),
-        "symmetry_class": symmetry_classes(fresh.shape, fresh.boards),
+        "symmetry_class": symmetry_classes(fresh.game, fresh.boards),
     }
     rows = pd.DataFrame({"board": to_text(fresh.boards), **answers, **facts})
     files.write_table(files.DATA / "unseen_predictions.csv", rows)

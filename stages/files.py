@@ -37,6 +37,11 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
     write_csv(path, table, float_format="%.8g")
 
 
+def write_curve(name: str, history: list[dict[str, Any]]) -> None:
+    """After every epoch, so that `dvc plots show` follows a training."""
+    write_table(curve_path(name), pd.DataFrame(history))
+
+
 def _tidy(value: Any) -> Any:
     """NaN and rounding noise would show up in every `dvc metrics diff`."""
     if isinstance(value, dict):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from stages import ROOT
-from stages.guards import running_stage
+from stages.support.guards import running_stage
 from tictac.core.whole_files import write_text
 from tictac.project.fingerprints import FOLDER, WATCHED, files_in, locate
 from tictac.project.own_section import own_networks

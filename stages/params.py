@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar, overload
 
-from stages.guards import settings_text
+from stages.support.guards import settings_text
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.project.params_file import PARAMS, parse, value_at

@@ -7,18 +7,17 @@ from pathlib import Path
 import pandas as pd
 
 from stages import files
-from tictac.agents.examiner import rate_player
-from tictac.agents.limits import most_wins
-from tictac.agents.player import MinimaxPlayer, PerfectPlayer, Player, RandomPlayer
-from tictac.agents.rating import rate_policy
+from tictac.agents.dqn import DqnPlayer
+from tictac.agents.generalist import GeneralistPlayer
+from tictac.agents.perfect import MinimaxPlayer, PerfectPlayer
+from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.tables import load_table
+from tictac.agents.vision import VisionPlayer
 from tictac.core.errors import InputError
-from tictac.deep.player import DeepPlayer
+from tictac.examiner.limits import most_wins
+from tictac.examiner.rating import rate_player
 from tictac.game.positions import Positions
-from tictac.game.solver import minimax
 from tictac.generalist.model import load_generalist
-from tictac.players.generalist import GeneralistPlayer
-from tictac.players.vision import VisionPlayer
 
 MOST_POSITIONS_TO_DRAW = 10**6
 
@@ -32,13 +31,13 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
         yield f"td after {int(path.stem):,} games", load_table(path)
     for name in ("selfplay", "unbeatable"):
         yield name, load_table(files.model_path(name))
-    yield "dqn", DeepPlayer.load(files.model_path("dqn"))
+    yield "dqn", DqnPlayer.load(files.model_path("dqn"))
     rated = [Path(name) for name in json.loads(files.RATED_LEARNERS.read_text("utf-8"))]
     for path in sorted(set(files.LEARNERS.glob("*.safetensors")) - set(rated)):
         print(f"{path} is not rated, since no stage of dvc.yaml makes it")
     for path in rated:
-        if (table := load_table(path)).shape != positions.shape:
-            raise InputError(f"{path}: plays {table.shape}, not {positions.shape}; train it for that board")
+        if (table := load_table(path)).game != positions.shape:
+            raise InputError(f"{path}: plays {table.game}, not {positions.shape}; train it for that board")
         yield f"own: {path.stem}", table
     if len(positions) <= MOST_POSITIONS_TO_DRAW:
         yield "vision", VisionPlayer.load(files.model_path("vision"))
@@ -49,10 +48,9 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
 
 def main() -> None:
     positions = Positions.load(files.POSITIONS)
-    labels = minimax(positions)
-    ratings = {name: rate_player(player, positions, labels) for name, player in players(positions)}
+    ratings = {name: rate_player(player) for name, player in players(positions)}
     for name, safe in (("limit: most wins", False), ("limit: most wins by safe moves", True)):
-        ratings[name] = rate_policy(most_wins(positions, labels, safe), labels)
+        ratings[name] = rate_player(most_wins(positions.shape, safe))
     rows = [{"player": name, **rating.scalars()} for name, rating in ratings.items()]
     files.write_table(files.METRICS / "players.csv", pd.json_normalize(rows, sep="_"))
     games = [

@@ -15,7 +15,7 @@ def main() -> None:
     heatmap, settings = params.read("heatmap", Heatmap), params.read("render", RenderSettings)
     seed = derive_seed(params.read("seed", int), "render")
     labels = Labels.load(files.LABELS)
-    glyphs = load_glyphs(Path(settings.glyphs), labels.shape)
+    glyphs = load_glyphs(Path(settings.glyphs), labels.game)
     data = draw_data_set(labels, glyphs, heatmap, settings, seed)
     data.main.save(files.IMAGES)
     data.fresh.save(files.FRESH_IMAGES)

@@ -16,8 +16,9 @@ from tictac.core.csv_tables import read_csv
 from tictac.core.tensor_file import read_arrays
 from tictac.core.whole_files import replacing
 from tictac.dataset.render import Heatmap, chances, offsets
-from tictac.game.board import LABEL_NAMES, LineGame
+from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
+from tictac.game.game import Game
 from tictac.report import agent_sections, figures, generalist, vision_sections
 from tictac.report.figures import TILES_PER_ROW, Tile
 from tictac.report.generalist_picture import the_test
@@ -95,7 +96,7 @@ def model_figures(examples: Examples) -> dict[str, Figure]:
     mistakes = {name: mistake_tiles(on_test, examples, name) + mistake_tiles(on_fresh, fresh, name) for name in models}
     return {
         "loss": figures.loss_curves({name: read_csv(files.curve_path(name)) for name in models}),
-        "occlusion": occlusion_maps(json.loads((files.DATA / "occlusion.json").read_text("utf-8")), examples.shape),
+        "occlusion": occlusion_maps(json.loads((files.DATA / "occlusion.json").read_text("utf-8")), examples.game),
         "confusion": figures.confusions(on_test),
         "mistakes": figures.gallery({name: tiles[:TILES_PER_ROW] for name, tiles in mistakes.items()}, row_height=1.6),
     }
@@ -103,7 +104,7 @@ def model_figures(examples: Examples) -> dict[str, Figure]:
 
 def generalist_test(examples: Examples) -> Figure:
     games = json.loads((files.DATA / "generalist_games.json").read_text("utf-8"))["train"]
-    return the_test([LineGame(**game) for game in games], examples.shape, examples.images[len(examples) // 8])
+    return the_test([Game.from_keys(game) for game in games], examples.game, examples.images[len(examples) // 8])
 
 
 def save_figures(drawn: dict[str, Figure]) -> None:
@@ -142,7 +143,7 @@ def main() -> None:
         *vision_sections.unseen_section(unseen),
         *generalist.generalist_section(generalists, unseen),
         *vision_sections.mistakes_section(by_kind, by_cause),
-        *vision_sections.data_section(str(examples.shape), params.read("label.method", str), metrics),
+        *vision_sections.data_section(str(examples.game), params.read("label.method", str), metrics),
         *agent_sections.players_section(players),
         *agent_sections.qlearn_section(metrics["qlearn"], q_curve["episodes"].iloc[-1]),
         *agent_sections.dqn_section(metrics["dqn"], dqn_curve),

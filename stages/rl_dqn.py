@@ -1,26 +1,25 @@
 """Train the deep Q-learner, and rate it exactly as it goes."""
 
-import pandas as pd
-
 from stages import files, params
-from stages.resuming import checkpoint_folder
-from tictac.agents.examiner import rate_player, seat_metrics
+from stages.support.resuming import checkpoint_folder
 from tictac.agents.player import Player
 from tictac.core.seeds import derive_seed
-from tictac.deep.learner import DeepLearner, DqnSettings
+from tictac.examiner.rating import rate_player, seat_metrics
 from tictac.game.positions import Positions
-from tictac.game.solver import minimax
-from tictac.vision.device import DeviceName, pick_device
+from tictac.learners.dqn import DqnSettings, train_dqn
+from tictac.training.checkpoint import History
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.run import Tracking
 
 
 def main() -> None:
     settings, seed = params.read("dqn", DqnSettings), derive_seed(params.read("seed", int), "dqn")
-    positions, device = Positions.load(files.POSITIONS), pick_device(params.read("device", DeviceName))
-    labels, ratings = minimax(positions), []
+    game, device = Positions.load(files.POSITIONS).shape, pick_device(params.read("device", DeviceName))
+    ratings = []
 
     def curve_point(player: Player) -> dict[str, float]:
         """The last three columns are those of Q-learning's curve, so that `tictac compare` draws them alike."""
-        ratings.append(rating := rate_player(player, positions, labels))
+        ratings.append(rating := rate_player(player))
         return {
             **({} if rating.optimal_moves is None else {"optimal_moves": rating.optimal_moves}),
             "ways_to_beat": rating.first.ways_to_beat + rating.second.ways_to_beat,
@@ -29,15 +28,17 @@ def main() -> None:
             "mean": (rating.first.win + rating.second.win) / 2,
         }
 
-    learner = DeepLearner(positions.shape, settings, device=device, seed=seed, observe=curve_point)
-    folder = checkpoint_folder("dqn", settings, positions.shape, seed, learner.hardware)
-    curve = pd.DataFrame(learner.fit(folder / "last.safetensors")).drop(columns="phase")
-    curve.insert(0, "episodes", curve.pop("epoch") * settings.games_per_epoch)
-    learner.player().save(files.model_path("dqn"))
-    files.write_table(files.curve_path("dqn"), curve)
+    def write_curve(history: History) -> None:
+        figures = [{key: row[key] for key in row if key not in ("epoch", "phase")} for row in history]
+        games = settings.cycles * settings.games
+        files.write_curve("dqn", [{"episodes": games * epoch, **row} for epoch, row in enumerate(figures, 1)])
+
+    tracking = Tracking(checkpoint_folder("dqn", settings, game, seed, device) / "last.safetensors", write_curve)
+    player = train_dqn(game, settings, device=device, seed=seed, observe=curve_point, tracking=tracking)
+    player.save(files.model_path("dqn"))
 
     # There are none if it resumed after its last epoch.
-    rating = ratings[-1] if ratings else rate_player(learner.player(), positions, labels)
+    rating = ratings[-1] if ratings else rate_player(player)
     files.write_metrics("dqn", {"dqn": rating.scalars() | seat_metrics(rating)})
 
 

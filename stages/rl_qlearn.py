@@ -6,24 +6,24 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
-from tictac.agents.policy import Policy
-from tictac.agents.qlearn import QLearner, QSettings
-from tictac.agents.rating import SEATS, rate_seat
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import ActionTable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.seeds import derive_seed
-from tictac.game.board import Shape
+from tictac.examiner.rating import rate_seat
+from tictac.examiner.walk import SEATS
+from tictac.game.game import Game
 from tictac.game.positions import Positions
+from tictac.learners.qlearn import QLearner, QSettings
 
 
-def starting_table(path: Path, shape: Shape) -> ActionTable | None:
+def starting_table(path: Path, game: Game) -> ActionTable | None:
     if exists(path) and path.stat().st_size == 0:
         return None
     table = read_table(path)
-    if not isinstance(table, ActionTable) or table.shape != shape:
-        raise InputError(f'qlearn.start_from = "{path}": should be a Q-table for {shape}')
+    if not isinstance(table, ActionTable) or table.game != game:
+        raise InputError(f'qlearn.start_from = "{path}": should be a Q-table for {game}')
     return table
 
 
@@ -39,8 +39,8 @@ def main() -> None:
     curve = []
     for episodes in checkpoints(settings.episodes, len(positions)):
         learner.train(episodes - learner.episodes)
-        policy = Policy.of(learner.table(), positions)
-        seats = {name: rate_seat(policy, seat) for name, seat in SEATS.items()}
+        table = learner.table()
+        seats = {name: rate_seat(table, seat) for name, seat in SEATS.items()}
         wins = {name: seat.win for name, seat in seats.items()}
         curve.append({"episodes": episodes, **wins, "mean": np.mean(list(wins.values()))})
     learner.table().save(files.model_path("qlearn"))

@@ -2,31 +2,20 @@
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from stages import files, params
-from tictac.agents.limits import keeps_to, most_wins, perfect_play
-from tictac.agents.policy import Policy
-from tictac.agents.selfplay import SelfPlay, table_rows
+from tictac.agents.perfect import MinimaxPlayer
+from tictac.agents.player import Player
 from tictac.core.seeds import derive_seed
-from tictac.core.settings import MAX_SEEDS, Settings
+from tictac.examiner.limits import keeps_to, most_wins
 from tictac.game.positions import Positions
-from tictac.game.solver import minimax
-
-
-class SelfPlaySettings(Settings):
-    games: int = Field(ge=1, le=10**9)
-    discount: float = Field(gt=0, le=1)
-    symmetry: bool
-    seeds: int = Field(ge=1, le=MAX_SEEDS)
-    measure_up_to: int = Field(ge=1, le=10**9)
-
+from tictac.learners.selfplay import SelfPlay, SelfPlaySettings, table_rows
 
 # The work that a learner counts, and what follows an agent's name in the column for it.
 WORK = {"games": "", "updates": "_updates", "successors_read": "_successors_read"}
 
 
-def games_needed(learner: SelfPlay, perfect: Policy, safest: Policy, checks: np.ndarray) -> dict[str, float]:
+def games_needed(learner: SelfPlay, perfect: Player, safest: Player, checks: np.ndarray) -> dict[str, float]:
     """For each agent, the work done by the first check from which it stays at its limit; NaN if it never does."""
     needed: dict[str, float] = {}
     for games in checks:
@@ -56,8 +45,7 @@ def main() -> None:
     kept.selfplay().save(files.model_path("selfplay"))
     kept.unbeatable().save(files.model_path("unbeatable"))
 
-    labels = minimax(positions)
-    limits = perfect_play(positions, labels), most_wins(positions, labels, safe=True, fewest_losses=False)
+    limits = MinimaxPlayer(positions.shape), most_wins(positions.shape, safe=True, fewest_losses=False)
     last = max(settings.games, settings.measure_up_to)
     checks = np.union1d(np.geomspace(last / 100, last, 60).round().astype(int), [settings.games])
     runs = pd.DataFrame(

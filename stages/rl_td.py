@@ -1,19 +1,9 @@
 """Train the `td` agent with the sound setting, keeping its table at each number of games."""
 
-from typing import Annotated
-
-from pydantic import Field
-
 from stages import files, params
-from tictac.agents.td import TdLearner, TdRules
 from tictac.core.seeds import derive_seed
-from tictac.core.settings import Settings
 from tictac.game.positions import Positions
-
-
-class TdAgentSettings(Settings):
-    alpha: float = Field(gt=0, le=1)
-    games: list[Annotated[int, Field(ge=1, le=10**10)]] = Field(min_length=1)
+from tictac.learners.td import TdAgentSettings, TdLearner, TdRules
 
 
 def main() -> None:

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
-from tictac.agents.td_sweep import SweepSettings, alpha_name, sweep
 from tictac.core.seeds import derive_seed
-from tictac.game.board import CLASSIC
+from tictac.game.game import CLASSIC
 from tictac.game.positions import enumerate_positions
+from tictac.learners.td_sweep import SweepSettings, alpha_name, sweep
 
 PUBLISHED_BLOCK = 500
 

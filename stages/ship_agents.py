@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from stages import files
-from stages.committed import require_committed
+from stages.support.committed import require_committed
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import write_bytes

@@ -23,7 +23,7 @@ def main() -> None:
     metrics = {
         **dict(zip(PARTS, np.bincount(parts)[: len(PARTS)].tolist(), strict=True)),
         "test_position_seen": seen_in_training(encode(examples.boards), parts),
-        "test_position_or_mirror_seen": seen_in_training(symmetry_classes(examples.shape, examples.boards), parts),
+        "test_position_or_mirror_seen": seen_in_training(symmetry_classes(examples.game, examples.boards), parts),
     }
     files.write_metrics("split", {"split": metrics})
 

@@ -1,7 +1,7 @@
 """Train the paper's CNN, or another backbone in its place."""
 
 from stages import params
-from stages.train_on_split import train_on_split
+from stages.support.train_on_split import train_on_split
 from tictac.vision.networks import any_backbone, cnn
 from tictac.vision.recipe import FineTuning
 

@@ -1,8 +1,8 @@
 """Train the network that finds a board in a picture."""
 
-from stages.train_photo import train_photo
+from stages.support.train_photo import train_photo
 from tictac.photo.finder import Finder
-from tictac.photo.finder_lessons import grade, lessons
+from tictac.photo.finder_examples import examples, loss_and_accuracy
 
 if __name__ == "__main__":
-    train_photo("finder", Finder, lessons, grade)
+    train_photo("finder", Finder, examples, loss_and_accuracy)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from stages import params
-from stages.guards import running_stage
-from stages.train_on_split import board_of_the_images, train_model
-from stages.training import seed_of
+from stages.support.guards import running_stage
+from stages.support.train_on_split import board_of_the_images, train_model
+from stages.support.training import seed_of
 from tictac.core.code_hash import code_hash
 from tictac.vision.networks.own import OwnRecipe
 from tictac.vision.networks.own_check import files_read_by

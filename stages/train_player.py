@@ -6,14 +6,14 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from stages import files, params
-from stages.training import build, fit
+from stages.support.training import build, fit
 from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import Glyphs, load_glyphs
 from tictac.dataset.render import render_plain
 from tictac.dataset.sampling import spread_sample
 from tictac.game.examples import Examples
 from tictac.game.positions import Positions
-from tictac.game.solver import minimax
+from tictac.solver.tables import minimax
 from tictac.vision.networks import thinker
 
 

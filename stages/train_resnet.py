@@ -1,7 +1,7 @@
 """Train ResNet50, or another backbone in its place."""
 
 from stages import params
-from stages.train_on_split import train_on_split
+from stages.support.train_on_split import train_on_split
 from tictac.vision.networks import any_backbone, resnet
 from tictac.vision.recipe import FineTuning
 

@@ -1,7 +1,7 @@
 """Train our own small network."""
 
 from stages import params
-from stages.train_on_split import train_on_split
+from stages.support.train_on_split import train_on_split
 from tictac.vision.networks import thinker
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from tictac.dataset.glyphs import load_glyphs  # noqa: E402
 from tictac.dataset.images import RenderSettings, draw_data_set  # noqa: E402
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions  # noqa: E402
 from tictac.dataset.render import Heatmap  # noqa: E402
-from tictac.game.board import CLASSIC  # noqa: E402
+from tictac.game.game import CLASSIC  # noqa: E402
 from tictac.game.positions import enumerate_positions  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

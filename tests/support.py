@@ -37,3 +37,13 @@ def run(*command, cwd, check=True, typed=None):
 
 def tictac(*arguments, cwd=None, check=True, typed=None):
     return run("tictac", *map(str, arguments), cwd=cwd, check=check, typed=typed)
+
+
+def killed_after(epochs, checkpoint):
+    from tictac.training.run import Tracking  # torch is slow to import
+
+    def die(history):
+        if len(history) == epochs:
+            raise KeyboardInterrupt
+
+    return Tracking(checkpoint, die)

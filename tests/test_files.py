@@ -14,10 +14,10 @@ from safetensors.numpy import load_file, save_file
 
 from tests.support import ROOT, run
 from tictac import api
+from tictac.agents.loading import SHIPPED
 from tictac.core.csv_tables import read_csv, write_csv
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.dataset.split_file import read_parts
-from tictac.players.loading import SHIPPED
 
 AGENTS = ("qlearn", "td", "unbeatable", "vision")
 
@@ -76,7 +76,7 @@ def test_saved_files_follow_the_umask(tmp_path, umask, mode):
 FORBIDDEN = """
 from pathlib import Path
 from tictac import api
-from tictac.app.judge import judge_inputs
+from tictac.app.commands.judge import judge_inputs
 from tictac.dataset.glyphs import glyph_files
 for attempt in (
     lambda: api.load_player("secret.safetensors"),

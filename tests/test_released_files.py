@@ -17,10 +17,9 @@ from tictac.game.board import to_text
 from tictac.game.examples import Examples
 from tictac.game.positions import Positions
 from tictac.photo.calibration import Calibration, Evidence
-from tictac.photo.cell_reader import CellReader
-from tictac.photo.finder import Finder
-from tictac.photo.layers import load_network
-from tictac.vision.checkpoint import Checkpoint
+from tictac.photo.cell_reader import load_cell_reader
+from tictac.photo.finder import load_finder
+from tictac.training.checkpoint import Checkpoint
 
 FOLDER = ROOT / "tests/release_2"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())
@@ -65,9 +64,9 @@ def test_the_photo_reader(unpacked):
     def waves(*size):
         return torch.arange(math.prod(size)).float().reshape(size).sin()
 
-    logits, _ = load_network(Finder, unpacked("finder"))(waves(1, 16, 16, 3))
+    logits, _ = load_finder(unpacked("finder"))(waves(1, 16, 16, 3))
     assert logits.flatten().tolist() == pytest.approx(EXPECTED["finder"], abs=1e-3)
-    found = load_network(CellReader, unpacked("cell_reader")).examine(waves(1, 144, 144, 3), waves(1, 3, 3, 24, 24, 3))
+    found = load_cell_reader(unpacked("cell_reader"))(waves(1, 144, 144, 3), waves(1, 3, 3, 24, 24, 3))
     assert found.contents[0, 0].tolist() == pytest.approx(EXPECTED["cell_reader"], abs=1e-3)
     confidence = Calibration.load(stored("calibration")).confidence(Evidence(0.9, 0.9, 0.9), found=True)
     assert confidence == pytest.approx(EXPECTED["confidence"])

@@ -12,16 +12,16 @@ import sys
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import psutil
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 
 from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
+from tictac.core.processes import kill_descendants
 from tictac.project.fingerprints import FOLDER, WATCHED, changed_files, changed_libraries
 from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
@@ -93,11 +93,8 @@ def _stop_the_others(running: Collection[Future[bool]]) -> None:
     Only the stages are stopped, never DVC itself, which might be in the middle of writing the lock.
     """
     while wait(running, timeout=0.2).not_done:
-        for process in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error):
-                # Not by its depth: on Windows each Python of an environment is the child of a launcher.
-                if "DVC_STAGE" in process.environ():
-                    process.terminate()
+        # Not by their depth: on Windows each Python of an environment is the child of a launcher.
+        kill_descendants(only=lambda process: "DVC_STAGE" in process.environ())
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from stages.committed import require_committed
+from stages.support.committed import require_committed
 from tictac.project.params_file import parse
 from workflow.dvc_command import DVC, environment
 

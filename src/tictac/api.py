@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tictac.agents.examiner import examine, policy_of, with_optimal_moves
-from tictac.agents.explanation import Explanation, explain, open_board
+from tictac.agents import loading
 from tictac.agents.player import Player
-from tictac.agents.rating import Rating, SeatRating
+from tictac.agents.remembered import remembered
+from tictac.agents.user_code.function import AgentFunction
 from tictac.core.errors import InputError
-from tictac.game.judgement import Judgement, judge_board
-from tictac.game.notation import parse_board, parse_shape
-from tictac.game.solver import solved
-from tictac.players import loading
-from tictac.players.function import AgentFunction
+from tictac.examiner.explanation import Explanation, explain, open_board
+from tictac.examiner.rating import Rating, SeatRating, examine, with_optimal_moves
+from tictac.game.notation import parse_board, parse_size
+from tictac.solver.judgement import Judgement, judge_board
 
 if TYPE_CHECKING:
     from tictac.notebook import Images, Network
@@ -49,8 +48,8 @@ class Agent:
         return explain(self._player, self._judge(board, side))
 
     def _judge(self, board: str, side: str | None) -> Judgement:
-        shape = self._player.shape
-        judgement = judge_board(parse_board(board, shape), _side("X" if side is None else side), shape)
+        game = self._player.game
+        judgement = judge_board(parse_board(board, game), _side("X" if side is None else side), game)
         if side is not None and judgement.to_move != side.upper():
             raise InputError(f"{judgement.board}: {judgement.problem or f'it is not the turn of {side}'}")
         return judgement
@@ -64,7 +63,7 @@ def judge(
     `first` says who began where the marks do not, and `digits` what numbers stand for: ".XO" for 0, 1
     and 2, or pairs such as "-1=.,0=O,1=X".
     """
-    size = parse_shape(shape)
+    size = parse_size(shape)
     return judge_board(parse_board(board, size, digits), _side(first), size)
 
 
@@ -84,7 +83,7 @@ def load_network(network: str | Path, *, project: str | Path = ".") -> "Network"
 
 def load_player(agent: str | Path | AgentFunction, *, shape: str | None = None) -> Agent:
     """A shipped agent by name, a table, model or FILE.py[:FUNCTION] by path, or a function. `shape` is like "4x4x3"."""
-    return Agent(loading.as_player(agent, parse_shape(shape) if shape else None))
+    return Agent(loading.as_player(agent, parse_size(shape) if shape else None))
 
 
 def rate(agent: str | Path | AgentFunction, *, shape: str | None = None) -> Rating:
@@ -93,9 +92,8 @@ def rate(agent: str | Path | AgentFunction, *, shape: str | None = None) -> Rati
     A function `(board, side)` returns a cell, the cells to pick among, or a probability per cell. It is asked about
     each position more than once, and refused if its answers differ.
     """
-    policy = policy_of(load_player(agent, shape=shape)._player)
-    labels = solved(policy.positions.shape)[1]
-    return with_optimal_moves(examine(policy, labels), policy, labels)
+    player = remembered(load_player(agent, shape=shape)._player)
+    return with_optimal_moves(examine(player), player)
 
 
 def _side(name: str) -> str:

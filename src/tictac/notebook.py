@@ -15,8 +15,9 @@ from tictac.dataset.split_file import PARTS, read_parts
 from tictac.game.board import to_text
 from tictac.game.examples import Examples
 from tictac.game.layout import image_size
-from tictac.vision.model import Model, to_ink
+from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
+from tictac.vision.networks.parts import to_ink
 from tictac.vision.predict import predict_ink
 
 
@@ -47,7 +48,7 @@ class Network:
         Whole numbers are grey levels, dark on white, like `Images.images`. Floats are ink, like the items of `Images`.
         """
         pixels = images.detach().cpu() if isinstance(images, Tensor) else torch.from_numpy(np.array(images))
-        size, is_ink = image_size(self._model.blueprint.board), pixels.is_floating_point()
+        size, is_ink = image_size(self._model.config.board), pixels.is_floating_point()
         leading = tuple(pixels.shape[:-2])
         if pixels.shape[-2:] != size or leading[1:] not in ((), (1,)) or not pixels.numel():
             raise InputError(

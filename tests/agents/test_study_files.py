@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from tictac import api
+from tictac.agents.loading import load_player
 from tictac.agents.study_files import as_action_table, as_position_table, q_csv_lines, read_table, td_text_lines
-from tictac.app.export import export_agent
-from tictac.players.loading import load_player
+from tictac.app.commands.export import export_agent
 
 Q_CSV = '"[0, 0, 0, 0, 0, 0, 0, 0, 0]",0.5,0,0,0,0.5,0,0,0,-1e-05\n"[0, 2, 0, 1, 0, 1, 2, 0, 0]",0,9,0,0,0.25,0,0,0,0\n'
 TD_TEXT = "222212222:0.75\n021222222:-0.5\n"

@@ -87,9 +87,8 @@ def test_a_cancelled_upload_leaves_no_traceback(tmp_path, capfd):
 
 
 def test_scripts_have_their_type_whatever_the_system_says():
-    code = (
-        "import mimetypes as m; m.add_type('text/plain', '.js'); import tictac.app.server; print(m.guess_type('a.js'))"
-    )
+    code = "import mimetypes as m; m.add_type('text/plain', '.js'); import tictac.app.web.server; "
+    code += "print(m.guess_type('a.js'))"
     assert "text/javascript" in run(sys.executable, "-c", code, cwd=ROOT).stdout
 
 

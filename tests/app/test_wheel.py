@@ -12,7 +12,7 @@ from tests.app.conftest import serving
 from tests.photo.pictures import BOARD, drawing
 from tests.pipeline.clones import make_clone
 from tests.support import ROOT, run
-from tictac.players.loading import NAMES
+from tictac.agents.loading import NAMES
 
 
 def install(folder, source):

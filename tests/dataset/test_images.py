@@ -9,7 +9,8 @@ from tictac.core.errors import InputError
 from tictac.dataset.glyph_picture import read_glyph
 from tictac.dataset.glyphs import Glyphs, hold_out, load_glyphs
 from tictac.dataset.render import CLEAN, UNSHIFTED, Damage, Heatmap, render
-from tictac.game.board import CLASSIC, Shape, from_text
+from tictac.game.board import from_text
+from tictac.game.game import CLASSIC, Game
 
 
 def flat(grey, *size):
@@ -50,9 +51,9 @@ def test_noise_and_blur():
 
 
 def test_the_image_grows_with_the_board():
-    shape = Shape(rows=3, cols=4, in_a_row=3)
-    glyphs = load_glyphs(ROOT / "assets/glyphs", shape)
-    assert render(shape, from_text("X" * 12), glyphs, UNSHIFTED, CLEAN, 0).shape == (1, 28, 38)
+    game = Game.on_grid(3, 4, 3)
+    glyphs = load_glyphs(ROOT / "assets/glyphs", game)
+    assert render(game, from_text("X" * 12), glyphs, UNSHIFTED, CLEAN, 0).shape == (1, 28, 38)
 
 
 def test_too_large_a_set_is_refused(draw):

@@ -6,7 +6,8 @@ from tests.support import POINTS
 from tictac.dataset.heuristic import Points, heuristic
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions, labels_if_other_side_moved
 from tictac.dataset.sampling import spread_sample
-from tictac.game.board import CLASSIC, TIE, O, Shape, X, count_marks, from_text, to_text
+from tictac.game.board import TIE, O, X, count_marks, from_text, to_text
+from tictac.game.game import CLASSIC, Game
 
 
 @pytest.mark.parametrize(
@@ -40,8 +41,8 @@ def test_labels_with_the_other_side_to_move(method):
 
 def test_the_heuristic_follows_the_line_length():
     board = from_text("XXX." "OOO." "...." "....")  # fmt: skip
-    shape = Shape(rows=4, cols=4, in_a_row=4)
-    assert [heuristic(shape, board, np.array([side]), Points(**POINTS))[0] for side in (X, O)] == [X, O]
+    game = Game.on_grid(4, 4, 4)
+    assert [heuristic(game, board, np.array([side]), Points(**POINTS))[0] for side in (X, O)] == [X, O]
 
 
 def test_a_sample_is_spread_over_the_number_of_marks(positions):

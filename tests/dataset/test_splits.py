@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from tictac.dataset.splits import TEST, TRAIN, SplitSettings, class_folds, seen_in_training, split_images
-from tictac.game.board import CLASSIC, encode
+from tictac.game.board import encode
+from tictac.game.game import CLASSIC
 from tictac.game.symmetry import symmetry_classes
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import tictac
 from tictac.api import InputError
-from tictac.game.board import LineGame
+from tictac.game.game import Game
 from tictac.game.line_notation import parse_game
 
 
@@ -42,7 +42,7 @@ GAMES = st.lists(LINE, min_size=2, max_size=8, unique=True).map(lambda lines: li
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @given(lines=GAMES)
 def test_every_spelling_gives_the_same_game(spelling, lines):
-    assert parse_game(SPELLINGS[spelling](lines), 16) == LineGame(cells=16, lines=lines)
+    assert parse_game(SPELLINGS[spelling](lines), 16) == Game(rows=1, cols=16, lines=lines)
 
 
 @pytest.mark.parametrize(

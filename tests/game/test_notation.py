@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tictac.api import InputError, judge
-from tictac.app.board_lines import boards_in
-from tictac.app.grid import draw_board, draw_grid
-from tictac.game.board import CLASSIC
-from tictac.game.notation import parse_board, parse_shape
+from tictac.app.drawing import draw_board, draw_grid
+from tictac.app.judging.board_lines import boards_in
+from tictac.game.game import CLASSIC
+from tictac.game.notation import parse_board, parse_size
 
 
 def rows_of(cells, cols=3):
@@ -154,12 +154,12 @@ def test_a_slip_is_not_read_as_some_other_board(text):
 
 def test_larger_boards():
     board = "XO...X....O....."
-    assert parse_board(draw_board(board, 4), parse_shape("4X4")) == board
+    assert parse_board(draw_board(board, 4), parse_size("4X4")) == board
     with pytest.raises(InputError, match="--board 4x4x3"):
         judge(board)
     for text, message in (("5x5x4", "at most 16 cells"), ("3x3x4", "longer side"), ("big", "such as 4x4x3")):
         with pytest.raises(InputError, match=message):
-            parse_shape(text)
+            parse_size(text)
 
 
 @given(st.text("xo0129-1.b_ |/,;[]()'\"\n+"))

@@ -5,11 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from open_spiel.python.algorithms import minimax as open_spiel_minimax
 
-from tictac.game.board import CLASSIC, OPEN, TIE, O, Shape, X, decode, encode, from_text, outcomes, to_text
+from tictac.game.board import OPEN, TIE, O, X, decode, encode, from_text, outcomes, to_text
+from tictac.game.game import CLASSIC, Game
 from tictac.game.positions import enumerate_positions
-from tictac.game.solver import minimax
 from tictac.game.symmetry import symmetries, symmetry_classes
 from tictac.game.tactics import kinds
+from tictac.solver.tables import minimax
 
 
 def open_spiel_labels(game):
@@ -30,17 +31,17 @@ def open_spiel_labels(game):
 
 
 @pytest.mark.parametrize(
-    ("shape", "game"),
+    ("game", "name"),
     [
         (CLASSIC, "tic_tac_toe"),
-        (Shape(rows=3, cols=4, in_a_row=3), "mnk(m=4,n=3,k=3)"),
-        (Shape(rows=4, cols=2, in_a_row=3), "mnk(m=2,n=4,k=3)"),
+        (Game.on_grid(3, 4, 3), "mnk(m=4,n=3,k=3)"),
+        (Game.on_grid(4, 2, 3), "mnk(m=2,n=4,k=3)"),
     ],
 )
-def test_rules_and_solver_agree_with_open_spiel_on_every_position(shape, game):
-    positions = enumerate_positions(shape)
+def test_rules_and_solver_agree_with_open_spiel_on_every_position(game, name):
+    positions = enumerate_positions(game)
     facts = zip((positions.outcomes != OPEN).tolist(), minimax(positions).tolist(), strict=True)
-    assert dict(zip(to_text(positions.boards()), facts, strict=True)) == open_spiel_labels(pyspiel.load_game(game))
+    assert dict(zip(to_text(positions.boards()), facts, strict=True)) == open_spiel_labels(pyspiel.load_game(name))
 
 
 def test_open_spiels_own_search_also_finds_a_draw(labels):
@@ -62,16 +63,16 @@ def test_known_counts(positions):
     [(3, 4, 3, 111_973, 32_410, X), (4, 4, 3, 6_036_001, 2_572_460, X), (4, 4, 4, 9_722_011, 659_392, TIE)],
 )
 def test_larger_boards(rows, cols, in_a_row, total, finished, result):
-    positions = enumerate_positions(Shape(rows=rows, cols=cols, in_a_row=in_a_row))
+    positions = enumerate_positions(Game.on_grid(rows, cols, in_a_row))
     assert (len(positions), (positions.outcomes != OPEN).sum(), minimax(positions)[0]) == (total, finished, result)
 
 
-@given(st.sampled_from([CLASSIC, Shape(rows=3, cols=4, in_a_row=3), Shape(rows=4, cols=4, in_a_row=4)]), st.data())
-def test_codes_round_trip_and_mirror_images_share_class_and_outcome(shape, data):
-    board = decode(np.array([data.draw(st.integers(0, 3**shape.cells - 1))]), shape.cells)
-    assert (decode(encode(board), shape.cells) == board).all() and (from_text(*to_text(board)) == board).all()
-    mirrored = board[0][symmetries(shape.rows, shape.cols)]
-    assert len(set(symmetry_classes(shape, mirrored))) == len(set(outcomes(shape, mirrored))) == 1
+@given(st.sampled_from([CLASSIC, Game.on_grid(3, 4, 3), Game.on_grid(4, 4, 4)]), st.data())
+def test_codes_round_trip_and_mirror_images_share_class_and_outcome(game, data):
+    board = decode(np.array([data.draw(st.integers(0, 3**game.cells - 1))]), game.cells)
+    assert (decode(encode(board), game.cells) == board).all() and (from_text(*to_text(board)) == board).all()
+    mirrored = board[0][symmetries(game.rows, game.cols)]
+    assert len(set(symmetry_classes(game, mirrored))) == len(set(outcomes(game, mirrored))) == 1
 
 
 def test_kinds_of_position():

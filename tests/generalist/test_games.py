@@ -8,18 +8,20 @@ import pytest
 from stages.evaluate_generalist import require_unseen
 from tests.plain_game import LINES
 from tictac.api import InputError
-from tictac.game.board import CLASSIC, LineGame, Shape, to_text
+from tictac.game.board import to_text
+from tictac.game.game import CLASSIC, Game
 from tictac.game.line_notation import parse_game
-from tictac.game.solver import solved
 from tictac.generalist import games
 from tictac.generalist.games import TEST_BOARDS, Kind, distance, draw_games
-from tictac.generalist.lessons import NO_CELL, NO_MOVE, solve_lessons
+from tictac.generalist.solved_positions import NO_MOVE, solve_positions
+from tictac.graph.incidence import NO_CELL
+from tictac.solver.tables import solved
 
 NINE = [Kind(cells=9, length=3, fewest_lines=6, most_lines=10)]
 
 
 def renumbered(game, order):
-    return LineGame(cells=game.cells, lines=[[int(order[cell]) for cell in line] for line in game.lines])
+    return Game(rows=1, cols=game.cells, lines=[[int(order[cell]) for cell in line] for line in game.lines])
 
 
 @cache
@@ -35,15 +37,15 @@ def after(view, cell):
 
 
 def test_tic_tac_toe_as_a_line_game_is_the_same_game():
-    (positions, labels), (usual, usual_labels) = solved(LineGame(cells=9, lines=LINES)), solved(CLASSIC)
+    (positions, labels), (usual, usual_labels) = solved(Game(rows=1, cols=9, lines=LINES)), solved(CLASSIC)
     assert (positions.codes == usual.codes).all() and (labels == usual_labels).all()
 
 
-def test_lessons_agree_with_a_plain_search():
-    family = [*draw_games(NINE, 3, 1, seed=0), LineGame(cells=6, lines=[[0, 1], [1, 2, 3], [2, 3, 4, 5]])]
-    lessons, label_of = solve_lessons(family, 60, seed=0), {0: 0, -1: 1, 1: 2}
-    assert np.bincount(lessons.games).tolist() == [60] * 4 and set(lessons.labels) == {0, 1, 2}
-    for index, padded, label, move_labels in zip(*lessons[1:], strict=True):
+def test_solved_positions_agree_with_a_plain_search():
+    family = [*draw_games(NINE, 3, 1, seed=0), Game(rows=1, cols=6, lines=[[0, 1], [1, 2, 3], [2, 3, 4, 5]])]
+    examples, label_of = solve_positions(family, 60, seed=0), {0: 0, -1: 1, 1: 2}
+    assert np.bincount(examples.games).tolist() == [60] * 4 and set(examples.labels) == {0, 1, 2}
+    for index, padded, label, move_labels in zip(*examples[1:], strict=True):
         game, view = family[index], str(to_text(padded[padded != NO_CELL]))
         assert len(view) == game.cells and label == label_of[worth(game.lines, view)]
         for cell in np.flatnonzero(move_labels != NO_MOVE):
@@ -53,7 +55,7 @@ def test_lessons_agree_with_a_plain_search():
 @pytest.mark.parametrize("board", TEST_BOARDS, ids=str)
 def test_a_test_board_never_gets_in_however_it_is_numbered(board, monkeypatch):
     rng, honest = np.random.default_rng(0), games.random_game
-    planted = [renumbered(LineGame.of(board), rng.permutation(board.cells)) for _ in range(20)]
+    planted = [renumbered(board, rng.permutation(board.cells)) for _ in range(20)]
     offers = iter(planted)
     monkeypatch.setattr(games, "random_game", lambda kind, rng: next(offers, None) or honest(kind, rng))
     assert not set(draw_games(NINE, 5, 1, seed=0)) & set(planted) and next(offers, None) is None
@@ -74,7 +76,7 @@ def test_a_family_repeats_with_its_seed_and_holds_no_game_twice():
 def test_the_distance_from_tic_tac_toe():
     order = np.random.default_rng(0).permutation(9)
     for lines, expected in ((LINES, 0), (LINES[1:], 1), ([*LINES, (0, 1, 3)], 1), ([*LINES[2:], (0, 1, 3)], 2)):
-        assert distance(renumbered(LineGame(cells=9, lines=lines), order)) == expected
+        assert distance(renumbered(Game(rows=1, cols=9, lines=lines), order)) == expected
     assert (
         min(map(distance, draw_games(NINE, 40, 1, seed=0))) < 3 == min(map(distance, draw_games(NINE, 40, 3, seed=0)))
     )
@@ -93,7 +95,7 @@ def test_the_distance_from_tic_tac_toe():
     ],
 )
 def test_games_as_people_type_them(typed):
-    assert parse_game(typed) == LineGame(cells=4, lines=[[0, 1, 2], [2, 3]])
+    assert parse_game(typed) == Game(rows=1, cols=4, lines=[[0, 1, 2], [2, 3]])
 
 
 @pytest.mark.parametrize(
@@ -113,8 +115,8 @@ def test_what_is_no_game_is_refused(typed, message):
 
 
 def test_a_board_that_was_among_its_games_is_not_called_unseen(tmp_path, monkeypatch):
-    narrow = Shape(rows=2, cols=4, in_a_row=3)
-    planted = renumbered(LineGame.of(narrow), np.random.default_rng(0).permutation(8))
+    narrow = Game.on_grid(2, 4, 3)
+    planted = renumbered(narrow, np.random.default_rng(0).permutation(8))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data").mkdir()
     (tmp_path / "data/generalist_games.json").write_text(json.dumps({"train": [planted.model_dump()]}))

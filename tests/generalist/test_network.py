@@ -1,20 +1,24 @@
 import json
+from functools import partial
 
 import numpy as np
+import pytest
 import torch
 
 from tests.generalist.test_games import NINE, renumbered
-from tests.support import tictac
-from tictac.game.board import CLASSIC, LineGame
+from tests.support import PARAMS, killed_after, tictac
+from tictac.agents.loading import SHIPPED
+from tictac.game.game import CLASSIC
 from tictac.generalist.games import draw_games
-from tictac.generalist.lessons import NO_CELL, incidence, solve_lessons
 from tictac.generalist.model import chances, load_generalist
-from tictac.generalist.network import Generalist
-from tictac.generalist.training import GeneralistSettings, GeneralistTrainer
-from tictac.players.loading import SHIPPED
-from tictac.vision.model import weights_of
+from tictac.generalist.solved_positions import solve_positions
+from tictac.generalist.training import GeneralistSettings, train_generalist
+from tictac.graph.generalist import Generalist
+from tictac.graph.incidence import NO_CELL, incidence
+from tictac.training.run import Tracking
+from tictac.training.weights import weights_of
 
-GAME = LineGame.of(CLASSIC)
+GAME = CLASSIC
 
 
 def test_neither_numbering_nor_padding_changes_its_answer(positions):
@@ -30,21 +34,19 @@ def test_neither_numbering_nor_padding_changes_its_answer(positions):
     torch.testing.assert_close(padded.verdict, network(views, on_line).verdict)
 
 
-def test_it_learns_about_other_games_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
+def test_it_learns_about_other_games_and_resumes_to_the_same_weights(tmp_path):
     family, settings = (
         draw_games(NINE, 30, 1, seed=0),
-        GeneralistSettings(epochs=2, steps=60, batch=64, width=16, rounds=2),
+        GeneralistSettings(**PARAMS["generalist"] | {"epochs": 2, "steps": 60, "batch": 64, "width": 16, "rounds": 2}),
     )
-    train, validation = solve_lessons(family[5:], 100, seed=0), solve_lessons(family[:5], 100, seed=0)
-    unbroken, killed, resumed = (
-        GeneralistTrainer(settings, train=train, validation=validation, device=torch.device("cpu"), seed=0)
-        for _ in range(3)
-    )
-    assert unbroken.fit()[-1]["validation_accuracy"] > np.bincount(validation.labels).max() / 500 + 0.1
-    monkeypatch.setattr(killed, "stops_early", lambda rows: True)
-    killed.fit(tmp_path / "last")
-    resumed.fit(tmp_path / "last")
-    np.testing.assert_equal(weights_of(resumed.network), weights_of(unbroken.network))
+    train, validation = solve_positions(family[5:], 100, seed=0), solve_positions(family[:5], 100, seed=0)
+    learn = partial(train_generalist, settings, train=train, validation=validation, device=torch.device("cpu"), seed=0)
+    unbroken, history = learn()
+    assert history[-1]["validation_accuracy"] > np.bincount(validation.labels).max() / 500 + 0.1
+    with pytest.raises(KeyboardInterrupt):
+        learn(tracking=killed_after(1, tmp_path / "last"))
+    resumed, _ = learn(tracking=Tracking(tmp_path / "last"))
+    np.testing.assert_equal(weights_of(resumed), weights_of(unbroken))
 
 
 def test_the_shipped_one_judges_tic_tac_toe(positions, labels):

@@ -5,14 +5,14 @@ from safetensors.numpy import save_file
 from scipy.special import expit
 
 from tests.photo.pictures import drawing
+from tictac.agents.loading import SHIPPED
 from tictac.core.tensor_file import read_arrays
 from tictac.photo.calibration import Calibration, Evidence
-from tictac.photo.cell_reader import CellReader, close_ups_of, view_of
+from tictac.photo.cell_reader import CellReader, close_ups_of, load_cell_reader, view_of
+from tictac.photo.evaluation import calibrate, reliability
 from tictac.photo.inspection import Inspection, inspect
-from tictac.photo.layers import load_network
 from tictac.photo.reader import PhotoReader, Reading
-from tictac.photo.trials import Trial, calibrate, reliability
-from tictac.players.loading import SHIPPED
+from tictac.sweep.trial import Trial
 
 CROSSINGS = np.array([[362.0, 258], [522, 257], [524, 417], [364, 418]])
 
@@ -72,10 +72,9 @@ def test_a_reader_that_was_trained_with_the_first_release_opens_and_reads_as_it_
     (tmp_path / "finder.safetensors").write_bytes((SHIPPED / "finder.safetensors").read_bytes())
     assert PhotoReader.load(tmp_path).calibration is None
 
-    reader, image = load_network(CellReader, tmp_path / "cell_reader.safetensors"), np.asarray(drawing())
+    reader, image = load_cell_reader(tmp_path / "cell_reader.safetensors"), np.asarray(drawing())
     view, close_ups = (torch.from_numpy(look(image, CROSSINGS))[None] for look in (view_of, close_ups_of))
     with torch.no_grad():
         maps = reader.context(reader.strokes(view.permute(0, 3, 1, 2).clamp(-4, 4)) + reader.place)
         expected = reader.cells(maps[:, :, 1:-1, 1:-1]).flatten(2).mT.softmax(2)
-        torch.testing.assert_close(reader(view).cells.softmax(2), expected)
-        torch.testing.assert_close(reader.examine(view, close_ups).contents.softmax(2)[..., :3], expected)
+        torch.testing.assert_close(reader(view, close_ups).contents.softmax(2)[..., :3], expected)

@@ -5,8 +5,8 @@ import pytest
 from PIL import ImageDraw, ImageFont
 
 from tests.photo.pictures import BOARD, buttons, drawing, hash_tag, pattern_lock, terminal, wooden_game
+from tictac.agents.loading import SHIPPED
 from tictac.photo.reader import PhotoReader
-from tictac.players.loading import SHIPPED
 
 RULED = " {} | {} | {}\n---+---+---\n {} | {} | {}\n---+---+---\n {} | {} | {}"
 UNDERLINED = "_{}_|_{}_|_{}_\n_{}_|_{}_|_{}_\n {} | {} | {}"

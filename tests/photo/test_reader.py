@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from tests.photo.pictures import BOARD, SEVERAL, drawing, sheet_of_boards
-from tictac.app.looking import read_picture
+from tictac.app.judging.pictures import read_picture
 from tictac.core.errors import InputError
 from tictac.core.pictures import open_picture
 

@@ -10,35 +10,38 @@ import yaml
 from dvc.utils.hydra import apply_overrides
 from packaging.utils import canonicalize_name
 
-from stages.check import SECTIONS
+from stages.support.sections import SECTIONS
 from tests.support import PARAMS, ROOT
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.dataset.images import RenderSettings
+from tictac.dataset.labels import LabelSettings, PositionSettings
 from tictac.dataset.render import Heatmap
 from tictac.dataset.splits import SplitSettings
-from tictac.game.board import Shape
+from tictac.game.game import GridSettings
 from tictac.project.fingerprints import fingerprint, stage_scripts
 from tictac.project.imports import ImportGraph
-from tictac.project.params_file import parse
+from tictac.project.params_file import parse, value_at
 from tictac.project.upgrade import upgrade_file
 from tictac.sweep.plan import points_of
+from tictac.vision.networks.own import OwnRecipe
 from workflow.experiment import arguments_in
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
 STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
 IMPORTS = ImportGraph(ROOT)
 MAY_IMPORT = {
-    "core": set(),
-    "game": set(),
+    **{name: set() for name in ("core", "game", "training")},
+    **{name: {"game"} for name in ("solver", "graph", "report")},
+    "dataset": {"game", "solver"},
+    **{name: {"game", "training"} for name in ("vision", "photo")},
+    "generalist": {"game", "solver", "graph", "training", "vision"},
     "project": {"game", "vision"},
     "sweep": {"project"},
-    **{name: {"game"} for name in ("dataset", "vision", "agents", "report")},
-    "photo": {"game", "vision"},
-    "deep": {"game", "agents", "vision"},
-    "generalist": {"game", "vision"},
-    "players": {"game", "dataset", "vision", "agents", "deep", "generalist", "project"},
-    "envs": {"game", "dataset", "players"},
+    "agents": {"game", "solver", "dataset", "graph", "training", "vision", "generalist", "project"},
+    "learners": {"game", "agents", "graph", "training"},
+    "examiner": {"game", "solver", "agents"},
+    "envs": {"game", "dataset", "agents"},
 }
 
 
@@ -67,7 +70,7 @@ def outputs(stage, *fields):
 @pytest.mark.parametrize("name", sorted({*STAGES, *RELEASE} - {"fingerprint"}))
 def test_a_stage_depends_on_its_fingerprint_and_that_on_all_its_code(name):
     stage = (STAGES | RELEASE)[name]
-    assert stage["cmd"] == f"python -m stages.{name}"
+    assert stage["desc"] and stage["cmd"] == f"python -m stages.{name}"
     assert {"data/fingerprints", f"data/fingerprints/{name}"} & {dep.partition("@")[0] for dep in stage["deps"]}
     watched = [ROOT / path for path in STAGES["fingerprint"]["deps"]]
     assert all(any(map(path.is_relative_to, watched)) for path in code_of(name))
@@ -95,7 +98,7 @@ def test_every_section_is_checked_before_a_network_trains():
     assert {key for stage in STAGES.values() for key in stage.get("params", [])} <= {
         *early, *SECTIONS, "own.${key}", "label.method", "render.glyphs", "render.max_positions", "td.seeds"
     }  # fmt: skip
-    training = [name for name in STAGES if ROOT / "src/tictac/vision/loop.py" in code_of(name) and name != "check"]
+    training = [name for name in STAGES if ROOT / "src/tictac/training/run.py" in code_of(name) and name != "check"]
     assert len(training) >= 7 and all("data/checked.txt" in STAGES[name]["deps"] for name in training)
 
 
@@ -161,21 +164,29 @@ def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, m
     assert {word.partition("@")[0] for word in words if "=" not in word} <= set(STAGES)
     points = points_of([word for word in words if "=" in word and not word.startswith("seed=")])
     assert len(points) == 1 or path.suffix == ".grid"
-    sections = {"board": Shape, "heatmap": Heatmap, "render": RenderSettings, "split": SplitSettings}
+    early = {"board": GridSettings, "label": LabelSettings, "positions": PositionSettings, "heatmap": Heatmap}
+    early |= {"render": RenderSettings, "split": SplitSettings, "seed": int, "own": dict[str, OwnRecipe]}
     for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):
         (tmp_path / "params.yaml").write_text((ROOT / start).read_text())
         upgrade_file()  # as `make experiment` does
         apply_overrides("params.yaml", point)
         settings = parse(tmp_path / "params.yaml")
-        for key, kind in (sections | SECTIONS).items():
-            assert "." in key or validate(key, settings[key], kind) is not None
+        assert set(settings) <= set(early | SECTIONS)
+        for key, kind in (early | SECTIONS).items():
+            validate(key, value_at(settings, key), kind)  # which raises for a bad value
+
+
+def test_a_bad_experiment_would_fail_that_test(tmp_path, monkeypatch):
+    (path := tmp_path / "bad").write_text("-S label.method=nonsense")
+    with pytest.raises(InputError, match="label.method"):
+        test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch)
 
 
 def test_a_file_of_arguments_as_people_write_it(tmp_path):
     (path := tmp_path / "mine.grid").write_text("-S seed=0,1 \\\r\n  -S qlearn.start_from=C:\\Users\\me\\q.csv \\\n")
     assert arguments_in(path) == ["-S", "seed=0,1", "-S", "qlearn.start_from=C:/Users/me/q.csv"]
     with pytest.raises(InputError, match="-S seed is given twice"):
-        points_of(["seed=0,1", "label.margin=1", "++seed=2"])
+        points_of(["seed=0,1", "label.margin=1", "+seed=2"])
     path.write_text("-S 'heatmap.tiles=[0,5, 0,5]'")
     with pytest.raises(InputError, match="decimal marks"):
         arguments_in(path)

@@ -200,7 +200,7 @@ def test_an_experiment_that_was_cut_off_resumes(clone):
     (clone / "stages/second.py").write_text(
         SCRIPTS["second"].replace(
             'if __name__ == "__main__":\n',
-            """from stages.resuming import checkpoint_folder
+            """from stages.support.resuming import checkpoint_folder
 if __name__ == "__main__":
     if not (folder := checkpoint_folder("second")).exists():
         folder.mkdir(parents=True)

@@ -7,14 +7,12 @@ import sys
 
 import pytest
 
-from stages.check import SECTIONS
+from stages.support.sections import SECTIONS
 from tests.pipeline.clones import commit, make_clone, stages_run
 from tests.support import ROOT, run
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.deep.learner import DqnSettings
-from tictac.generalist.training import GeneralistSettings
-from tictac.project.params_file import flatten, parse, refuse_decimal_commas
+from tictac.project.params_file import flatten, parse, refuse_decimal_commas, value_at
 from tictac.project.upgrade import NEW_KEYS, NEW_SECTIONS, upgrade_file, upgraded
 
 RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
@@ -33,7 +31,7 @@ RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 )
 def test_old_settings_gain_the_new_sections_and_lose_nothing(tmp_path, capsys, old):
     (path := tmp_path / "params.yaml").write_bytes(old)
-    added = {"own": {}, "dqn": DqnSettings().model_dump(), "generalist": GeneralistSettings().model_dump()}
+    added = parse("".join(NEW_SECTIONS.values()))
     for _ in range(2):
         upgrade_file(path)
     new = parse(path)
@@ -59,13 +57,23 @@ def test_every_new_section_is_added_as_it_stands_in_params_yaml():
 def test_a_key_that_the_first_release_lacked_changes_nothing_by_default():
     old = parse(upgraded(RELEASED.decode()))
     sections = {key: validate(key, old[key], kind) for key, kind in SECTIONS.items() if isinstance(old.get(key), dict)}
-    added = {key: value for each in sections.values() for key, value in each if key not in each.model_fields_set}
     speed = {"adam_beta2": 0.999, "soft_start": False, "late": None}
-    assert added == speed | {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False}
+    kept = speed | {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False}
+    for name in ("cnn", "resnet", "effnet", "thinker", "unseen", "player"):
+        assert sections[name].model_dump(include=set(kept)) == kept
+    assert all(field.is_required() for each in sections.values() for field in type(each).model_fields.values())
     assert [[phase.name for phase in sections[name].phases()] for name in ("cnn", "resnet")] == [
         ["all"],
         ["head", "all"],
     ]
+
+
+def test_the_second_releases_settings_keep_their_meaning_even_with_keys_left_out():
+    old = (ROOT / "tests/release_2/params.yaml").read_text("utf-8")
+    shortened = re.sub(r"(?ms)^dqn:.*", "dqn: {epochs: 3}\ngeneralist: {}\n", old)
+    new = parse(upgraded(shortened))
+    assert flatten(parse(old) | {"dqn": parse(old)["dqn"] | {"epochs": 3}}).items() <= flatten(new).items()
+    assert all(validate(key, value_at(new, key), kind) is not None for key, kind in SECTIONS.items())
 
 
 def test_one_stage_is_shared_between_two_clones(tmp_path):

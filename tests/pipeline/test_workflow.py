@@ -229,9 +229,9 @@ def test_a_typo_in_the_last_section_stops_the_rebuild_before_any_network(clone):
 def test_a_comment_reruns_nothing_and_new_code_cannot_run_under_an_old_fingerprint(clone):
     edit(clone / "src/tictac/core/errors.py", "A bad setting", "Some bad setting")
     assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint"}
-    edit(clone / "src/tictac/agents/td.py", "< 0.5", "< 0.4")
+    edit(clone / "src/tictac/learners/td.py", "< 0.5", "< 0.4")
     done = run("dvc", "repro", "--single-item", "--force", "rl_td", cwd=clone, check=False)
-    assert done.returncode and "error: src/tictac/agents/td.py has changed since the fingerprint" in done.stderr
+    assert done.returncode and "error: src/tictac/learners/td.py has changed since the fingerprint" in done.stderr
     assert stages_run(run("dvc", "repro", "rl_td", "rl_qlearn", cwd=clone)) == {"fingerprint", "rl_td"}
 
 
@@ -282,7 +282,7 @@ def test_odd_names_stay_text_in_every_table_and_figure(clone):
 
 
 def test_shipping_takes_only_committed_settings(clone):
-    tiny = {"rounds": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
+    tiny = {"epochs": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
     changed = [f"{name}.{key}={value}" for name in ("finder", "cell_reader") for key, value in tiny.items()]
     apply_overrides(clone / "release/params.yaml", [*changed, "workers=0"])
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)

@@ -8,7 +8,8 @@ import pytest
 
 from tests.support import POINTS
 from tictac.dataset.labels import LabelSettings, how_far_ahead, labels_if_other_side_moved
-from tictac.game.board import CLASSIC, TIE, O, X, decode, from_text, side_to_move, to_text
+from tictac.game.board import TIE, O, X, decode, from_text, side_to_move, to_text
+from tictac.game.game import CLASSIC
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.turn import matched_pairs, near_pairs, turn_test
 

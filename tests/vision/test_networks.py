@@ -8,24 +8,26 @@ from torch import nn
 
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import write_arrays
-from tictac.game.board import CLASSIC, Shape
+from tictac.game.game import CLASSIC, Game
 from tictac.game.layout import image_size
 from tictac.game.symmetry import symmetries
 from tictac.vision import pretrained
-from tictac.vision.model import Blueprint, Model, Output
+from tictac.vision.config import ModelConfig
+from tictac.vision.model import Model
 from tictac.vision.networks import plain, thinker
 from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.parts import Outputs
 from tictac.vision.occlusion import occlusion
 from tictac.vision.predict import predict
 from tictac.vision.pretrained import load_pretrained
 
-WIDE = Shape(rows=3, cols=4, in_a_row=3)
+WIDE = Game.on_grid(3, 4, 3)
 
 
 def build(architecture, board=CLASSIC, reads_cells=False):
     options = {"width": 32} if architecture in ("thinker", "plain") else {}
-    blueprint = Blueprint(architecture=architecture, board=board, reads_cells=reads_cells, options=options)
-    return Model.build(blueprint, ARCHITECTURES | plain.ARCHITECTURES, seed=0)
+    config = ModelConfig(architecture=architecture, board=board, reads_cells=reads_cells, options=options)
+    return Model.build(config, ARCHITECTURES | plain.ARCHITECTURES, seed=0)
 
 
 def test_parameter_counts():
@@ -137,8 +139,8 @@ def test_the_weights_of_a_deeper_network_are_refused(tmp_path):
 
 
 def test_the_older_key_names_of_torchvisions_transformers_load(monkeypatch):
-    blueprint = Blueprint(architecture="vit_small", board=CLASSIC, reads_cells=False, options={})
-    given, model = (Model.build(blueprint, ARCHITECTURES, seed) for seed in (1, 2))
+    config = ModelConfig(architecture="vit_small", board=CLASSIC, reads_cells=False, options={})
+    given, model = (Model.build(config, ARCHITECTURES, seed) for seed in (1, 2))
     older = {
         name.replace("mlp.0.", "mlp.linear_1.").replace("mlp.3.", "mlp.linear_2."): value
         for name, value in given.network.state_dict().items()
@@ -189,7 +191,7 @@ def test_off_the_cpu_a_small_map_takes_one_plain_convolution():
 def test_occlusion_finds_the_cell_that_a_network_looks_at():
     class LooksRight(nn.Linear):
         def forward(self, ink):  # X if there is ink in cell 5
-            return Output(ink[:, 0, 12:17, 22:27].mean((1, 2))[:, None] * torch.tensor([0, 0, 99]), None)
+            return Outputs(ink[:, 0, 12:17, 22:27].mean((1, 2))[:, None] * torch.tensor([0, 0, 99]), None)
 
     drops = occlusion(LooksRight(1, 1), np.zeros((2, 28, 28), np.uint8), CLASSIC)
     np.testing.assert_allclose(drops, [np.eye(9)[5] * 2 / 3] * 2, atol=1e-6)

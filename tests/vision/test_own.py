@@ -15,8 +15,8 @@ from tests.support import ROOT
 from tictac import api
 from tictac.core.csv_tables import write_csv
 from tictac.core.settings import validate
-from tictac.game.board import CLASSIC, Shape
-from tictac.vision.model import weights_of
+from tictac.game.game import CLASSIC, Game
+from tictac.training.weights import weights_of
 from tictac.vision.networks.own import OwnRecipe, build_own
 from tictac.vision.networks.own_check import files_read_by, rehearse, require_repeatable
 from tictac.vision.predict import predict
@@ -54,18 +54,18 @@ def build(project, source):
 
 
 def train(model, examples, **keys):
-    recipe = OwnRecipe(file=model.blueprint.architecture, **keys).suited_to(model, "own.mine")
+    recipe = OwnRecipe(file=model.config.architecture, **keys).suited_to(model, "own.mine")
     cpu = torch.device("cpu")
     return Trainer(
         model.network, recipe, train=examples, validation=examples[::9], device=cpu, seed=0, name="mine"
     ).fit()
 
 
-@pytest.mark.parametrize("board", [CLASSIC, Shape(rows=3, cols=4, in_a_row=3), Shape(rows=4, cols=4, in_a_row=4)])
+@pytest.mark.parametrize("board", [CLASSIC, Game.on_grid(3, 4, 3), Game.on_grid(4, 4, 4)])
 def test_the_example_suits_any_board(project, board):
     model = build_own("own/example.py", board, seed=0)
     rehearse(model)
-    assert model.blueprint.board == board and not model.blueprint.reads_cells
+    assert model.config.board == board and not model.config.reads_cells
 
 
 @pytest.mark.parametrize(("source", "reads_cells"), [(PLAIN, False), (WITH_CELLS, True)], ids=["plain", "cells"])

@@ -6,14 +6,18 @@ import torch
 
 from tests.support import PARAMS
 from tictac.core.errors import InputError
-from tictac.game.board import CLASSIC
 from tictac.game.examples import Examples
-from tictac.vision import device as devices
+from tictac.game.game import CLASSIC
+from tictac.training import device as devices
+from tictac.training.checkpoint import Checkpoint
+from tictac.training.optimisers import descend
+from tictac.training.run import Tracking
+from tictac.training.weights import weights_of
 from tictac.vision.batches import Batches
-from tictac.vision.checkpoint import Checkpoint
-from tictac.vision.focus import Focus
-from tictac.vision.model import Model, Output, weights_of
+from tictac.vision.hard_examples import HardExampleSampler
+from tictac.vision.model import Model
 from tictac.vision.networks.catalog import ARCHITECTURES
+from tictac.vision.networks.parts import Outputs
 from tictac.vision.networks.thinker import ThinkerRecipe
 from tictac.vision.predict import predict
 from tictac.vision.recipe import FineTuning
@@ -24,7 +28,7 @@ CPU = torch.device("cpu")
 
 def trainer_for(section, examples, device=CPU, **changes):
     recipe = (ThinkerRecipe if section == "thinker" else FineTuning)(**PARAMS[section] | changes)
-    network = Model.build(recipe.blueprint(CLASSIC), ARCHITECTURES, seed=0).network
+    network = Model.build(recipe.config(CLASSIC), ARCHITECTURES, seed=0).network
     return Trainer(network, recipe, train=examples, validation=examples[::4], device=device, seed=0, name=section)
 
 
@@ -51,7 +55,7 @@ def test_the_head_trains_alone_first_and_only_with_weights(examples, monkeypatch
     trainer = trainer_for("cnn", examples[::400], weights="some", head_epochs=1)
     before, saved = weights_of(trainer.network), []
     monkeypatch.setattr(Checkpoint, "save", lambda state, _: saved.append(state.weights))
-    assert [row["phase"] for row in trainer.fit(tmp_path / "unused")] == ["head", "all"]
+    assert [row["phase"] for row in trainer.fit(Tracking(tmp_path / "unused"))] == ["head", "all"]
     changed = [{name.split(".")[0] for name in before if (before[name] != after[name]).any()} for after in saved]
     assert len(changed[0]) == 1 and len(changed[1]) == 6
     assert [phase.name for phase in FineTuning(**PARAMS["cnn"] | {"head_epochs": 1}).phases()] == ["all"]
@@ -68,7 +72,7 @@ def test_it_stops_early_and_keeps_the_best_epoch(examples, monkeypatch):
         seen.append(weights_of(trainer.network))
         return losses[len(seen) - 1], 0.5
 
-    monkeypatch.setattr(trainer, "_validate", validate)
+    monkeypatch.setattr(trainer, "validate", validate)
     history = trainer.fit()
     assert (len(history), best_epoch(history, "loss"), best_epoch(history, "accuracy")) == (4, 1, 3)
     np.testing.assert_equal(weights_of(trainer.network), seen[1])
@@ -76,7 +80,7 @@ def test_it_stops_early_and_keeps_the_best_epoch(examples, monkeypatch):
 
 def fit_with_scores(trainer, monkeypatch, losses, accuracies=None):
     scores = zip(losses, accuracies or [0.5] * len(losses), strict=True)
-    monkeypatch.setattr(trainer, "_validate", lambda: next(scores))
+    monkeypatch.setattr(trainer, "validate", lambda: next(scores))
     return trainer.fit()
 
 
@@ -103,9 +107,9 @@ def test_it_stops_at_an_accuracy(examples, monkeypatch):
 def test_a_doubled_softmax_has_a_loss_even_for_a_perfect_answer(examples, monkeypatch, twice, loss):
     trainer = trainer_for("thinker", examples[::400], cell_loss=0, softmax_twice=twice)
     (batch,) = trainer.validation.in_order()
-    perfect = Output(99 * torch.eye(3)[batch.labels], None)
+    perfect = Outputs(99 * torch.eye(3)[batch.labels], None)
     monkeypatch.setattr(trainer.network, "forward", lambda _: perfect)
-    assert [trainer.loss(batch).item(), trainer.scores()["validation_loss"]] == pytest.approx([loss, loss])
+    assert [trainer.loss(batch).item(), trainer.validate()[0]] == pytest.approx([loss, loss])
 
 
 LATE = {"share": 0.5, "learning_rate": 0.002, "cell_loss_factor": 0.1, "focus": 0.6, "dropout": False}
@@ -127,7 +131,7 @@ def test_late_epochs_leave_the_early_layers_alone(examples, monkeypatch, section
 
 def test_focus_prefers_a_misjudged_position_and_its_mirror_images(examples):
     few = examples[:30]  # the empty board and the nine first moves, three times each
-    focus, labels = Focus(few, CPU), torch.zeros(30, dtype=torch.long)
+    focus, labels = HardExampleSampler(few, CPU), torch.zeros(30, dtype=torch.long)
     logits = torch.tensor([[9.0, 0, 0]]).repeat(30, 1)
     logits[3] = -logits[3]  # one image of one corner
     for _ in range(20):
@@ -150,19 +154,19 @@ def test_resuming_in_any_phase_gives_the_same_weights(examples, tmp_path, monkey
 
     monkeypatch.setattr(Checkpoint, "save", save_then_die)
     with pytest.raises(KeyboardInterrupt):
-        trainer().fit(tmp_path / "last")
+        trainer().fit(Tracking(tmp_path / "last"))
     resumed, unbroken = trainer(), trainer()
     # As text, so that the order of the curve's columns counts too.
-    assert str(resumed.fit(tmp_path / "last")) == str(unbroken.fit())
+    assert str(resumed.fit(Tracking(tmp_path / "last"))) == str(unbroken.fit())
     np.testing.assert_equal(weights_of(resumed.network), weights_of(unbroken.network))
 
 
 @pytest.mark.parametrize("damage", [lambda whole: whole[:-9], lambda whole: whole[:-999] + bytes(999), lambda _: b""])
 def test_a_damaged_checkpoint_is_dropped_with_a_notice(examples, tmp_path, capsys, damage):
     first, second = (trainer_for("thinker", examples[::400], epochs=2) for _ in range(2))
-    first.fit(path := tmp_path / "last")
+    first.fit(Tracking(path := tmp_path / "last"))
     path.write_bytes(damage(path.read_bytes()))
-    second.fit(path)
+    second.fit(Tracking(path))
     assert "is damaged, so training starts again" in capsys.readouterr().err
     np.testing.assert_equal(weights_of(first.network), weights_of(second.network))
 
@@ -224,15 +228,15 @@ def test_the_notebooks_habits(examples, monkeypatch):
     first, seen = trainer.network[0], []
     assert first.weight.abs().max() <= (6 / 9) ** 0.5  # Kaiming's bound for nine inputs
     first.register_forward_hook(lambda layer, inputs, _: seen.append((layer.training, inputs[0].median().item())))
-    real = trainer.scores
-    monkeypatch.setattr(trainer, "scores", lambda: real() | {"validation_loss": 1})
+    real = trainer.validate
+    monkeypatch.setattr(trainer, "validate", lambda: (1, real()[1]))
     assert [row["phase"] for row in trainer.fit()] == ["head"] * 3 + ["all"] * 5
     assert set(seen) == {(True, 1)}
 
 
 def test_an_epoch_may_be_more_steps_than_one_pass(examples):
     trainer = trainer_for("cnn", examples[:10], steps_per_epoch=7, batch=5)
-    rows = torch.cat([batch.rows for batch in trainer.batches(trainer.phases[0], 0)])
+    rows = torch.cat([batch.rows for batch in trainer.batches(trainer.recipe.phases()[0])])
     assert len(rows) == 35 and set(rows.bincount().tolist()) == {3, 4}
 
 
@@ -255,5 +259,6 @@ def test_a_step_stays_on_the_device_and_never_waits_for_it(examples, section, mo
     monkeypatch.setattr(devices.Hardware, "autocast", lambda _: torch.autocast("cpu", enabled=False))
     trainer = trainer_for(section, examples[:8], torch.device("meta"), late=LATE)
     batch = next(trainer.train.shuffled(augment=True))
-    loss = trainer.step(batch, torch.optim.SGD(trainer.network.parameters()))
+    loss = trainer.loss(batch)
+    descend(loss, torch.optim.SGD(trainer.network.parameters()), trainer.hardware.loss_scaler(), clip=1)
     assert all(tensor.is_meta for tensor in (loss, *batch, *(p.grad for p in trainer.network.parameters())))

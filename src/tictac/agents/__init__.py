@@ -1,4 +1,1 @@
-"""How playing is learned and measured: the learners, their tables, the `Player` interface and exact rating.
-
-A new learning algorithm belongs here. Finding a finished player by name or path belongs in `tictac.players`.
-"""
+"""The `Player` interface, and every kind of player. Nothing here learns: `tictac.learners` does that."""

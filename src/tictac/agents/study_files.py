@@ -9,13 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tictac.agents.player import AGENT, Player, after_each_move, as_seen_by
+from tictac.agents.player import AGENT, Player, as_seen_by
 from tictac.agents.tables import ActionTable, PositionTable, Table, load_table
 from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
-from tictac.game.board import CLASSIC, EMPTY, decode, encode, side_to_move, swap_sides
-from tictac.game.solver import solved
+from tictac.game.board import EMPTY, after_each_move, decode, encode, side_to_move, swap_sides
+from tictac.game.game import CLASSIC
+from tictac.solver.tables import open_boards, solved
 
 # These files pass through spreadsheets and editors, which add quotes, padding and titles and change the separator.
 # So a file is read in two steps: a loose pattern finds its first row, and a strict one then reads every row.
@@ -182,7 +183,7 @@ def td_text_lines(table: PositionTable) -> Iterator[str]:
 
 def _opinions(player: Player) -> tuple[np.ndarray, np.ndarray]:
     """The open boards on which it has an opinion, as it sees them, and its values (NaN if none)."""
-    boards = np.concatenate([moves.boards for moves in solved(CLASSIC)[0].backwards()])
+    boards = np.concatenate(list(open_boards(CLASSIC)))
     values = np.where(boards == EMPTY, player.values(boards), np.nan)
     known = ~np.isnan(values).all(axis=1)
     return as_seen_by(side_to_move(boards), boards)[known], values[known]

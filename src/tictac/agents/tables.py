@@ -11,7 +11,8 @@ import numpy as np
 
 from tictac.agents.player import AGENT, Player, as_seen_by
 from tictac.core.tensor_file import read_arrays, write_arrays
-from tictac.game.board import EMPTY, Shape, encode, place_values, side_to_move
+from tictac.game.board import EMPTY, encode, place_values, side_to_move
+from tictac.game.game import Game
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +26,14 @@ class Table(Player):
     @classmethod
     def of(
         cls,
-        shape: Shape,
+        game: Game,
         keys: np.ndarray,
         entries: np.ndarray,
         default: float | None = None,
         meaning: str | None = None,
     ) -> Self:
         order = np.argsort(keys)
-        return cls(shape, keys[order].astype(np.int32), entries[order], default, meaning)
+        return cls(game, keys[order].astype(np.int32), entries[order], default, meaning)
 
     @property
     def scale(self) -> str:
@@ -53,7 +54,7 @@ class Table(Player):
 
     def save(self, path: Path) -> None:
         arrays = {"keys": self.keys, "entries": self.entries}
-        write_arrays(path, self.kind, arrays, board=self.shape.model_dump(), default=self.default, meaning=self.meaning)
+        write_arrays(path, self.kind, arrays, board=self.game.as_keys(), default=self.default, meaning=self.meaning)
 
 
 class ActionTable(Table):
@@ -71,12 +72,12 @@ class ActionTable(Table):
 
 
 class PositionTable(Table):
-    """A value per position. A move is worth the position that it leads to."""
+    """Afterstate values: a move is worth the position that it leads to."""
 
     kind = "position table"
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        steps = AGENT * place_values(self.shape.cells) * (boards == EMPTY)
+        steps = AGENT * place_values(self.game.cells) * (boards == EMPTY)
         return self.look_up(mover_keys(boards)[:, None] + steps)
 
 
@@ -90,5 +91,5 @@ def mover_keys(boards: np.ndarray) -> np.ndarray:
 def load_table(path: Path) -> Table:
     arrays, header = read_arrays(path, *TABLE_KINDS)
     return TABLE_KINDS[header["kind"]](
-        Shape(**header["board"]), default=header["default"], meaning=header.get("meaning"), **arrays
+        Game.from_keys(header["board"]), default=header["default"], meaning=header.get("meaning"), **arrays
     )

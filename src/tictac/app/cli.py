@@ -12,7 +12,7 @@ from tictac.core.console import escape_what_cannot_be_encoded, printable_lines
 from tictac.core.errors import InputError, describe_os_error
 
 if TYPE_CHECKING:
-    from tictac.game.board import Shape
+    from tictac.game.game import Game
 
 app = typer.Typer(
     help="Play, rate and judge tic-tac-toe.",
@@ -66,10 +66,10 @@ First = Annotated[Side, Option(case_sensitive=False, help="Who began, where the 
 TAKES_BOARDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
-def _shape(board: str | None) -> "Shape | None":
-    from tictac.game.notation import parse_shape
+def _game(board: str | None) -> "Game | None":
+    from tictac.game.notation import parse_size
 
-    return None if board is None else parse_shape(board)
+    return None if board is None else parse_size(board)
 
 
 @app.command()
@@ -83,14 +83,14 @@ def play(
     board: Board = None,
 ) -> None:
     """Play a game at the console."""
-    from tictac.app.play import play_game
-    from tictac.game.board import CLASSIC
+    from tictac.app.commands.play import play_game
+    from tictac.game.game import CLASSIC
 
     if named and agent:
         raise InputError(f"two agents are named, {named} and {agent}; give one")
-    shape = _shape(board)
-    usual = "unbeatable" if shape in (None, CLASSIC) else "perfect"
-    play_game(named or agent or usual, you_start=first == Starter.you, seed=seed, shape=shape)
+    game = _game(board)
+    usual = "unbeatable" if game in (None, CLASSIC) else "perfect"
+    play_game(named or agent or usual, you_start=first == Starter.you, seed=seed, game=game)
 
 
 @app.command()
@@ -106,9 +106,9 @@ def rate(
     timeout: Timeout = 10,
 ) -> None:
     """Compute an agent's exact results, and where it goes wrong. Several agents get a row each."""
-    shape = _shape(board)
+    game = _game(board)
     if len(agents) == 1 and not csv:
-        from tictac.app.rate import rate_agent
+        from tictac.app.commands.rate import rate_agent
 
         rate_agent(
             agents[0],
@@ -116,26 +116,26 @@ def rate(
             games=games,
             log=log_losses,
             seed=seed,
-            shape=shape,
+            game=game,
             timeout=timeout,
             mistakes=mistakes,
         )
         return
     if games or log_losses:
         raise InputError("--games and --log-losses are for one agent, without --csv")
-    from tictac.app.grades import grade_agents
+    from tictac.app.commands.rate_many import grade_agents
 
-    if not grade_agents(agents, shape=shape, timeout=timeout, as_json=as_json, csv=csv, mistakes=mistakes):
+    if not grade_agents(agents, game=game, timeout=timeout, as_json=as_json, csv=csv, mistakes=mistakes):
         raise typer.Exit(1)
 
 
 @app.command()
 def tournament(agents: Agents, board: Board = None, csv: Csv = None, timeout: Timeout = 10) -> None:
     """Compute the exact result of every pair of agents, from both seats."""
-    from tictac.app.tournament import hold_tournament
-    from tictac.game.board import CLASSIC
+    from tictac.app.commands.tournament import hold_tournament
+    from tictac.game.game import CLASSIC
 
-    if not hold_tournament(agents, shape=_shape(board) or CLASSIC, timeout=timeout, csv=csv):
+    if not hold_tournament(agents, game=_game(board) or CLASSIC, timeout=timeout, csv=csv):
         raise typer.Exit(1)
 
 
@@ -149,9 +149,9 @@ def explain(
     digits: Digits = None,
 ) -> None:
     """Show an agent's value for each empty cell, beside perfect play's."""
-    from tictac.app.explain import explain_agent
+    from tictac.app.commands.explain import explain_agent
 
-    explain_agent(agent, position, shape=_shape(board), first=first.value, digits=digits, as_json=as_json)
+    explain_agent(agent, position, game=_game(board), first=first.value, digits=digits, as_json=as_json)
 
 
 @app.command()
@@ -161,7 +161,7 @@ def export(
     approximate: Annotated[bool, Option("--approximate", help="Even if the file would move otherwise.")] = False,
 ) -> None:
     """Write an agent to standard output as the tutorial's q_table.csv or the TD page's level1.txt."""
-    from tictac.app.export import export_agent
+    from tictac.app.commands.export import export_agent
 
     export_agent(agent, as_q_csv=table_format == TableFormat.q_csv, approximate=approximate)
 
@@ -183,18 +183,18 @@ def judge(
     digits: Digits = None,
 ) -> None:
     """Say who is winning under perfect play, and the best moves."""
-    from tictac.app.judge import judge_inputs
-    from tictac.game.board import CLASSIC
+    from tictac.app.commands.judge import judge_inputs
+    from tictac.game.game import CLASSIC
 
-    shape = _shape(board) or CLASSIC
+    game = _game(board) or CLASSIC
     if not judge_inputs(
-        inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, shape=shape, digits=digits
+        inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, game=game, digits=digits
     ):
         raise typer.Exit(1)
 
 
-@app.command(context_settings=TAKES_BOARDS)
-def game(
+@app.command("game", context_settings=TAKES_BOARDS)
+def judge_a_game(
     lines: Annotated[str, Argument(metavar="LINES", help="The winning lines, like '0 1 2, 2 3 4', or a file of them.")],
     position: Annotated[
         str | None, Argument(metavar="[POSITION]", help="X, O or . for each cell; by default, the start.")
@@ -204,7 +204,7 @@ def game(
     as_json: Json = False,
 ) -> None:
     """Judge a game of your own with the generalist, beside the solver."""
-    from tictac.app.line_game import judge_game
+    from tictac.app.commands.game import judge_game
 
     judge_game(lines, position, cells=cells, model=model, as_json=as_json)
 
@@ -212,7 +212,7 @@ def game(
 @app.command()
 def serve(port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000) -> None:
     """Serve the web page, to this computer only."""
-    from tictac.app.serve import serve_page
+    from tictac.app.commands.serve import serve_page
 
     serve_page(port)
 
@@ -232,7 +232,7 @@ def sweep(
     runs: Annotated[Path | None, Option(help="Write a row per trial to this file, for tictac compare.")] = None,
 ) -> None:
     """Run a grid of DVC experiments, on this machine or on a Dask cluster."""
-    from tictac.app.sweep import sweep
+    from tictac.app.commands.sweep import sweep
 
     if not sweep(grid, targets or [], name=name, address=address, workers=workers, csv=csv, runs=runs):
         raise typer.Exit(1)
@@ -244,7 +244,7 @@ def origin(
     as_json: Json = False,
 ) -> None:
     """Say which settings, code and inputs made a result, and whether they are still the project's."""
-    from tictac.app.origin import show_origin
+    from tictac.app.commands.origin import show_origin
 
     if not show_origin(file, as_json=as_json):
         raise typer.Exit(1)
@@ -268,7 +268,7 @@ def compare(
     by_model: Annotated[bool, Option("--by-model", help="A row for each network or learner of a run.")] = False,
 ) -> None:
     """Compare runs over their seeds, and say whether a difference exceeds the noise."""
-    from tictac.app.compare import compare
+    from tictac.app.commands.compare import compare
 
     compare(
         sources,

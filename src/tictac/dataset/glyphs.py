@@ -8,7 +8,7 @@ import numpy as np
 from tictac.core.errors import InputError
 from tictac.core.paths import exists, visible_entries
 from tictac.dataset.glyph_picture import read_glyph
-from tictac.game.board import Shape
+from tictac.game.game import Game
 from tictac.game.layout import LINE_WIDTH, MARK_SIZE, image_size
 
 _SYSTEM_FILES = ("thumbs.db", "desktop.ini")
@@ -23,8 +23,8 @@ class Glyphs(NamedTuple):
     vertical: np.ndarray
 
 
-def load_glyphs(folder: Path, shape: Shape) -> Glyphs:
-    height, width = image_size(shape)
+def load_glyphs(folder: Path, game: Game) -> Glyphs:
+    height, width = image_size(game)
     return Glyphs(
         x=_load_pool(folder / "x", MARK_SIZE, MARK_SIZE),
         o=_load_pool(folder / "o", MARK_SIZE, MARK_SIZE),

@@ -11,8 +11,9 @@ from tictac.dataset.glyphs import Glyphs, hold_out
 from tictac.dataset.labels import Labels
 from tictac.dataset.render import Damage, Heatmap, offsets, render, usual_corners
 from tictac.dataset.sampling import spread_sample
-from tictac.game.board import Shape, decode
+from tictac.game.board import decode
 from tictac.game.examples import Examples
+from tictac.game.game import Game
 from tictac.game.layout import MAX_SHIFT, image_size
 
 MAX_MEGABYTES = 1000
@@ -35,19 +36,19 @@ class DataSet(NamedTuple):
 
 
 def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: RenderSettings, seed: int) -> DataSet:
-    shape, candidates = labels.shape, np.flatnonzero(labels.in_subset)
-    _check_size(min(len(candidates), settings.max_positions), image_size(shape), settings)
+    game, candidates = labels.game, np.flatnonzero(labels.in_subset)
+    _check_size(min(len(candidates), settings.max_positions), image_size(game), settings)
     if settings.mark_corners is not None:
-        _check_corners(settings.mark_corners, shape, heatmap)
+        _check_corners(settings.mark_corners, game, heatmap)
     glyphs = Glyphs(*(np.rint(255 - settings.ink * (255 - pool)).astype(np.uint8) for pool in glyphs))
     sample_seed = derive_seed(seed, "sample")
-    chosen = candidates[spread_sample(labels.codes[candidates], shape.cells, settings.max_positions, sample_seed)]
+    chosen = candidates[spread_sample(labels.codes[candidates], game.cells, settings.max_positions, sample_seed)]
 
     def draw(copies: int, pools: Glyphs, purpose: str) -> Examples:
         ids = chosen.repeat(copies)
-        boards = decode(labels.codes[ids], shape.cells)
-        images = render(shape, boards, pools, heatmap, settings, derive_seed(seed, purpose), settings.mark_corners)
-        return Examples(shape, images, boards, labels.label[ids])
+        boards = decode(labels.codes[ids], game.cells)
+        images = render(game, boards, pools, heatmap, settings, derive_seed(seed, purpose), settings.mark_corners)
+        return Examples(game, images, boards, labels.label[ids])
 
     usual = novel = glyphs
     copies = settings.images_per_position
@@ -61,8 +62,8 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
     return DataSet(main, draw(settings.fresh_per_position, novel, "fresh"), held_out)
 
 
-def _check_corners(corners: list[int], shape: Shape, heatmap: Heatmap) -> None:
-    usual, shifts = usual_corners(shape), offsets(heatmap.tiles)[np.flatnonzero(heatmap.tiles)]
+def _check_corners(corners: list[int], game: Game, heatmap: Heatmap) -> None:
+    usual, shifts = usual_corners(game), offsets(heatmap.tiles)[np.flatnonzero(heatmap.tiles)]
     if len(corners) != len(usual) or np.abs(np.subtract(corners, usual)[:, None] + shifts).max() > MAX_SHIFT:
         raise InputError(
             f"render.mark_corners = {corners}: should be null, or {len(usual)} numbers that keep every mark within "

@@ -10,9 +10,10 @@ from tictac.core.settings import Settings
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import replacing
 from tictac.dataset.heuristic import Points, heuristic, standings
-from tictac.game.board import OPEN, SYMBOLS, O, Shape, X, decode, side_to_move, swap_sides
+from tictac.game.board import OPEN, SYMBOLS, O, X, decode, side_to_move, swap_sides
+from tictac.game.game import Game
 from tictac.game.positions import CHUNK, Positions, enumerate_positions
-from tictac.game.solver import minimax
+from tictac.solver.tables import minimax
 
 
 class LabelSettings(Points):
@@ -27,7 +28,7 @@ class PositionSettings(Settings):
 class Labels:
     """One entry per position in each array."""
 
-    shape: Shape
+    game: Game
     codes: np.ndarray
     label: np.ndarray  # by the chosen method
     heuristic: np.ndarray
@@ -35,18 +36,18 @@ class Labels:
     in_subset: np.ndarray
 
     def save(self, path: Path) -> None:
-        arrays = {name: value for name, value in vars(self).items() if name != "shape"}
-        write_arrays(path, "labels", arrays, board=self.shape.model_dump())
+        arrays = {name: value for name, value in vars(self).items() if name != "game"}
+        write_arrays(path, "labels", arrays, board=self.game.as_keys())
 
     @classmethod
     def load(cls, path: Path) -> "Labels":
         arrays, header = read_arrays(path, "labels")
-        return cls(Shape(**header["board"]), **arrays)
+        return cls(Game.from_keys(header["board"]), **arrays)
 
     def write_csv(self, path: Path) -> None:
         # Rows are all of one width, so ten million can be laid out as bytes in a second.
         columns = ("label", "heuristic", "minimax", "in_subset")
-        cells = self.shape.cells
+        cells = self.game.cells
         template = np.frombuffer(b"." * cells + b",0" * len(columns) + b"\n", np.uint8)
         with replacing(path) as partial, partial.open("wb") as file:
             file.write(",".join(["board", *columns]).encode() + b"\n")
@@ -67,17 +68,17 @@ def label_positions(positions: Positions, settings: LabelSettings, wanted: Posit
     return Labels(positions.shape, positions.codes, methods[settings.method], **methods, in_subset=in_subset)
 
 
-def how_far_ahead(shape: Shape, boards: np.ndarray, labels: np.ndarray, settings: LabelSettings) -> np.ndarray:
+def how_far_ahead(game: Game, boards: np.ndarray, labels: np.ndarray, settings: LabelSettings) -> np.ndarray:
     """X's lead, by the method that gave the `labels`. Minimax has no points: short of infinite, 1, 0 or -1."""
-    lead = standings(shape, boards, side_to_move(boards), settings)
+    lead = standings(game, boards, side_to_move(boards), settings)
     if settings.method == "heuristic":
         return lead
     return np.where(np.isinf(lead), lead, np.select([labels == X, labels == O], [1, -1], 0))
 
 
-def labels_if_other_side_moved(shape: Shape, boards: np.ndarray, settings: LabelSettings) -> np.ndarray:
+def labels_if_other_side_moved(game: Game, boards: np.ndarray, settings: LabelSettings) -> np.ndarray:
     """The labels that the boards would have if the side to move had to pass."""
     if settings.method == "heuristic":
-        return heuristic(shape, boards, swap_sides(side_to_move(boards)), settings)
-    positions = enumerate_positions(shape, roots=boards, first=O)
+        return heuristic(game, boards, swap_sides(side_to_move(boards)), settings)
+    positions = enumerate_positions(game, roots=boards, first=O)
     return minimax(positions)[positions.ids(boards)]

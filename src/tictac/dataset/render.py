@@ -9,7 +9,8 @@ from scipy.ndimage import gaussian_filter
 
 from tictac.core.settings import Settings
 from tictac.dataset.glyphs import Glyphs
-from tictac.game.board import O, Shape, X
+from tictac.game.board import O, X
+from tictac.game.game import Game
 from tictac.game.layout import LINE_START, MARK_START, MAX_SHIFT, PITCH, image_size
 
 _CHUNK = 4096
@@ -49,7 +50,7 @@ CLEAN = Damage(noise=0, blur=0)
 
 
 def render(
-    shape: Shape,
+    game: Game,
     boards: np.ndarray,
     glyphs: Glyphs,
     heatmap: Heatmap,
@@ -61,30 +62,30 @@ def render(
 
     `corners` has the pixel at which an unshifted mark starts in each row, and likewise in each column.
     """
-    corners = corners or usual_corners(shape)
+    corners = corners or usual_corners(game)
     # Two streams, so that adding noise leaves every mark where it was.
     placing, noising = np.random.default_rng(seed).spawn(2)
-    images = np.empty((len(boards), *image_size(shape)), np.uint8)
+    images = np.empty((len(boards), *image_size(game)), np.uint8)
     for start in range(0, len(boards), _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        drawn = _draw(shape, boards[chunk], glyphs, heatmap, corners, placing)
+        drawn = _draw(game, boards[chunk], glyphs, heatmap, corners, placing)
         images[chunk] = _damage(drawn, damage, noising)
     return images
 
 
-def usual_corners(shape: Shape) -> list[int]:
-    return [MARK_START + PITCH * index for index in range(max(shape.rows, shape.cols))]
+def usual_corners(game: Game) -> list[int]:
+    return [MARK_START + PITCH * index for index in range(max(game.rows, game.cols))]
 
 
-def render_plain(shape: Shape, boards: np.ndarray, glyphs: Glyphs) -> np.ndarray:
+def render_plain(game: Game, boards: np.ndarray, glyphs: Glyphs) -> np.ndarray:
     """The one fixed picture of each board: the first glyph of each pool, unshifted."""
-    return render(shape, boards, Glyphs(*(pool[:1] for pool in glyphs)), UNSHIFTED, CLEAN, seed=0)
+    return render(game, boards, Glyphs(*(pool[:1] for pool in glyphs)), UNSHIFTED, CLEAN, seed=0)
 
 
 def _draw(
-    shape: Shape, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, corners: Sequence[int], rng: np.random.Generator
+    game: Game, boards: np.ndarray, glyphs: Glyphs, heatmap: Heatmap, corners: Sequence[int], rng: np.random.Generator
 ) -> np.ndarray:
-    height, width = image_size(shape)
+    height, width = image_size(game)
     # The margin catches whatever is shifted over the edge.
     canvas = np.full((len(boards), height + 2 * MAX_SHIFT, width + 2 * MAX_SHIFT), 255, np.uint8)
 
@@ -98,13 +99,13 @@ def _draw(
         canvas[place] = np.minimum(canvas[place], pool[rng.integers(len(pool), size=len(which))])
 
     everyone, edge = np.arange(len(boards)), np.zeros(len(boards), int)
-    for row in range(shape.rows - 1):
+    for row in range(game.rows - 1):
         top = shifted(LINE_START + PITCH * row, heatmap.lines, len(boards))
         stamp(everyone, glyphs.horizontal, top, edge)
-    for col in range(shape.cols - 1):
+    for col in range(game.cols - 1):
         left = shifted(LINE_START + PITCH * col, heatmap.lines, len(boards))
         stamp(everyone, glyphs.vertical, edge, left)
-    for cell, (row, col) in enumerate(np.ndindex(shape.rows, shape.cols)):
+    for cell, (row, col) in enumerate(np.ndindex(game.rows, game.cols)):
         for side, pool in ((X, glyphs.x), (O, glyphs.o)):
             which = np.flatnonzero(boards[:, cell] == side)
             top = shifted(corners[row], heatmap.tiles, len(which))

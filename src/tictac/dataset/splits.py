@@ -51,7 +51,7 @@ def _divide(examples: Examples, held_out: np.ndarray, settings: SplitSettings, s
     groups = {
         "image": np.arange(len(examples)),
         "position": encode(examples.boards),
-        "symmetry": symmetry_classes(examples.shape, examples.boards),
+        "symmetry": symmetry_classes(examples.game, examples.boards),
     }[settings.by]
     _, first, group_of_image = np.unique(groups, return_index=True, return_inverse=True)
     labels = strata[first]

@@ -6,11 +6,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from tictac.envs.game import RENDER_MODES, Game, require_one_of
+from tictac.agents.loading import as_player
+from tictac.agents.user_code.function import AgentFunction
+from tictac.envs.episode import RENDER_MODES, Episode, require_one_of
 from tictac.game.board import OPEN, O, X, to_text
-from tictac.game.notation import parse_shape
-from tictac.players.function import AgentFunction
-from tictac.players.loading import as_player
+from tictac.game.notation import parse_size
 
 Info = dict[str, Any]
 
@@ -30,15 +30,15 @@ class TicTacEnv(gymnasium.Env):
         render_mode: str | None = None,
     ) -> None:
         require_one_of("first", first, ["coin", "agent", "opponent"])
-        self._opponent, self._first = as_player(opponent, parse_shape(board) if board else None), first
-        self._game, self.render_mode = Game(self._opponent.shape, observe, render_mode), render_mode
-        self.observation_space = self._game.space()
-        self.action_space = gymnasium.spaces.Discrete(self._opponent.shape.cells)
+        self._opponent, self._first = as_player(opponent, parse_size(board) if board else None), first
+        self._episode, self.render_mode = Episode(self._opponent.game, observe, render_mode), render_mode
+        self.observation_space = self._episode.space()
+        self.action_space = gymnasium.spaces.Discrete(self._opponent.game.cells)
         self._side, self._over = X, True
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
         super().reset(seed=seed)
-        self._game.start(self.np_random)
+        self._episode.start(self.np_random)
         agent_starts = self.np_random.random() < 0.5 if self._first == "coin" else self._first == "agent"
         self._side, self._over = X if agent_starts else O, False
         if not agent_starts:
@@ -49,28 +49,28 @@ class TicTacEnv(gymnasium.Env):
         if self._over:
             raise gymnasium.error.ResetNeeded("no game is going on; call reset()")
         if not self.action_space.contains(action):
-            raise gymnasium.error.InvalidAction(f"{action!r} is not a cell from 0 to {self._game.shape.cells - 1}")
-        if legal := bool(self._game.free_cells()[action]):
-            self._game.play(action)
-            if self._game.result == OPEN:
+            raise gymnasium.error.InvalidAction(f"{action!r} is not a cell from 0 to {self._episode.game.cells - 1}")
+        if legal := bool(self._episode.free_cells()[action]):
+            self._episode.play(action)
+            if self._episode.result == OPEN:
                 self._reply()
-        self._over = not legal or self._game.result != OPEN
+        self._over = not legal or self._episode.result != OPEN
         observation, info = self._observe()
-        reward = self._game.reward(self._side) if legal else -1
+        reward = self._episode.reward(self._side) if legal else -1
         return observation, float(reward), self._over, False, {**info, "illegal_move": not legal}
 
     def action_masks(self) -> np.ndarray:
         """Which cells are empty, under the name that Stable-Baselines3 looks for."""
-        return self._game.free_cells()
+        return self._episode.free_cells()
 
     def render(self) -> Any:
-        return self._game.render()
+        return self._episode.render()
 
     def _reply(self) -> None:
-        self._game.play(self._opponent.move(self._game.board, self.np_random))
+        self._episode.play(self._opponent.act(self._episode.board[None], self.np_random)[0])
 
     def _observe(self) -> tuple[np.ndarray, Info]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks().astype(np.int8), "board": str(to_text(self._game.board))}
-        return self._game.shown_to(self._side), info
+        info = {"action_mask": self.action_masks().astype(np.int8), "board": str(to_text(self._episode.board))}
+        return self._episode.shown_to(self._side), info

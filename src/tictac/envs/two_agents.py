@@ -7,10 +7,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from tictac.envs.game import RENDER_MODES, Game
+from tictac.agents.observation import AGENT_NAMES, Observation
+from tictac.envs.episode import RENDER_MODES, Episode
 from tictac.game.board import OPEN, X
-from tictac.game.notation import parse_shape
-from tictac.players.observation import AGENT_NAMES, Observation
+from tictac.game.notation import parse_size
 
 _SIDES = {name: side for side, name in AGENT_NAMES.items()}
 
@@ -26,12 +26,12 @@ class TwoAgentEnv(AECEnv):
 
     def __init__(self, *, board: str = "3x3x3", observe: str = "planes", render_mode: str | None = None) -> None:
         super().__init__()
-        self._game, self.render_mode = Game(parse_shape(board), observe, render_mode), render_mode
-        self._rng, cells = np.random.default_rng(), self._game.shape.cells
+        self._episode, self.render_mode = Episode(parse_size(board), observe, render_mode), render_mode
+        self._rng, cells = np.random.default_rng(), self._episode.game.cells
         self.possible_agents = list(_SIDES)
         self.action_spaces = {agent: spaces.Discrete(cells) for agent in _SIDES}
         self.observation_spaces = {
-            agent: spaces.Dict(observation=self._game.space(), action_mask=spaces.Box(0, 1, (cells,), np.int8))
+            agent: spaces.Dict(observation=self._episode.space(), action_mask=spaces.Box(0, 1, (cells,), np.int8))
             for agent in _SIDES
         }
 
@@ -44,30 +44,30 @@ class TwoAgentEnv(AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        self._game.start(self._rng)
+        self._episode.start(self._rng)
         self.agents, self.agent_selection = list(_SIDES), AGENT_NAMES[X]
         self.rewards, self._cumulative_rewards = dict.fromkeys(_SIDES, 0), dict.fromkeys(_SIDES, 0)
         self.terminations, self.truncations = dict.fromkeys(_SIDES, False), dict.fromkeys(_SIDES, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in _SIDES}
 
     def observe(self, agent: str) -> Observation:
-        allowed = self._game.free_cells() & (agent == self.agent_selection)
-        return {"observation": self._game.shown_to(_SIDES[agent]), "action_mask": allowed.astype(np.int8)}
+        allowed = self._episode.free_cells() & (agent == self.agent_selection)
+        return {"observation": self._episode.shown_to(_SIDES[agent]), "action_mask": allowed.astype(np.int8)}
 
     def step(self, action: int) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        self._game.play(action)
-        self.rewards = {agent: self._game.reward(side) for agent, side in _SIDES.items()}
-        self.terminations = dict.fromkeys(_SIDES, self._game.result != OPEN)
+        self._episode.play(action)
+        self.rewards = {agent: self._episode.reward(side) for agent, side in _SIDES.items()}
+        self.terminations = dict.fromkeys(_SIDES, self._episode.result != OPEN)
         self._accumulate_rewards()
-        self.agent_selection = AGENT_NAMES[self._game.mover]
+        self.agent_selection = AGENT_NAMES[self._episode.mover]
         if self.render_mode == "human":
             self.render()
 
     def render(self) -> Any:
-        return self._game.render()
+        return self._episode.render()
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo asks for this wherever there is a `render`."""

@@ -1,1 +1,1 @@
-"""The game itself: rules, enumeration, symmetry and the solver. Nothing here learns."""
+"""One type of game, its rules as pure functions on arrays of boards, and its notation and symmetry."""

@@ -1,16 +1,14 @@
-"""The rules, for any rows x cols x in_a_row, and for any other set of winning lines.
+"""The rules, as pure functions on batches of boards.
 
-A batch of boards is a uint8 array (n, cells), row by row. A board's code reads its cells as
+A batch of boards is a uint8 array (n, cells), from games in which X moved first. A board's code reads its cells as
 base-3 digits, cell 0 the least significant.
 """
 
 from functools import cache
-from typing import Self, TypeVar
 
 import numpy as np
-from pydantic import Field, model_validator
 
-from tictac.core.settings import Settings
+from tictac.game.game import Game
 
 EMPTY = TIE = 0
 O = 1  # noqa: E741
@@ -18,86 +16,40 @@ X = 2
 OPEN = 3  # the outcome of a game that goes on
 SYMBOLS = ".OX"
 LABEL_NAMES = ("tie", "O", "X")
-MAX_CELLS = 16
 
 
-class Shape(Settings):
-    rows: int = Field(ge=2)
-    cols: int = Field(ge=2)
-    in_a_row: int = Field(ge=2)
-
-    @model_validator(mode="after")
-    def _playable(self) -> Self:
-        if self.cells > MAX_CELLS:
-            raise ValueError(f"rows x cols should be at most {MAX_CELLS} cells")
-        if self.in_a_row > max(self.rows, self.cols):
-            raise ValueError("in_a_row should be at most the longer side")
-        return self
-
-    @property
-    def cells(self) -> int:
-        return self.rows * self.cols
-
-    def __str__(self) -> str:
-        return f"{self.rows}×{self.cols}, {self.in_a_row} in a row"
+def empty_boards(game: Game, count: int = 1) -> np.ndarray:
+    return np.zeros((count, game.cells), np.uint8)
 
 
-CLASSIC = Shape(rows=3, cols=3, in_a_row=3)
+def play(boards: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """New boards, on each of which the side to move has taken that cell."""
+    after = boards.copy()
+    after[np.arange(len(boards)), cells] = side_to_move(boards)
+    return after
 
 
-class LineGame(Settings):
-    """The sides take cells in turn, and the first to hold a whole line wins. A line is any set of cells."""
-
-    cells: int = Field(ge=1, le=MAX_CELLS)
-    lines: tuple[tuple[int, ...], ...] = Field(min_length=1)
-
-    @model_validator(mode="after")
-    def _on_the_board(self) -> Self:
-        for line in self.lines:
-            if not line or len(set(line)) < len(line) or not set(line) <= set(range(self.cells)):
-                raise ValueError(f"the line {list(line)} should be different cells from 0 to {self.cells - 1}")
-        return self
-
-    @classmethod
-    def of(cls, shape: Shape) -> Self:
-        return cls(cells=shape.cells, lines=lines(shape).tolist())
+def after_each_move(boards: np.ndarray, movers: np.ndarray) -> np.ndarray:
+    """The board after a move on each cell, unchanged where that is taken: (n, cells, cells)."""
+    placed = np.eye(boards.shape[1], dtype=np.uint8) * movers[:, None, None]
+    return boards[:, None] + placed * (boards == EMPTY)[:, None]
 
 
-Game = TypeVar("Game", Shape, LineGame)
-
-
-@cache
-def lines(shape: Shape) -> np.ndarray:
-    """The cells of every winning line: (lines, in_a_row)."""
-    steps = range(shape.in_a_row)
-    return np.array(
-        [
-            [(row + down * step) * shape.cols + col + right * step for step in steps]
-            for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
-            for row in range(shape.rows)
-            for col in range(shape.cols)
-            if row + down * steps[-1] < shape.rows and 0 <= col + right * steps[-1] < shape.cols
-        ]
-    )
-
-
-def marks_per_line(shape: Shape, boards: np.ndarray, side: int | np.ndarray) -> np.ndarray:
+def marks_per_line(game: Game, boards: np.ndarray, side: int | np.ndarray) -> np.ndarray:
     """How many marks `side` (one for all boards, or one each) has on each line: (n, lines)."""
-    owned = (boards == np.reshape(side, (-1, 1))).view(np.uint8)
-    return np.add.reduce([owned[:, cells] for cells in lines(shape).T], dtype=np.uint8)
+    owned = np.zeros((game.cells + 1, len(boards)), np.uint8)  # the last row is for the filling of short lines
+    owned[:-1] = side == boards.T
+    first, *others = game.line_cells.T
+    return sum((owned[cells] for cells in others), owned[first]).T
 
 
-def has_line(shape: Game, boards: np.ndarray, side: int) -> np.ndarray:
-    if isinstance(shape, LineGame):  # its lines may differ in length, so each is a number with a bit per cell
-        masks = np.array([sum(1 << cell for cell in line) for line in shape.lines])
-        owned = (boards == side) @ (1 << np.arange(shape.cells))
-        return (owned[:, None] & masks == masks).any(axis=1)
-    return (marks_per_line(shape, boards, side) == shape.in_a_row).any(axis=1)
+def has_line(game: Game, boards: np.ndarray, side: int | np.ndarray) -> np.ndarray:
+    return (marks_per_line(game, boards, side) == game.line_lengths).any(axis=1)
 
 
-def outcomes(shape: Game, boards: np.ndarray) -> np.ndarray:
+def outcomes(game: Game, boards: np.ndarray) -> np.ndarray:
     """X, O or TIE for a finished game, else OPEN."""
-    ends = [has_line(shape, boards, X), has_line(shape, boards, O), boards.all(axis=1)]
+    ends = [has_line(game, boards, X), has_line(game, boards, O), boards.all(axis=1)]
     return np.select(ends, [X, O, TIE], OPEN).astype(np.uint8)
 
 
@@ -120,6 +72,11 @@ def place_values(cells: int) -> np.ndarray:
 
 def encode(boards: np.ndarray) -> np.ndarray:
     return np.einsum("...c,c->...", boards, place_values(boards.shape[-1]))
+
+
+def board_keys(boards: np.ndarray) -> np.ndarray:
+    """Something to sort and compare for each board."""
+    return encode(boards)
 
 
 @cache

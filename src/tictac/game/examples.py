@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from tictac.core.tensor_file import read_arrays, write_arrays
-from tictac.game.board import Shape
+from tictac.game.game import Game
 
 
 @dataclass(frozen=True)
 class Examples:
-    shape: Shape
+    game: Game
     images: np.ndarray  # uint8 (n, height, width), dark on white
     boards: np.ndarray  # (n, cells)
     labels: np.ndarray  # (n,)
@@ -24,9 +24,9 @@ class Examples:
 
     def save(self, path: Path) -> None:
         arrays = {"images": self.images, "boards": self.boards, "labels": self.labels}
-        write_arrays(path, "images", arrays, board=self.shape.model_dump())
+        write_arrays(path, "images", arrays, board=self.game.as_keys())
 
     @classmethod
     def load(cls, path: Path) -> "Examples":
         arrays, header = read_arrays(path, "images")
-        return cls(Shape(**header["board"]), **arrays)
+        return cls(Game.from_keys(header["board"]), **arrays)

@@ -1,6 +1,6 @@
 """Where things lie in a picture of a board, in pixels. Drawing and reading both rely on it."""
 
-from tictac.game.board import Shape
+from tictac.game.game import Game
 
 PITCH = 10  # from one cell to the next
 MARK_SIZE = 5
@@ -10,6 +10,6 @@ LINE_START = 9
 MAX_SHIFT = 4  # any more would put a mark in another cell
 
 
-def image_size(shape: Shape) -> tuple[int, int]:
+def image_size(game: Game) -> tuple[int, int]:
     """Height and width."""
-    return PITCH * shape.rows - 2, PITCH * shape.cols - 2
+    return PITCH * game.rows - 2, PITCH * game.cols - 2

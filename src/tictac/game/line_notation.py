@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.board import LineGame
+from tictac.game.game import Game
 
 MAX_LINES = 200
 
@@ -24,7 +24,7 @@ _NAMES_OF_ROW_NUMBERS = ("", "#", "line", "lines", "row", "index", "id", "no", "
 Line = list[int]
 
 
-def parse_game(text: str, cells: int | None = None) -> LineGame:
+def parse_game(text: str, cells: int | None = None) -> Game:
     """Lists like [[0, 1, 2], [2, 3]], JSON with `cells` and `lines`, a line of the game per row, or `0 1 2, 2 3`."""
     headings, rows = _headings_and_rows(text)
     body = re.sub(r"(?<=\d)\.0+\b", "", "\n".join(rows))  # pandas writes 2.0 in a column that has gaps
@@ -41,7 +41,7 @@ def parse_game(text: str, cells: int | None = None) -> LineGame:
         raise InputError("no line has cell 0; number the cells from 0, or say how many there are with --cells")
     cells = 1 + max(map(max, lines)) if cells is None else cells
     distinct = dict.fromkeys(tuple(sorted(line)) for line in lines)
-    return validate("game", {"cells": cells, "lines": list(distinct)}, LineGame)
+    return validate("game", {"cells": cells, "lines": list(distinct)}, Game)
 
 
 def _headings_and_rows(text: str) -> tuple[list[str], list[str]]:

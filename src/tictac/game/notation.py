@@ -10,7 +10,7 @@ from typing import Any
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.board import CLASSIC, Shape
+from tictac.game.game import CLASSIC, Game
 
 LONGEST = 2000  # characters of one board
 
@@ -37,13 +37,13 @@ _NUMBER = re.compile(r"([+-]?\d{1,2})(\.0*)?", re.ASCII)
 _KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
 
 
-def parse_shape(text: str) -> Shape:
+def parse_size(text: str) -> Game:
     """`4x4x3` as 4 rows, 4 columns and 3 in a row. The last may be left out, and is then the shorter side."""
     found = re.fullmatch(r"(\d{1,3})[x×](\d{1,3})(?:[x×](\d{1,3}))?", "".join(text.lower().split()))
     if not found:
         raise InputError(f"board = {text!r}: should be rows x columns x marks in a row, such as 4x4x3")
     rows, cols = int(found[1]), int(found[2])
-    return validate("board", {"rows": rows, "cols": cols, "in_a_row": int(found[3] or min(rows, cols))}, Shape)
+    return validate("board", {"rows": rows, "cols": cols, "in_a_row": int(found[3] or min(rows, cols))}, Game)
 
 
 def looks_like_a_board(text: str) -> bool:
@@ -51,16 +51,16 @@ def looks_like_a_board(text: str) -> bool:
     return not re.search(r"[acdf-np-wyz]", re.sub("none|null|empty", "", _without_wrapping(text[:LONGEST]).lower()))
 
 
-def is_part_of_a_drawing(line: str, shape: Shape) -> bool:
+def is_part_of_a_drawing(line: str, game: Game) -> bool:
     """Whether it could be a rule, or one row of cells with bars or padding around them."""
     if len(line) > LONGEST:
         return False
     cells = re.split(f"[{_BARS}]", line)
-    is_row = len(cells) in (shape.cols, shape.cols + 2) and all(map(_PADDED_CELL.fullmatch, cells))
-    return is_row or bool(_RULE.fullmatch(line) or re.fullmatch(f"( . ){{{shape.cols}}}", line))
+    is_row = len(cells) in (game.cols, game.cols + 2) and all(map(_PADDED_CELL.fullmatch, cells))
+    return is_row or bool(_RULE.fullmatch(line) or re.fullmatch(f"( . ){{{game.cols}}}", line))
 
 
-def parse_board(text: str | Iterable[Any], shape: Shape = CLASSIC, digits: str | None = None) -> str:
+def parse_board(text: str | Iterable[Any], game: Game = CLASSIC, digits: str | None = None) -> str:
     """`xo./.x./..o` and the like as 'XO..X...O'. `digits` says what numbers stand for: see `parse_digits`."""
     if not isinstance(text, str):  # lists and arrays are read as they print
         text = str([row.tolist() if hasattr(row, "tolist") else row for row in text])
@@ -68,8 +68,8 @@ def parse_board(text: str | Iterable[Any], shape: Shape = CLASSIC, digits: str |
     try:
         # A spreadsheet may save thousands of empty columns.
         if len(short := text if len(text) <= LONGEST else text.rstrip(" ,;\t\r\n")) > LONGEST:
-            raise ValueError(f"a board has {shape.cells} cells, and at most {LONGEST:,} characters")
-        words = [_plain(word) for word in _cut(_without_wrapping(short), shape)]
+            raise ValueError(f"a board has {game.cells} cells, and at most {LONGEST:,} characters")
+        words = [_plain(word) for word in _cut(_without_wrapping(short), game)]
         return _marks(words, meanings)
     except ValueError as error:
         raise InputError(f"{text if len(text) <= 200 else text[:200] + '…'!r}: {error}") from None
@@ -102,66 +102,66 @@ def _without_wrapping(text: str) -> str:
     return _ARRAY_WRAPPING.sub("", _CLASS_COLUMN.sub("", text))
 
 
-def _cut(text: str, shape: Shape) -> list[str]:
+def _cut(text: str, game: Game) -> list[str]:
     """A word per cell. If no layout fits, the complaint is about the first that was tried."""
-    layouts = list(_listed(text, shape) if re.search(r"""[\[("']""", text) else _written(text, shape))
+    layouts = list(_listed(text, game) if re.search(r"""[\[("']""", text) else _written(text, game))
     for rows in layouts:
         words = [word for row in rows for word in row]
         # All cells in one list, a list for each row, or one for each cell.
-        if len(words) == shape.cells and {len(row) for row in rows} in ({shape.cells}, {shape.cols}, {1}):
+        if len(words) == game.cells and {len(row) for row in rows} in ({game.cells}, {game.cols}, {1}):
             return words
     words = [word for row in layouts[0] for word in row]
     _refuse_strays([_plain(word) for word in words if not _NUMBER.fullmatch(word)])
-    if len(words) != shape.cells:
+    if len(words) != game.cells:
         larger = "; for another size, give it like --board 4x4x3" if len(words) in (12, 16) else ""
-        raise ValueError(f"a board has {shape.cells} cells, not {len(words)}{larger}")
-    raise ValueError(f"each of the {'three' if shape.rows == 3 else shape.rows} rows should have {shape.cols} cells")
+        raise ValueError(f"a board has {game.cells} cells, not {len(words)}{larger}")
+    raise ValueError(f"each of the {'three' if game.rows == 3 else game.rows} rows should have {game.cols} cells")
 
 
-def _listed(text: str, shape: Shape) -> Iterator[list[list[str]]]:
+def _listed(text: str, game: Game) -> Iterator[list[list[str]]]:
     """Lists of Python, JSON or numpy, and quoted fields. An item is a cell, a row, or the whole board."""
     lists = [
         ["".join(item) for item in _LIST_ITEM.findall(inside)] for inside in _INNERMOST_LIST.findall(text) or [text]
     ]
     items = [item for row in lists for item in row]
-    if len(items) in (1, shape.rows):
+    if len(items) in (1, game.rows):
         yield [list(item) for item in items]
-        yield from _written("\n".join(items), shape)
+        yield from _written("\n".join(items), game)
     yield lists
 
 
-def _written(text: str, shape: Shape) -> Iterator[list[list[str]]]:
+def _written(text: str, game: Game) -> Iterator[list[list[str]]]:
     """The ways to cut plain text into rows of words. Spaces are empty cells only if the board is short without them."""
-    lines = _without_rules(text.splitlines(), shape)
+    lines = _without_rules(text.splitlines(), game)
     groups = [group for group in _SEPARATORS.split("\n".join(lines)) if group]
-    if len(lines) in (1, shape.cells):
-        yield [groups] if len(groups) == shape.cells else [list(group) for group in groups]
+    if len(lines) in (1, game.cells):
+        yield [groups] if len(groups) == game.cells else [list(group) for group in groups]
     else:  # a row on each line
         words = [[word for word in _SEPARATORS.split(line) if word] for line in lines]
-        yield [row if len(row) == shape.cols else list("".join(row)) for row in words]
+        yield [row if len(row) == game.cols else list("".join(row)) for row in words]
     if len(lines) == 1:
-        yield [_fields(lines[0], shape.cells)]
+        yield [_fields(lines[0], game.cells)]
         # " X | O | X " is one row of a drawing, and not three rows with spaces for their empty cells.
         for between_rows in "/;," if re.fullmatch(r"\|?( . \|)+( . )?\s*", lines[0]) else "/;|,":
-            yield [_fields(row, shape.cols) for row in lines[0].split(between_rows)]
-    elif len(lines) == shape.rows:
-        rows = [_fields(line, shape.cols) for line in lines]
+            yield [_fields(row, game.cols) for row in lines[0].split(between_rows)]
+    elif len(lines) == game.rows:
+        rows = [_fields(line, game.cols) for line in lines]
         # Editors trim the spaces that end a line. Where dots mark the empty cells, a short row is a slip instead.
         trimmed = not re.search("[._bBeE-]", "".join(lines))
-        yield [row + [""] * (shape.cols - len(row)) * trimmed for row in rows]
+        yield [row + [""] * (game.cols - len(row)) * trimmed for row in rows]
 
 
-def _without_rules(lines: list[str], shape: Shape) -> list[str]:
+def _without_rules(lines: list[str], game: Game) -> list[str]:
     """The rows of a drawn board. Dashes may be empty cells too, so a rule is known by its place between two rows."""
     filled = [line for line in lines if line.strip()]
     for rows, rules, count in ((filled[::2], filled[1::2], -1), (filled[1::2], filled[::2], 1)):  # bare, or framed
-        if len(filled) == 2 * shape.rows + count and all(len(rule) > 2 and _RULE.fullmatch(rule) for rule in rules):
+        if len(filled) == 2 * game.rows + count and all(len(rule) > 2 and _RULE.fullmatch(rule) for rule in rules):
             return rows
-    if len(filled) == shape.rows + 2 and all(map(_RULE.fullmatch, (filled[0], filled[-1]))):  # a frame alone
+    if len(filled) == game.rows + 2 and all(map(_RULE.fullmatch, (filled[0], filled[-1]))):  # a frame alone
         return filled[1:-1]
-    if len(filled) in (1, shape.rows) and len(lines) != shape.rows:
+    if len(filled) in (1, game.rows) and len(lines) != game.rows:
         return filled
-    return lines if len(lines) == shape.rows else [line for line in lines if line]  # a row may be all spaces
+    return lines if len(lines) == game.rows else [line for line in lines if line]  # a row may be all spaces
 
 
 def _fields(row: str, count: int) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,7 @@ from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.game.board import (
     EMPTY,
     OPEN,
-    Game,
     O,
-    Shape,
     X,
     count_marks,
     decode,
@@ -22,12 +20,13 @@ from tictac.game.board import (
     outcomes,
     place_values,
 )
+from tictac.game.game import Game
 
 # Positions handled at a time, so that 4x4 needs little memory.
 CHUNK = 1 << 15
 
 
-class Moves(NamedTuple):
+class Successors(NamedTuple):
     """Some open positions with the same side to move, and where each move leads."""
 
     ids: np.ndarray  # (n,)
@@ -38,10 +37,10 @@ class Moves(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Positions(Generic[Game]):
+class Positions:
     """Positions in order of their number of marks. A position's id is its place in that order."""
 
-    shape: Game
+    shape: Game  # the game that they belong to
     codes: np.ndarray
     outcomes: np.ndarray
     starts: np.ndarray  # the first id with 0, 1, ... marks, and then the total
@@ -70,56 +69,56 @@ class Positions(Generic[Game]):
     def layer(self, marks: int) -> np.ndarray:
         return np.arange(self.starts[marks], self.starts[marks + 1])
 
-    def moves_from(self, ids: np.ndarray, marks: int) -> Iterator[Moves]:
+    def moves_from(self, ids: np.ndarray, marks: int) -> Iterator[Successors]:
         """The moves from those of `ids` that are open. All of them have `marks` marks."""
         mover = _mover(self.first, marks)
         for chunk in _chunks(ids[self.outcomes[ids] == OPEN]):
             boards, children = _expand(self.shape, self.codes[chunk], mover)
-            yield Moves(chunk, mover, boards, boards == EMPTY, self.id_of_code[children])
+            yield Successors(chunk, mover, boards, boards == EMPTY, self.id_of_code[children])
 
-    def backwards(self) -> Iterator[Moves]:
+    def backwards(self) -> Iterator[Successors]:
         """The moves from every open position, children always before their parents."""
         for marks in reversed(range(self.shape.cells)):
             yield from self.moves_from(self.layer(marks), marks)
 
     def save(self, path: Path) -> None:
         arrays = {"codes": self.codes, "outcomes": self.outcomes, "starts": self.starts}
-        write_arrays(path, "positions", arrays, board=self.shape.model_dump(), first=self.first)
+        write_arrays(path, "positions", arrays, board=self.shape.as_keys(), first=self.first)
 
     @classmethod
     def load(cls, path: Path) -> "Positions":
         arrays, header = read_arrays(path, "positions")
-        return Positions(Shape(**header["board"]), first=header["first"], **arrays)
+        return Positions(Game.from_keys(header["board"]), first=header["first"], **arrays)
 
 
-def enumerate_positions(shape: Game, roots: np.ndarray | None = None, first: int = X) -> Positions[Game]:
+def enumerate_positions(game: Game, roots: np.ndarray | None = None, first: int = X) -> Positions:
     """All positions that follow from the boards `roots`; by default, from the empty board."""
     if roots is None:
-        roots = np.zeros((1, shape.cells), np.uint8)
-    reached = np.zeros(3**shape.cells, bool)
+        roots = np.zeros((1, game.cells), np.uint8)
+    reached = np.zeros(3**game.cells, bool)
     layers: list[np.ndarray] = []
     ends = []
-    for marks in range(shape.cells + 1):
+    for marks in range(game.cells + 1):
         reached[encode(roots[count_marks(roots) == marks])] = True
         codes = np.flatnonzero(reached).astype(np.int32)
         reached[codes] = False
         for chunk in _chunks(codes):
-            ends.append(outcomes(shape, decode(chunk, shape.cells)))
-            boards, children = _expand(shape, chunk[ends[-1] == OPEN], _mover(first, marks))
+            ends.append(outcomes(game, decode(chunk, game.cells)))
+            boards, children = _expand(game, chunk[ends[-1] == OPEN], _mover(first, marks))
             reached[children[boards == EMPTY]] = True
         layers.append(codes)
     starts = np.cumsum([0, *map(len, layers)])
-    return Positions(shape, np.concatenate(layers), np.concatenate(ends), starts, first)
+    return Positions(game, np.concatenate(layers), np.concatenate(ends), starts, first)
 
 
 def _mover(first: int, marks: int) -> int:
     return first if marks % 2 == 0 else X + O - first
 
 
-def _expand(shape: Game, codes: np.ndarray, mover: int) -> tuple[np.ndarray, np.ndarray]:
+def _expand(game: Game, codes: np.ndarray, mover: int) -> tuple[np.ndarray, np.ndarray]:
     """The boards, and the code after a move on each cell (unchanged where it is taken)."""
-    boards = decode(codes, shape.cells)
-    return boards, codes[:, None] + (boards == EMPTY) * (mover * place_values(shape.cells))
+    boards = decode(codes, game.cells)
+    return boards, codes[:, None] + (boards == EMPTY) * (mover * place_values(game.cells))
 
 
 def _chunks(array: np.ndarray) -> Iterator[np.ndarray]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from tictac.game.board import Shape, encode
+from tictac.game.board import encode
+from tictac.game.game import Game
 
 
 def symmetries(rows: int, cols: int) -> np.ndarray:
@@ -14,7 +15,7 @@ def symmetries(rows: int, cols: int) -> np.ndarray:
     return np.array([view.ravel() for view in views])
 
 
-def symmetry_classes(shape: Shape, boards: np.ndarray) -> np.ndarray:
+def symmetry_classes(game: Game, boards: np.ndarray) -> np.ndarray:
     """The smallest code among each board's mirror images, which names its class."""
-    orders = symmetries(shape.rows, shape.cols)
+    orders = symmetries(game.rows, game.cols)
     return np.minimum.reduce([encode(boards[:, order]) for order in orders])

@@ -2,41 +2,34 @@
 
 import numpy as np
 
-from tictac.game.board import EMPTY, OPEN, Shape, marks_per_line, outcomes, side_to_move, swap_sides
+from tictac.game.board import OPEN, after_each_move, has_line, outcomes, side_to_move, swap_sides
+from tictac.game.game import Game
 
 KINDS = ("finished", "win in one", "forced block", "fork available", "quiet")
 
 
-def kinds(shape: Shape, boards: np.ndarray) -> np.ndarray:
+def kinds(game: Game, boards: np.ndarray) -> np.ndarray:
     """For each board, the first of KINDS that fits."""
     movers = side_to_move(boards)
     fits = [
-        outcomes(shape, boards) != OPEN,
-        _threatens(shape, boards, movers),
-        _threatens(shape, boards, swap_sides(movers)),
-        _can_fork(shape, boards, movers),
+        outcomes(game, boards) != OPEN,
+        _threatens(game, boards, movers),
+        _threatens(game, boards, swap_sides(movers)),
+        _can_fork(game, boards, movers),
     ]
     return np.select(fits, KINDS[:-1], KINDS[-1])
 
 
-def _after_each_move(boards: np.ndarray, sides: np.ndarray) -> list[np.ndarray]:
-    """One batch per cell; a board whose cell is taken stays as it is."""
-    cells = np.arange(boards.shape[1])
-    return [np.where((cells == cell) & (boards == EMPTY), sides[:, None], boards) for cell in cells]
-
-
-def _winning_cells(shape: Shape, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
+def _winning_cells(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """In how many cells each side could complete a line."""
-    wins = [
-        (marks_per_line(shape, after, sides) == shape.in_a_row).any(axis=1) for after in _after_each_move(boards, sides)
-    ]
+    wins = [has_line(game, after, sides) for after in after_each_move(boards, sides).swapaxes(0, 1)]
     return np.sum(wins, axis=0)
 
 
-def _threatens(shape: Shape, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    return _winning_cells(shape, boards, sides) > 0
+def _threatens(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    return _winning_cells(game, boards, sides) > 0
 
 
-def _can_fork(shape: Shape, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    forks = [_winning_cells(shape, after, sides) >= 2 for after in _after_each_move(boards, sides)]
+def _can_fork(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    forks = [_winning_cells(game, after, sides) >= 2 for after in after_each_move(boards, sides).swapaxes(0, 1)]
     return np.any(forks, axis=0)

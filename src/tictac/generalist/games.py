@@ -9,9 +9,9 @@ from pydantic import Field, model_validator
 
 from tictac.core.errors import InputError
 from tictac.core.settings import Settings
-from tictac.game.board import CLASSIC, LineGame, Shape, lines
+from tictac.game.game import CLASSIC, Game
 
-TEST_BOARDS = (CLASSIC, *(Shape(rows=rows, cols=4, in_a_row=length) for rows, length in ((3, 3), (4, 3), (4, 4))))
+TEST_BOARDS = (CLASSIC, *(Game.on_grid(rows, 4, length) for rows, length in ((3, 3), (4, 3), (4, 4))))
 _TRIES = 1000  # draws in a row that give nothing new, before a family counts as used up
 
 
@@ -30,10 +30,10 @@ class Kind(Settings):
         return self
 
 
-def draw_games(kinds: list[Kind], count: int, least_distance: int, seed: int) -> list[LineGame]:
+def draw_games(kinds: list[Kind], count: int, least_distance: int, seed: int) -> list[Game]:
     """Games that all differ, however their cells are renumbered, from each other and from every test board."""
-    rng, games = np.random.default_rng(seed), list[LineGame]()
-    taken = {signature(LineGame.of(board)) for board in TEST_BOARDS}
+    rng, games = np.random.default_rng(seed), list[Game]()
+    taken = {signature(board) for board in TEST_BOARDS}
     while len(games) < count:
         for _ in range(_TRIES):
             game = random_game(kinds[rng.integers(len(kinds))], rng)
@@ -46,7 +46,7 @@ def draw_games(kinds: list[Kind], count: int, least_distance: int, seed: int) ->
     return games
 
 
-def random_game(kind: Kind, rng: np.random.Generator) -> LineGame:
+def random_game(kind: Kind, rng: np.random.Generator) -> Game:
     """Lines that share all cells but one make for a quick win, and chance alone would fill most games with them.
 
     So each game has its own reluctance to take a line that overlaps an earlier one in more than a cell.
@@ -60,10 +60,10 @@ def random_game(kind: Kind, rng: np.random.Generator) -> LineGame:
         weights *= tolerance ** np.maximum(candidates @ line - 1, 0)
         weights /= weights.max() or 1
         weights[weights > 0] += 1e-100  # so that none is ever rounded away
-    return LineGame(cells=kind.cells, lines=tuple(sorted(chosen)))
+    return Game(rows=1, cols=kind.cells, lines=tuple(sorted(chosen)))
 
 
-def signature(game: LineGame) -> str:
+def signature(game: Game) -> str:
     """Equal for any two games that differ only in how their cells are numbered. A few that do differ share one too."""
     graph = nx.Graph()
     graph.add_nodes_from(range(game.cells), role="cell")
@@ -73,14 +73,14 @@ def signature(game: LineGame) -> str:
     return str(nx.weisfeiler_lehman_graph_hash(graph, node_attr="role", iterations=4))
 
 
-def distance(game: LineGame) -> float:
+def distance(game: Game) -> float:
     """The fewest lines to add, drop or replace to make it tic-tac-toe, under the renumbering that suits best."""
     if game.cells != CLASSIC.cells:
         return np.inf
     has_line = np.zeros(1 << game.cells, np.uint8)
     has_line[[sum(1 << cell for cell in line) for line in game.lines]] = 1
     in_common = has_line[_renumberings()].sum(axis=0, dtype=np.uint8).max()
-    return int(max(has_line.sum(), len(lines(CLASSIC)))) - int(in_common)
+    return int(max(has_line.sum(), len(CLASSIC.lines))) - int(in_common)
 
 
 @cache
@@ -92,4 +92,4 @@ def _all_lines(cells: int, length: int) -> np.ndarray:
 def _renumberings() -> np.ndarray:
     """Tic-tac-toe's eight lines, each as a bit per cell, under every renumbering that differs: (8, 45360)."""
     bits = 1 << np.array(list(permutations(range(CLASSIC.cells))), np.int16)
-    return np.unique(np.sort(bits[:, lines(CLASSIC)].sum(axis=2), axis=1), axis=0).T.copy()
+    return np.unique(np.sort(bits[:, CLASSIC.line_cells].sum(axis=2), axis=1), axis=0).T.copy()

@@ -1,22 +1,22 @@
-"""A trained generalist: its opinion of boards in any game, and its file."""
+"""A trained generalist: its verdicts on boards in any game, and its file."""
 
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from tictac.core.tensor_file import read_arrays, write_arrays
-from tictac.game.board import LineGame
-from tictac.generalist.lessons import for_the_mover, incidence
-from tictac.generalist.network import Generalist
-from tictac.vision.model import set_weights, weights_of
+from tictac.game.game import Game
+from tictac.generalist.solved_positions import for_the_mover
+from tictac.graph.generalist import Generalist
+from tictac.graph.incidence import incidence
+from tictac.training.weights import read_network, write_network
 
 KIND = "generalist"
 _BATCH = 256
 
 
 @torch.no_grad()
-def chances(network: Generalist, game: LineGame, boards: np.ndarray) -> np.ndarray:
+def chances(network: Generalist, game: Game, boards: np.ndarray) -> np.ndarray:
     """Its chances of a tie, O and X under perfect play, for boards (n, cells) of a game that X began: (n, 3)."""
     device = next(network.parameters()).device
     on_line, views = (torch.as_tensor(each).to(device) for each in (incidence([game]), for_the_mover(boards, boards)))
@@ -26,12 +26,8 @@ def chances(network: Generalist, game: LineGame, boards: np.ndarray) -> np.ndarr
 
 
 def save_generalist(network: Generalist, path: Path) -> None:
-    write_arrays(path, KIND, weights_of(network), width=network.marks.out_features, rounds=len(network.rounds))
+    write_network(path, KIND, network, width=network.marks.out_features, rounds=len(network.rounds))
 
 
 def load_generalist(path: Path) -> Generalist:
-    weights, header = read_arrays(path, KIND)
-    with torch.random.fork_rng(devices=[]):
-        network = Generalist(header["width"], header["rounds"])
-    set_weights(network, weights)
-    return network.eval()
+    return read_network(path, KIND, lambda header: Generalist(header["width"], header["rounds"]))[0]

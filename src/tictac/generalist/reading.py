@@ -1,54 +1,49 @@
-"""The generalist's eyes: a small network that learns what each cell holds, and is never told who is winning."""
+"""The generalist's reader: a small network that learns what each cell holds, and is never told who is winning."""
 
-from collections.abc import Iterator
-
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from tictac.game.examples import Examples
+from tictac.training.device import hardware_for, move_to
+from tictac.training.optimisers import adamw
+from tictac.training.run import Tracking, TrainingRun
+from tictac.training.schedules import Phase
 from tictac.vision.batches import Batch, Batches
-from tictac.vision.device import hardware_for
-from tictac.vision.loop import Schedule, TrainingLoop
-from tictac.vision.model import Blueprint
+from tictac.vision.config import ModelConfig
 from tictac.vision.networks.reader import ReadThenJudge
-from tictac.vision.predict import predict
-from tictac.vision.recipe import Phase
 
 _BATCH, _LEARNING_RATE = 64, 0.01  # those of the thinker, whose reader this is
 
 
-class ReaderTrainer(TrainingLoop[Batch]):
-    def __init__(self, train: Examples, validation: Examples, *, epochs: int, device: torch.device, seed: int) -> None:
-        self.train, self.validation = Batches(train, _BATCH, device), Batches(validation, 256, device)
-        torch.default_generator.manual_seed(seed)
-        blueprint = Blueprint(architecture="reader", board=train.shape, reads_cells=True, options={})
-        super().__init__(
-            ReadThenJudge(blueprint, judge=nn.Flatten()),  # its "verdict" is never used
-            phases=[Phase(name="all", epochs=epochs, peak=_LEARNING_RATE, schedule="one_cycle")],
-            steps_per_epoch=len(self.train),
-            clip=1,
-            hardware=hardware_for(device, "full"),
-            seed=seed,
-            name="generalist's reader",
-        )
+def train_reader(
+    train: Examples, validation: Examples, *, epochs: int, device: torch.device, seed: int, tracking: Tracking
+) -> nn.Module:
+    training_set, validation_set = Batches(train, _BATCH, device), Batches(validation, 256, device)
+    torch.default_generator.manual_seed(seed)
+    config = ModelConfig(architecture="reader", board=train.game, reads_cells=True, options={})
+    network = move_to(ReadThenJudge(config, judge=nn.Flatten()), device)  # its "verdict" is never used
+    phase, hardware = Phase(epochs, _LEARNING_RATE), hardware_for(device, "full")
 
-    def optimiser(self, phase: Schedule) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(self.network.parameters(), phase.peak, fused=True)
+    def loss(batch: Batch) -> Tensor:
+        return cross_entropy(network(batch.ink).cells.flatten(0, 1), batch.boards.flatten())
 
-    def batches(self, phase: Schedule, epoch: int) -> Iterator[Batch]:
-        return self.train.shuffled(augment=True)
-
-    def loss(self, batch: Batch) -> Tensor:
-        return cross_entropy(self.network(batch.ink).cells.flatten(0, 1), batch.boards.flatten())
-
-    @torch.no_grad()
-    def scores(self) -> dict[str, float]:
-        self.network.eval()
-        total = sum(self.loss(batch).item() * len(batch.ink) for batch in self.validation.in_order())
-        return {"validation_loss": total / len(self.validation.images)}
-
-    def read(self, images: np.ndarray) -> np.ndarray:
-        """The boards (n, cells) that it sees."""
-        return np.asarray(predict(self.network, images).boards)
+    with TrainingRun(
+        network,
+        [phase],
+        steps_per_epoch=len(training_set),
+        clip=1,
+        hardware=hardware,
+        seed=seed,
+        name="generalist's reader",
+        tracking=tracking,
+    ) as run:
+        for _ in run.epochs(phase, adamw(list(network.parameters()), phase.peak)):
+            network.train()
+            for batch in training_set.shuffled(augment=True):
+                run.step(loss(batch))
+            network.eval()
+            with torch.no_grad():
+                total = sum(loss(batch).item() * len(batch.ink) for batch in validation_set.in_order())
+            run.end_epoch({"validation_loss": total / len(validation)})
+    return network

@@ -1,6 +1,7 @@
 """The network that reads a straightened board, says whether it is one, and corrects its crossings."""
 
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -10,6 +11,7 @@ from torch import Tensor, nn
 
 from tictac.photo.geometry import MIDDLE_CELL, straighten
 from tictac.photo.layers import Residual, as_input, contrast, conv
+from tictac.training.weights import read_network
 
 CELL_PIXELS = 32
 SIDE = 144  # the margin shows whether the grid goes on
@@ -17,13 +19,7 @@ CLOSE_UP_SIDE, _CLOSE_UP_CELL_PIXELS = 24, 60  # the middle two fifths of a cell
 NUMBER, SOMETHING_ELSE = 3, 4  # what a cell may hold besides nothing, O and X
 
 
-class Answer(NamedTuple):
-    cells: Tensor  # logits (n, 9, 3): empty, O, X
-    is_board: Tensor  # logits (n,)
-    corrections: Tensor  # (n, 4, 2), in cells
-
-
-class Findings(NamedTuple):
+class CellOutputs(NamedTuple):
     contents: Tensor  # logits (n, 9, 5): nothing, O, X, NUMBER, SOMETHING_ELSE
     digits: Tensor  # logits (n, 9, 10): which number, if the view is upright
     is_board: Tensor  # logits (n,)
@@ -31,6 +27,8 @@ class Findings(NamedTuple):
 
 
 class CellReader(nn.Module):
+    kind = "CellReader"  # of its file
+
     def __init__(self) -> None:
         super().__init__()
         self.strokes = nn.Sequential(
@@ -45,8 +43,9 @@ class CellReader(nn.Module):
         self.whole = nn.Sequential(conv(96, 48, 3, 2), nn.Flatten(), nn.Linear(48 * 25, 128), nn.ReLU())
         self.verdict = nn.Linear(128, 9)
         self.register_load_state_dict_pre_hook(_add_missing_layers)
+        self.to(memory_format=torch.channels_last)
 
-    def examine(self, images: Tensor, close_ups: Tensor) -> Findings:
+    def forward(self, images: Tensor, close_ups: Tensor) -> CellOutputs:
         """Of `view_of` (n, SIDE, SIDE, 3) and `close_ups_of` (n, 3, 3, CLOSE_UP_SIDE, CLOSE_UP_SIDE, 3)."""
         maps = self.strokes(as_input(images))  # (n, 96, 9, 9), with the cells' middles at places 2, 4 and 6
         maps = maps + self.place.to(maps.dtype)
@@ -57,13 +56,11 @@ class CellReader(nn.Module):
         logits = torch.cat([self.cells[-1](per_cell), self.writing(per_cell)], 1).float().flatten(2).transpose(1, 2)
         verdict = self.verdict(self.whole(maps)).float()
         corrections = 0.2 * verdict[:, 1:].unflatten(1, MIDDLE_CELL.shape)
-        return Findings(logits[..., :5], logits[..., 5:], verdict[:, 0], corrections)
+        return CellOutputs(logits[..., :5], logits[..., 5:], verdict[:, 0], corrections)
 
-    def forward(self, images: Tensor) -> Answer:
-        """From the views alone, with whatever is no mark counted as empty."""
-        found = self.examine(images, images.new_zeros(len(images), 3, 3, CLOSE_UP_SIDE, CLOSE_UP_SIDE, 3))
-        empty = found.contents[..., [0, NUMBER, SOMETHING_ELSE]].logsumexp(2, keepdim=True)
-        return Answer(torch.cat([empty, found.contents[..., 1:3]], 2), found.is_board, found.corrections)
+
+def load_cell_reader(path: Path) -> CellReader:
+    return read_network(path, CellReader.kind, lambda _: CellReader())[0]
 
 
 def _add_missing_layers(reader: CellReader, weights: dict[str, Tensor], prefix: str, *_: object) -> None:

@@ -1,5 +1,7 @@
 """The network that finds boards: a map of where a middle cell lies, and from there the way to its corners."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import torch
@@ -7,16 +9,20 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tictac.photo.layers import Residual, as_input, contrast, conv
+from tictac.training.weights import read_network
 
 STRIDE = 8
 
 
 class Finder(nn.Module):
+    kind = "Finder"  # of its file
+
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(conv(3, 16, 4, 2), conv(16, 32, 3, 2), conv(32, 32), conv(32, 64, 3, 2), conv(64, 64))
         self.coarse = nn.Sequential(conv(64, 96, 3, 2), Residual(96), Residual(96), conv(96, 64, 1))
         self.head = nn.Sequential(conv(64, 64), nn.Conv2d(64, 10, 1))
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         """Logits (n, rows, cols), and crossings in pixels (n, rows, cols, 4, 2)."""
@@ -25,6 +31,10 @@ class Finder(nn.Module):
         reach = STRIDE * maps[..., 1:2].clamp(-3, 3).exp()  # one factor for all, as boards differ fivefold in size
         offsets = (reach * maps[..., 2:]).unflatten(3, (4, 2))
         return maps[..., 0] - 4, anchors(maps)[:, :, None] + offsets
+
+
+def load_finder(path: Path) -> Finder:
+    return read_network(path, Finder.kind, lambda _: Finder())[0]
 
 
 def anchors(maps: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ import torch
 
 from tictac.game.board import EMPTY, X, to_text
 from tictac.game.symmetry import symmetries
-from tictac.photo.cell_reader import NUMBER, SOMETHING_ELSE, CellReader, Findings, close_ups_of, view_of
+from tictac.photo.cell_reader import NUMBER, SOMETHING_ELSE, CellOutputs, CellReader, close_ups_of, view_of
 from tictac.photo.geometry import MIDDLE_CELL, to_pixels
 from tictac.photo.numbering import misplaced_numbers
 
@@ -68,5 +68,5 @@ def inspect(reader: CellReader, image: np.ndarray, crossings: np.ndarray) -> Ins
 
 
 @torch.no_grad()
-def _ask(reader: CellReader, looks: list[tuple[np.ndarray, np.ndarray]]) -> Findings:
-    return reader.examine(*(torch.from_numpy(np.stack(parts)) for parts in zip(*looks, strict=True)))
+def _ask(reader: CellReader, looks: list[tuple[np.ndarray, np.ndarray]]) -> CellOutputs:
+    return reader(*(torch.from_numpy(np.stack(parts)) for parts in zip(*looks, strict=True)))

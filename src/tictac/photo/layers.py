@@ -1,17 +1,10 @@
 """What the reader's two networks share."""
 
-from pathlib import Path
-from typing import TypeVar
-
 import cv2
 import numpy as np
-import torch
 from torch import Tensor, nn
 
-from tictac.core.tensor_file import read_arrays, write_arrays
-from tictac.vision.device import layout_for
-
-Network = TypeVar("Network", bound=nn.Module)
+from tictac.training.device import layout_for
 
 
 def contrast(image: np.ndarray) -> np.ndarray:
@@ -40,18 +33,3 @@ class Residual(nn.Module):
 
     def forward(self, maps: Tensor) -> Tensor:
         return (maps + self.branch(maps)).relu_()
-
-
-def save_network(network: nn.Module, path: Path) -> None:
-    """In half precision, to keep the package small."""
-    state = {name: value.half() if value.ndim > 1 else value for name, value in network.state_dict().items()}
-    arrays = {name: value.cpu().numpy() for name, value in state.items()}
-    write_arrays(path, type(network).__name__, arrays)
-
-
-def load_network(kind: type[Network], path: Path) -> Network:
-    arrays, _ = read_arrays(path, kind.__name__)
-    with torch.random.fork_rng(devices=[]):  # building draws random weights, which the caller should not notice
-        network = kind().to(memory_format=torch.channels_last)
-    network.load_state_dict({name: torch.from_numpy(value) for name, value in arrays.items()})
-    return network.eval()

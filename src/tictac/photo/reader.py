@@ -8,11 +8,10 @@ import numpy as np
 
 from tictac.core.paths import exists
 from tictac.photo.calibration import Calibration, Evidence
-from tictac.photo.cell_reader import CellReader
-from tictac.photo.finder import Finder, propose
+from tictac.photo.cell_reader import CellReader, load_cell_reader
+from tictac.photo.finder import Finder, load_finder, propose
 from tictac.photo.geometry import cell_size, placement, upright
 from tictac.photo.inspection import Inspection, corrected, inspect
-from tictac.photo.layers import load_network
 
 ENOUGH_PIXELS = 700  # on the shorter side: a board a fifth as wide still has all the detail that is used
 SURE = 0.9  # of a cell
@@ -51,8 +50,8 @@ class PhotoReader:
     def load(cls, folder: Path) -> "PhotoReader":
         calibration = folder / "calibration.safetensors"
         return cls(
-            load_network(Finder, folder / "finder.safetensors"),
-            load_network(CellReader, folder / "cell_reader.safetensors"),
+            load_finder(folder / "finder.safetensors"),
+            load_cell_reader(folder / "cell_reader.safetensors"),
             Calibration.load(calibration) if exists(calibration) else None,
         )
 

@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from tictac.core.code_hash import parse_python
 
 # Every stage imports this, but it can only stop a stage, and never change its result.
-_GUARDS = "stages.guards"
+_GUARDS = "stages.support.guards"
 
 
 class ImportGraph:

@@ -1,7 +1,7 @@
 """Which settings, code and inputs made each result, and whether they are still the project's.
 
 There is one record of that: a stage's entry in dvc.lock, with the fingerprint whose hash the entry holds.
-`stages.guards` keeps the record true, and all that reads a result asks here.
+`stages.support.guards` keeps the record true, and all that reads a result asks here.
 """
 
 import hashlib

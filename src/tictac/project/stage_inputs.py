@@ -6,7 +6,7 @@ from typing import Any
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.board import CLASSIC, Shape
+from tictac.game.game import CLASSIC, Game
 from tictac.project.fingerprints import files_named_by, fingerprint, stage_scripts
 from tictac.project.imports import ImportGraph
 from tictac.project.params_file import parse
@@ -42,9 +42,9 @@ def _further_files(settings: dict[str, Any], root: Path, settings_from: Path) ->
     return files
 
 
-def _board(folder: Path) -> Shape:
+def _board(folder: Path) -> Game:
     try:
-        return validate("board", parse(folder / "params.yaml").get("board"), Shape)
+        return validate("board", parse(folder / "params.yaml").get("board"), Game)
     except InputError:  # which the stage `enumerate` is about to report
         return CLASSIC
 

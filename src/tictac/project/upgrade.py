@@ -10,12 +10,15 @@ from tictac.core.errors import InputError
 from tictac.core.whole_files import write_bytes
 from tictac.project.params_file import PARAMS, parse
 
-_FINE_TUNING: dict[str, Any] = {"head_patience": None, "steps_per_epoch": None, "quirks": []}
+_RECIPE: dict[str, Any] = {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False, "adam_beta2": 0.999}
+_RECIPE |= {"soft_start": False, "late": None}
+_FINE_TUNING: dict[str, Any] = _RECIPE | {"head_patience": None, "steps_per_epoch": None, "quirks": []}
 # By section, each key with the value that keeps the meaning of a file that lacks it.
 NEW_KEYS: dict[str, dict[str, Any]] = {
     "render": {"ink": 1, "mark_corners": None},
     "split": {"stratify": True, "train_images": None},
-    "unseen": {"weights": None},
+    "unseen": _RECIPE | {"weights": None},
+    **dict.fromkeys(("thinker", "player"), _RECIPE),
     **dict.fromkeys(("cnn", "resnet", "effnet"), _FINE_TUNING),
 }
 # Each as it stands in params.yaml.
@@ -31,12 +34,12 @@ dqn:                              # deep Q-learning; each cycle plays some games
   cycles: 8                       # per epoch
   games: 64                       # per cycle
   updates: 16                     # per cycle
-  batch: 64                       # moves per update
-  replay: 20000                   # the moves that it remembers
+  batch: 64                       # transitions per update
+  replay: 20000                   # the transitions that the replay buffer holds
   learning_rate: 0.004            # the peak; it falls to 0 by the end
   discount: 0.9                   # per move of either side
   width: 32
-  rounds: 4                       # of messages between cells and lines
+  rounds: 4                       # message-passing layers
 """,
     "generalist": """\
 generalist:                       # one network that learns from many line games, never from tic-tac-toe
@@ -50,9 +53,9 @@ generalist:                       # one network that learns from many line games
   steps: 550                      # per epoch
   batch: 128
   learning_rate: 0.006
-  move_loss: 1                    # weight of a second loss, on the result of each move
+  move_loss: 1                    # weight of the auxiliary loss, on the result of each move
   width: 48
-  rounds: 6                       # of messages between cells and lines
+  rounds: 6                       # message-passing layers
   reader_epochs: 5                # of the network that reads the cells for it
   larger_positions: 0             # if above 0, it also judges so many positions of 3x4 and 4x4, and plays 3x4
 """,
@@ -67,7 +70,7 @@ def upgraded(text: str) -> str:
     sections = [section for name, section in NEW_SECTIONS.items() if name not in before]
     keys = [
         (name, key, value)
-        for name, new in NEW_KEYS.items()
+        for name, new in (NEW_KEYS | parse("".join(NEW_SECTIONS.values()))).items()
         for key, value in new.items()
         if isinstance(before.get(name), dict) and key not in before[name]
     ]
@@ -83,7 +86,7 @@ def upgraded(text: str) -> str:
     settings.fa.set_block_style()  # so that sections can be appended
     for name, key, value in keys:
         # Not at the end, where it would follow the blank line and the comments that lead to the next section.
-        settings[name].insert(len(settings[name]) - 1, key, value)
+        settings[name].insert(max(len(settings[name]) - 1, 0), key, value)
     if is_own_empty:
         settings["own"] = {}
     editor.dump(settings, written := StringIO())

@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tictac.game.board import LineGame, Shape
+from tictac.game.game import Game
 
 GAMES_SHOWN = 4
 
 
-def the_test(games: Sequence[LineGame], board: Shape, image: np.ndarray) -> Figure:
+def the_test(games: Sequence[Game], board: Game, image: np.ndarray) -> Figure:
     figure = Figure((11, 2.5), layout="constrained")
     halves = figure.add_gridspec(1, 2, width_ratios=[GAMES_SHOWN, 2.3], wspace=0.04)
     learns, is_asked = (figure.add_subfigure(halves[index], facecolor="0.95") for index in range(2))
@@ -20,7 +20,7 @@ def the_test(games: Sequence[LineGame], board: Shape, image: np.ndarray) -> Figu
         _draw_game(panel, game, columns=int(np.ceil(np.sqrt(game.cells))))
     is_asked.suptitle("Then it judges one that it never saw")
     rules, picture = is_asked.subplots(1, 2)
-    _draw_game(rules, LineGame.of(board), columns=board.cols)
+    _draw_game(rules, board, columns=board.cols)
     picture.imshow(image, cmap="gray", vmin=0, vmax=255, interpolation="nearest")
     rules.set_xlabel("from its lines")
     picture.set_xlabel("and a picture")
@@ -29,7 +29,7 @@ def the_test(games: Sequence[LineGame], board: Shape, image: np.ndarray) -> Figu
     return figure
 
 
-def _draw_game(panel: Axes, game: LineGame, columns: int) -> None:
+def _draw_game(panel: Axes, game: Game, columns: int) -> None:
     """A dot per cell, and a curve through the cells of each line."""
     rows, cols = np.divmod(np.arange(game.cells), columns)
     dots = np.column_stack([cols, -rows])  # (cells, 2)

@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from tictac.game.board import LABEL_NAMES, Shape
+from tictac.game.board import LABEL_NAMES
+from tictac.game.game import Game
 from tictac.game.layout import PITCH
 from tictac.report.figures import TILES_PER_ROW
 
 
-def occlusion_maps(examples: Sequence[Mapping[str, Any]], shape: Shape) -> Figure:
+def occlusion_maps(examples: Sequence[Mapping[str, Any]], game: Game) -> Figure:
     """A row per network, with its right answers on the left. An example is as in data/occlusion.json."""
     models = list(dict.fromkeys(example["model"] for example in examples))
     half = TILES_PER_ROW // 2
@@ -26,8 +27,8 @@ def occlusion_maps(examples: Sequence[Mapping[str, Any]], shape: Shape) -> Figur
         for is_right, panels in ((True, axes[:half]), (False, axes[half:])):
             chosen = [each for each in its_own if (each["label"] == each["predicted"]) == is_right]
             for panel, example in zip(panels, chosen, strict=False):
-                image, drops = np.array(example["image"]), np.reshape(example["drops"], (shape.rows, shape.cols))
-                edges = (-0.5, PITCH * shape.cols - 0.5, PITCH * shape.rows - 0.5, -0.5)
+                image, drops = np.array(example["image"]), np.reshape(example["drops"], (game.rows, game.cols))
+                edges = (-0.5, PITCH * game.cols - 0.5, PITCH * game.rows - 0.5, -0.5)
                 tint = panel.imshow(drops, cmap="Oranges", vmin=0, vmax=1.6, extent=edges)
                 # Black whose opacity is the ink, so that the tint shows through the paper.
                 panel.imshow(np.dstack([np.zeros((*image.shape, 3)), 1 - image / 255]), interpolation="nearest")

@@ -1,4 +1,4 @@
-"""Runs a command for as long as standard input stays open: `python tether.py COMMAND...`.
+"""Runs a command for as long as standard input stays open: `python -m tictac.sweep.tether COMMAND...`.
 
 A worker that is killed outright cannot stop its children. But the system then closes the pipe that it held,
 and this process, which reads the other end, stops the command and all that the command started.
@@ -9,9 +9,8 @@ import signal
 import subprocess
 import sys
 import threading
-from contextlib import suppress
 
-import psutil
+from tictac.core.processes import kill_descendants
 
 _stopping = threading.Lock()
 
@@ -19,9 +18,7 @@ _stopping = threading.Lock()
 def _stop_when_abandoned() -> None:
     os.read(0, 1)  # nothing is ever written, so this returns only when the pipe closes
     with _stopping:
-        for process in psutil.Process().children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
+        kill_descendants()
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ def _lay_out(project: Project, folder: Path, cache: Path | None) -> Repository:
 
 def _run_tethered(command: Sequence[str], cwd: Path, env: dict[str, str], show: Callable[[str], object]) -> None:
     """The command ends with this process, however that ends."""
-    tethered = [sys.executable, "-P", str(Path(__file__).with_name("tether.py")), *command]
+    tethered = [sys.executable, "-P", "-m", "tictac.sweep.tether", *command]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(tethered, cwd=cwd, env=env, encoding="utf-8", errors="replace", **pipes) as process:  # type: ignore[call-overload]
         with _lock:

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetries
-from tictac.vision.model import to_ink
+from tictac.vision.networks.parts import to_ink
 
 
 class Batch(NamedTuple):
@@ -24,7 +24,7 @@ class Batches:
         self.boards = torch.as_tensor(examples.boards).to(device, torch.long)
         self.labels = torch.as_tensor(examples.labels).to(device, torch.long)
         self.pixel_orders = torch.as_tensor(symmetries(*examples.images.shape[1:])).to(device)
-        self.cell_orders = torch.as_tensor(symmetries(examples.shape.rows, examples.shape.cols)).to(device)
+        self.cell_orders = torch.as_tensor(symmetries(examples.game.rows, examples.game.cols)).to(device)
         self.size = min(size, len(examples))
 
     def __len__(self) -> int:

@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tictac.vision.device import exact_arithmetic
-from tictac.vision.model import to_ink
+from tictac.training.device import exact_arithmetic
+from tictac.vision.networks.parts import to_ink
 
 
 class Prediction(NamedTuple):

@@ -20,7 +20,9 @@ from torchvision.models import get_weight
 
 from tictac.core.errors import InputError
 from tictac.core.paths import TORCH_ENDINGS, local_weights, require_readable
-from tictac.vision.model import TIMM, Model, head_layers, hints_of
+from tictac.vision.config import TIMM
+from tictac.vision.model import Model
+from tictac.vision.networks.parts import head_layers, hints_of
 
 _WAYS_OUT = (
     "give a Hugging Face repository or a torchvision weights name that this machine can reach, "
@@ -48,9 +50,9 @@ def load_pretrained(model: Model, source: str, key: str) -> None:
     shapes = {name: value.shape for name, value in network.state_dict().items()}
 
     def refuse(name: str) -> NoReturn:
-        names = "timm's" if model.blueprint.architecture.startswith(TIMM) else "torchvision's"
+        names = "timm's" if model.config.architecture.startswith(TIMM) else "torchvision's"
         raise InputError(
-            f'{key} = "{source}": does not fit {model.blueprint.architecture} at {name}; '
+            f'{key} = "{source}": does not fit {model.config.architecture} at {name}; '
             f"give weights for that architecture under {names} key names, or null"
         )
 

@@ -1,17 +1,16 @@
 """How to train a network."""
 
-import math
 from typing import Literal
 
 from pydantic import Field
 
 from tictac.core.settings import LARGEST, Amount, Settings
-from tictac.game.board import Shape
-from tictac.vision.device import Precision
-from tictac.vision.model import Blueprint
+from tictac.game.game import Game
+from tictac.training.device import Precision
+from tictac.training.schedules import Phase
+from tictac.vision.config import ModelConfig
 
-_WARM_UP = 0.15
-
+StopRule = Literal["no_new_best", "never_falling"]  # the second is the paper's
 BestBy = Literal["loss", "accuracy", "last"]
 # What the authors' notebook does and their paper does not mention. params.yaml explains each.
 Quirk = Literal["paper_is_one", "uniform_start", "stochastic_depth", "validate_in_training_mode"]
@@ -22,8 +21,8 @@ class Late(Settings):
 
     share: float = Field(gt=0, lt=1)  # of the epochs, rounded; the architecture's early layers are frozen for these
     learning_rate: float = Field(gt=0, le=LARGEST)  # on a schedule of its own
-    cell_loss_factor: Amount  # the weight of the loss on the cells is multiplied by this
-    focus: float = Field(ge=0, le=1)  # the share of images that are drawn by how badly they are judged
+    cell_loss_factor: Amount  # the weight of the auxiliary loss is multiplied by this
+    focus: float = Field(ge=0, le=1)  # the share of images that hard-example sampling draws
     dropout: bool  # whether dropout and stochastic depth stay on
 
 
@@ -40,13 +39,12 @@ class Recipe(Settings):
     augment: bool
     cell_loss: Amount
     precision: Precision
-    # Keys that came after the first release. Their defaults are what it did.
-    adam_beta2: float = Field(0.999, ge=0, lt=1)  # how slowly Adam forgets the size of past gradients
-    soft_start: bool = False  # let the architecture adjust its starting weights
-    late: Late | None = None
-    stop_rule: Literal["no_new_best", "never_falling"] = "no_new_best"  # the second is the paper's
-    stop_at: float | None = Field(None, gt=0, le=1)  # a validation accuracy that ends a phase
-    softmax_twice: bool = False  # give the loss probabilities instead of logits, as the authors' code does
+    adam_beta2: float = Field(ge=0, lt=1)  # how slowly Adam forgets the size of past gradients
+    soft_start: bool  # let the architecture adjust its starting weights
+    late: Late | None
+    stop_rule: StopRule
+    stop_at: float | None = Field(gt=0, le=1)  # a validation accuracy that ends a phase
+    softmax_twice: bool  # give the loss probabilities instead of logits, as the authors' code does
 
     def options(self) -> dict[str, int]:
         return {}
@@ -54,12 +52,12 @@ class Recipe(Settings):
     def patience_in(self, phase: str) -> int | None:
         return self.patience
 
-    def blueprint(self, board: Shape) -> Blueprint:
-        return Blueprint(
+    def config(self, board: Game) -> ModelConfig:
+        return ModelConfig(
             architecture=self.architecture, board=board, reads_cells=self.cell_loss > 0, options=self.options()
         )
 
-    def phases(self) -> list["Phase"]:
+    def phases(self) -> list[Phase]:
         late_epochs = min(round(self.late.share * self.epochs), self.epochs - 1) if self.late else 0
         phases = [Phase(name="all", epochs=self.epochs - late_epochs, peak=self.learning_rate, schedule=self.schedule)]
         if self.late and late_epochs:
@@ -86,23 +84,8 @@ class FineTuning(Recipe):
     def trains_head_first(self) -> bool:
         return self.head_epochs > 0 and self.weights is not None
 
-    def phases(self) -> list["Phase"]:
+    def phases(self) -> list[Phase]:
         if not self.trains_head_first():
             return super().phases()
         head = Phase(name="head", epochs=self.head_epochs, peak=self.head_learning_rate, schedule="constant")
         return [head, *super().phases()]
-
-
-class Phase(Settings):
-    name: Literal["head", "all", "late"]
-    epochs: int
-    peak: float
-    schedule: str
-
-    def learning_rate(self, progress: float) -> float:
-        """The rate at `progress` from 0 to 1. Having no state, it needs none restored on resuming."""
-        if self.schedule == "constant":
-            return self.peak
-        if progress < _WARM_UP:
-            return self.peak * progress / _WARM_UP
-        return self.peak * (1 + math.cos(math.pi * (progress - _WARM_UP) / (1 - _WARM_UP))) / 2

@@ -9,13 +9,14 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from tictac.game.examples import Examples
+from tictac.training.checkpoint import History
+from tictac.training.device import hardware_for, move_to
+from tictac.training.optimisers import adamw
+from tictac.training.run import UNTRACKED, Tracking, TrainingRun
+from tictac.training.schedules import Phase
 from tictac.vision.batches import Batch, Batches
-from tictac.vision.checkpoint import History
-from tictac.vision.device import hardware_for
-from tictac.vision.focus import Focus
-from tictac.vision.loop import Schedule, TrainingLoop
-from tictac.vision.model import head_layers, hints_of
-from tictac.vision.optimiser import adamw
+from tictac.vision.hard_examples import HardExampleSampler
+from tictac.vision.networks.parts import head_layers, hints_of
 from tictac.vision.recipe import FineTuning, Late, Recipe
 
 
@@ -35,7 +36,7 @@ def best_epoch(history: History, by: str) -> int:
     return max(reversed(range(len(history))), key=lambda index: history[index]["validation_accuracy"])
 
 
-class Trainer(TrainingLoop[Batch]):
+class Trainer:
     """Trains `network` in place. `name` is its section of the settings, for messages."""
 
     def __init__(
@@ -57,21 +58,35 @@ class Trainer(TrainingLoop[Batch]):
         self.class_weights = torch.as_tensor(class_weights(train.labels)).to(device)
         # A user's network may come with layers that are meant to stay as they are.
         self._always_frozen = {key for key, parameter in network.named_parameters() if not parameter.requires_grad}
-        super().__init__(
-            network,
-            phases=recipe.phases(),
-            steps_per_epoch=steps or len(self.train),
-            clip=recipe.clip,
-            hardware=hardware_for(device, recipe.precision),
-            seed=seed,
-            name=name,
-        )
-        self._cell_loss, self.focus = recipe.cell_loss, Focus(train, device)
-        self.memory["doubt"] = self.focus.doubt
+        self.network, self.hardware = move_to(network, device), hardware_for(device, recipe.precision)
+        self.seed, self.name, self.steps_per_epoch = seed, name, steps or len(self.train)
+        self._cell_loss, self.hard_examples = recipe.cell_loss, HardExampleSampler(train, device)
         if recipe.soft_start and (soften := hints_of(network).soft_start):
             soften(network)
 
-    def optimiser(self, phase: Schedule) -> torch.optim.Optimizer:
+    def fit(self, tracking: Tracking = UNTRACKED) -> History:
+        """Leave the network at its best epoch."""
+        with TrainingRun(
+            self.network,
+            phases := self.recipe.phases(),
+            steps_per_epoch=self.steps_per_epoch,
+            clip=self.recipe.clip,
+            hardware=self.hardware,
+            seed=self.seed,
+            name=self.name,
+            tracking=tracking,
+            state={"errors": self.hard_examples.errors},
+        ) as run:
+            for phase in phases:
+                for _ in run.epochs(phase, self.optimiser(phase), self.stops_early):
+                    self.set_modes(phase)
+                    for batch in self.batches(phase):
+                        run.step(self.loss(batch))
+                    loss, accuracy = self.validate()
+                    run.end_epoch({"validation_loss": loss, "validation_accuracy": accuracy}, self.is_best)
+        return run.history
+
+    def optimiser(self, phase: Phase) -> torch.optim.Optimizer:
         """Freeze what the phase leaves alone, and optimise the rest."""
         layers = head_layers(self.network).values() if phase.name == "head" else [self.network]
         learning = {parameter for layer in layers for parameter in layer.parameters()}
@@ -85,7 +100,7 @@ class Trainer(TrainingLoop[Batch]):
             weight_decay=self.recipe.weight_decay,
         )
 
-    def set_modes(self, phase: Schedule) -> None:
+    def set_modes(self, phase: Phase) -> None:
         self.network.train()
         late = self._late(phase)
         self._cell_loss = self.recipe.cell_loss * (late.cell_loss_factor if late else 1)
@@ -96,28 +111,24 @@ class Trainer(TrainingLoop[Batch]):
                 if type(layer).__name__.startswith(("Dropout", "StochasticDepth")):
                     layer.eval()
 
-    def batches(self, phase: Schedule, epoch: int) -> Iterator[Batch]:
+    def batches(self, phase: Phase) -> Iterator[Batch]:
         late, augment = self._late(phase), self.recipe.augment
         if not (late and late.focus):
             passes = (self.train.shuffled(augment) for _ in count())
             return islice(chain.from_iterable(passes), self.steps_per_epoch)
         # Lazily, so that each draw knows how the batch before it went.
-        draws = (self.focus.draw(self.train.size, late.focus) for _ in range(self.steps_per_epoch))
+        draws = (self.hard_examples.draw(self.train.size, late.focus) for _ in range(self.steps_per_epoch))
         return (self.train.take(rows, augment) for rows in draws)
 
     def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
             verdict, cells = self.network(batch.ink)
         if self.recipe.late and batch.rows is not None:
-            self.focus.observe(batch.rows, verdict, batch.labels)
+            self.hard_examples.observe(batch.rows, verdict, batch.labels)
         loss = self._verdict_loss(verdict.float(), batch.labels)
-        if self._cell_loss:
+        if self._cell_loss:  # the auxiliary loss
             loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
         return loss
-
-    def scores(self) -> dict[str, float]:
-        loss, accuracy = self._validate()
-        return {"validation_loss": loss, "validation_accuracy": accuracy}
 
     def is_best(self, history: History) -> bool:
         return best_epoch(history, self.recipe.best_by) == len(history) - 1
@@ -140,16 +151,16 @@ class Trainer(TrainingLoop[Batch]):
         # fall below 0.55, and a confidently wrong answer gets almost no gradient.
         return cross_entropy(logits.softmax(1) if self.recipe.softmax_twice else logits, labels, self.class_weights)
 
-    def _late(self, phase: Schedule) -> Late | None:
+    def _late(self, phase: Phase) -> Late | None:
         return self.recipe.late if phase.name == "late" else None
 
-    def _frozen_layers(self, phase: Schedule) -> list[nn.Module]:
+    def _frozen_layers(self, phase: Phase) -> list[nn.Module]:
         """Nothing before them learns either, so the backward pass stops short of them. That is the saving."""
         names = hints_of(self.network).early_layers if self._late(phase) else ()
         return [self.network.get_submodule(name) for name in names]
 
     @torch.no_grad()
-    def _validate(self) -> tuple[float, float]:
+    def validate(self) -> tuple[float, float]:
         """The loss and the accuracy of the verdict alone."""
         self.network.train(self._validates_in_training_mode)
         # In training mode batch norm goes by the batch, which then has to be a fair sample.

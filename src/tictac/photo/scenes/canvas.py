@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 from tictac.photo.scenes.strokes import Point, box
 
 _SUBPIXEL_BITS = 4
@@ -68,10 +68,10 @@ class Canvas:
         part = self.image[start[1] : end[1], start[0] : end[0]]
         part[:] = cv2.blendLinear(plain(cover.shape, colour), part, cover, 1 - cover)
 
-    def write(self, dice: Dice, text: str, start: Point, height: float, colour: np.ndarray) -> None:
+    def write(self, rng: SceneRandom, text: str, start: Point, height: float, colour: np.ndarray) -> None:
         place = self.pixels(np.array(start)).astype(int).tolist()
-        size, weight = max(height * self.cell_pixels / 22, 0.2), dice.randint(1, 2)
-        cv2.putText(self.image, text, place, dice.choice(_FONTS), size, colour.tolist(), weight, cv2.LINE_AA)
+        size, weight = max(height * self.cell_pixels / 22, 0.2), rng.randint(1, 2)
+        cv2.putText(self.image, text, place, rng.choice(_FONTS), size, colour.tolist(), weight, cv2.LINE_AA)
 
     def faded(self, colour: np.ndarray, strength: float) -> np.ndarray:
         return self.ground + strength * (colour - self.ground)
@@ -89,22 +89,22 @@ def plain(shape: tuple[int, ...], colour: np.ndarray) -> np.ndarray:
     return cv2.rectangle(np.empty((*shape, 3), np.uint8), (0, 0), shape[::-1], colour.tolist(), -1)
 
 
-def any_colour(dice: Dice) -> np.ndarray:
-    colour = np.array([dice.uniform(0, 255) for _ in range(3)])
-    return colour + dice.random() ** 2 * (colour.mean() - colour)
+def any_colour(rng: SceneRandom) -> np.ndarray:
+    colour = np.array([rng.uniform(0, 255) for _ in range(3)])
+    return colour + rng.random() ** 2 * (colour.mean() - colour)
 
 
-def ink_for(dice: Dice, ground: np.ndarray) -> np.ndarray:
+def ink_for(rng: SceneRandom, ground: np.ndarray) -> np.ndarray:
     """A colour that can be seen on `ground`."""
-    if dice.chance(0.45):
-        return np.full(3, dice.uniform(0, 70) if ground.mean() > 125 else dice.uniform(190, 255))
-    while np.abs((colour := any_colour(dice)) - ground).mean() < 55:
+    if rng.chance(0.45):
+        return np.full(3, rng.uniform(0, 70) if ground.mean() > 125 else rng.uniform(190, 255))
+    while np.abs((colour := any_colour(rng)) - ground).mean() < 55:
         pass
     return colour
 
 
-def clear_ink_for(dice: Dice, ground: np.ndarray) -> np.ndarray:
+def clear_ink_for(rng: SceneRandom, ground: np.ndarray) -> np.ndarray:
     """For small print, which compression wipes out unless it differs in lightness too."""
-    while abs(((colour := ink_for(dice, ground)) - ground) @ [0.3, 0.59, 0.11]) < 55:
+    while abs(((colour := ink_for(rng, ground)) - ground) @ [0.3, 0.59, 0.11]) < 55:
         pass
     return colour

@@ -7,7 +7,7 @@ import numpy as np
 
 from tictac.photo.geometry import MIDDLE_CELL
 from tictac.photo.numbering import NUMBERINGS
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 
 OTHER = "?"
 PLAINLY_NO_MARKS = "ABEFGHIJLMNPRSTUVWZabefghkmnprstuw"
@@ -24,33 +24,33 @@ class Subject(NamedTuple):
     neighbours: tuple[np.ndarray, ...] = ()  # the crossings of further boards
 
 
-def random_marks(dice: Dice, count: int = 9) -> str:
+def random_marks(rng: SceneRandom, count: int = 9) -> str:
     """With no regard for the rules."""
-    filled, share_of_x = dice.uniform(-0.05, 1.2), dice.choice([0.5] * 8 + [0, 1])
-    return "".join("OX"[dice.chance(share_of_x)] if dice.chance(filled) else "." for _ in range(count))
+    filled, share_of_x = rng.uniform(-0.05, 1.2), rng.choice([0.5] * 8 + [0, 1])
+    return "".join("OX"[rng.chance(share_of_x)] if rng.chance(filled) else "." for _ in range(count))
 
 
-def with_a_mark(dice: Dice, cells: str) -> str:
-    return cells if cells.strip(".") else "".join(dice.sample("X........", 9))
+def with_a_mark(rng: SceneRandom, cells: str) -> str:
+    return cells if cells.strip(".") else "".join(rng.sample("X........", 9))
 
 
-def numbered(dice: Dice, cells: str) -> str:
-    (numbers,) = dice.choices(NUMBERINGS, [6, 2, 1])
+def numbered(rng: SceneRandom, cells: str) -> str:
+    (numbers,) = rng.choices(NUMBERINGS, [6, 2, 1])
     return "".join(number if cell == "." else cell for cell, number in zip(cells, numbers, strict=True))
 
 
-def foreign_labels(dice: Dice) -> list[str]:
+def foreign_labels(rng: SceneRandom) -> list[str]:
     """The nine cells of a sliding puzzle, a magic square, a word game or a menu."""
-    kind = dice.choice(["puzzle"] * 3 + ["letters"] * 4 + ["digits", "numbers", "icons"])
+    kind = rng.choice(["puzzle"] * 3 + ["letters"] * 4 + ["digits", "numbers", "icons"])
     if kind == "puzzle":
-        tiles = [*"12345678", dice.choice(["", "", "", "0"])]
-        return tiles if dice.chance(0.25) else dice.sample(tiles, 9)
+        tiles = [*"12345678", rng.choice(["", "", "", "0"])]
+        return tiles if rng.chance(0.25) else rng.sample(tiles, 9)
     if kind == "digits":
-        return dice.sample("123456789", 9)
+        return rng.sample("123456789", 9)
     pool = {"numbers": [str(number) for number in range(10, 130)], "letters": LETTERS, "icons": ICONS}[kind]
-    labels = dice.choices(pool, k=9)
-    for cell in dice.sample(range(9), dice.choice([0, 0, 1, 2, 4])):
-        labels[cell] = dice.choice(["", "", "X", "O"] if kind == "letters" else [""])
+    labels = rng.choices(pool, k=9)
+    for cell in rng.sample(range(9), rng.choice([0, 0, 1, 2, 4])):
+        labels[cell] = rng.choice(["", "", "X", "O"] if kind == "letters" else [""])
     return labels
 
 

@@ -10,108 +10,108 @@ from tictac.photo.scenes import contents, surroundings
 from tictac.photo.scenes.canvas import Canvas
 from tictac.photo.scenes.contents import Subject
 from tictac.photo.scenes.decoys import DECOYS
-from tictac.photo.scenes.dice import Dice
 from tictac.photo.scenes.grids import Artist, draw_board
+from tictac.photo.scenes.randomness import SceneRandom
 
 _BOARD_REACH = 1.75  # cells from the middle that are kept free of litter
 _AROUND = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)]
 
 
-def drawn_board(dice: Dice, canvas: Canvas, on_screen: bool) -> Subject:
-    if dice.chance(0.1):
-        return _on_a_surface(dice, canvas, on_screen, _several_boards, clear=8)
-    return _on_a_surface(dice, canvas, on_screen, _one_board, _BOARD_REACH)
+def drawn_board(rng: SceneRandom, canvas: Canvas, on_screen: bool) -> Subject:
+    if rng.chance(0.1):
+        return _on_a_surface(rng, canvas, on_screen, _several_boards, clear=8)
+    return _on_a_surface(rng, canvas, on_screen, _one_board, _BOARD_REACH)
 
 
-def drawn_lookalike(dice: Dice, canvas: Canvas, on_screen: bool) -> Subject:
-    if dice.chance(0.15):
-        return _on_a_surface(dice, canvas, on_screen, _grid_of_other_things, _BOARD_REACH)
-    return _on_a_surface(dice, canvas, on_screen, _decoy, clear=0)
+def drawn_lookalike(rng: SceneRandom, canvas: Canvas, on_screen: bool) -> Subject:
+    if rng.chance(0.15):
+        return _on_a_surface(rng, canvas, on_screen, _grid_of_other_things, _BOARD_REACH)
+    return _on_a_surface(rng, canvas, on_screen, _decoy, clear=0)
 
 
 def _one_board(artist: Artist) -> Subject:
-    dice = artist.dice
+    rng = artist.rng
     cells, crossings = draw_board(artist)
-    if dice.chance(0.03) and cells.strip("."):
-        cells = contents.numbered(dice, cells)
-        artist.label([cell.strip("XO") for cell in cells], dice.uniform(0.15, 0.45))
-    elif dice.chance(0.02):  # a printed sheet may number every cell in its corner
-        artist.label(list("123456789"), dice.uniform(0.08, 0.15), offset=0.33)
-    elif dice.chance(0.04) and 1 <= cells.count(".") <= 6:
-        odd = dice.choice([index for index, cell in enumerate(cells) if cell == "."])
-        labels = [dice.choice(contents.PLAINLY_NO_MARKS + contents.ICONS) * (index == odd) for index in range(9)]
-        artist.label(labels, dice.uniform(0.3, 0.6))
+    if rng.chance(0.03) and cells.strip("."):
+        cells = contents.numbered(rng, cells)
+        artist.label([cell.strip("XO") for cell in cells], rng.uniform(0.15, 0.45))
+    elif rng.chance(0.02):  # a printed sheet may number every cell in its corner
+        artist.label(list("123456789"), rng.uniform(0.08, 0.15), offset=0.33)
+    elif rng.chance(0.04) and 1 <= cells.count(".") <= 6:
+        odd = rng.choice([index for index, cell in enumerate(cells) if cell == "."])
+        labels = [rng.choice(contents.PLAINLY_NO_MARKS + contents.ICONS) * (index == odd) for index in range(9)]
+        artist.label(labels, rng.uniform(0.3, 0.6))
         cells = cells[:odd] + contents.OTHER + cells[odd + 1 :]
     return Subject(True, cells, crossings)
 
 
 def _several_boards(artist: Artist) -> Subject:
-    dice, neighbours = artist.dice, []
-    pitch = dice.uniform(3.5, 4.2) if artist.printed else dice.uniform(4.1, 5.2)
-    for way in dice.sample(_AROUND, dice.randint(1, 4)):
-        place = pitch * np.array(way) + (0 if artist.printed else 0.2 * dice.noise(2).clip(-1.5, 1.5))
-        other = Artist(dice, artist.canvas.moved(*place), artist.printed)
+    rng, neighbours = artist.rng, []
+    pitch = rng.uniform(3.5, 4.2) if artist.printed else rng.uniform(4.1, 5.2)
+    for way in rng.sample(_AROUND, rng.randint(1, 4)):
+        place = pitch * np.array(way) + (0 if artist.printed else 0.2 * rng.noise(2).clip(-1.5, 1.5))
+        other = Artist(rng, artist.canvas.moved(*place), artist.printed)
         other.pen, other.mark_pens = artist.pen, artist.mark_pens
         neighbours.append(place + draw_board(other)[1])
     return _one_board(artist)._replace(neighbours=tuple(neighbours))
 
 
 def _grid_of_other_things(artist: Artist) -> Subject:
-    edges, labels = [-1.5, -0.5, 0.5, 1.5], contents.foreign_labels(artist.dice)
+    edges, labels = [-1.5, -0.5, 0.5, 1.5], contents.foreign_labels(artist.rng)
     artist.pen = artist.pen._replace(width=min(artist.pen.width, 0.06))
     artist.printed = False  # so that it has lines, not tiles
-    artist.grid(edges, edges, boxed=artist.dice.chance(0.75))
-    artist.label(labels, artist.dice.uniform(0.25, 0.6))
+    artist.grid(edges, edges, boxed=artist.rng.chance(0.75))
+    artist.label(labels, artist.rng.uniform(0.25, 0.6))
     return Subject(False, contents.cells_of(labels), artist.bend(MIDDLE_CELL))
 
 
 def _decoy(artist: Artist) -> Subject:
-    if artist.dice.chance(0.15):
-        surroundings.jumble(artist.dice, artist.canvas)
-    elif artist.dice.chance(0.06):
-        surroundings.page_of_text(artist.dice, artist.canvas, artist.pen.colour)
+    if artist.rng.chance(0.15):
+        surroundings.jumble(artist.rng, artist.canvas)
+    elif artist.rng.chance(0.06):
+        surroundings.page_of_text(artist.rng, artist.canvas, artist.pen.colour)
     else:
-        artist.dice.choice(DECOYS)(artist)
+        artist.rng.choice(DECOYS)(artist)
     return Subject(False)
 
 
 def _on_a_surface(
-    dice: Dice, canvas: Canvas, on_screen: bool, draw: Callable[[Artist], Subject], clear: float
+    rng: SceneRandom, canvas: Canvas, on_screen: bool, draw: Callable[[Artist], Subject], clear: float
 ) -> Subject:
     """`clear` is how many cells from the middle are kept free of litter, and of the sheet's edge."""
-    artist = Artist(dice, canvas, printed=dice.chance(0.3 if on_screen else 0.17))
+    artist = Artist(rng, canvas, printed=rng.chance(0.3 if on_screen else 0.17))
     if not on_screen:
-        _prepare_surface(dice, canvas, artist)
+        _prepare_surface(rng, canvas, artist)
     surface = canvas.image.copy()
-    if dice.chance(0.45):
-        surroundings.litter(dice, canvas, artist.pen, clear, dice.randint(1, 9))
-    if dice.chance(0.25):
-        surroundings.specks(dice, canvas, artist.pen)
+    if rng.chance(0.45):
+        surroundings.litter(rng, canvas, artist.pen, clear, rng.randint(1, 9))
+    if rng.chance(0.25):
+        surroundings.specks(rng, canvas, artist.pen)
     subject = draw(artist)
-    if not on_screen and dice.chance(0.7):
-        _wear(dice, canvas.image, surface)
-    if dice.chance(0.35):
-        surroundings.put_on_table(dice, canvas, clear - 0.15 if clear else dice.uniform(0.5, 5))
+    if not on_screen and rng.chance(0.7):
+        _wear(rng, canvas.image, surface)
+    if rng.chance(0.35):
+        surroundings.put_on_table(rng, canvas, clear - 0.15 if clear else rng.uniform(0.5, 5))
     return subject
 
 
-def _prepare_surface(dice: Dice, canvas: Canvas, artist: Artist) -> None:
-    if dice.chance(0.15):
+def _prepare_surface(rng: SceneRandom, canvas: Canvas, artist: Artist) -> None:
+    if rng.chance(0.15):
         # An earlier game, wiped off or showing through from the back.
-        ghost = Artist(dice, canvas.moved(dice.within(1.5), dice.within(1.5), dice.scale(0.7, 1.4)), printed=False)
+        ghost = Artist(rng, canvas.moved(rng.within(1.5), rng.within(1.5), rng.scale(0.7, 1.4)), printed=False)
         before = canvas.image.copy()
         ghost.pen = artist.pen
         ghost.mark_pens = dict.fromkeys("XO", artist.pen)
         draw_board(ghost)
-        strength = dice.uniform(0.03, 0.16)
+        strength = rng.uniform(0.03, 0.16)
         cv2.addWeighted(canvas.image, strength, before, 1 - strength, 0, canvas.image)
-    if dice.chance(0.3):
-        surroundings.rule(dice, canvas, artist.pen.colour)
+    if rng.chance(0.3):
+        surroundings.rule(rng, canvas, artist.pen.colour)
 
 
-def _wear(dice: Dice, inked: np.ndarray, surface: np.ndarray) -> None:
+def _wear(rng: SceneRandom, inked: np.ndarray, surface: np.ndarray) -> None:
     """Uneven pressure, and the grain of pencil or chalk."""
     side = len(inked)
-    cover = dice.uniform(0.5, 1) + dice.uniform(0, 0.2) * dice.clouds(side, dice.randint(4, 30))
-    cover = (cover + dice.scale(0.02, 0.35) * dice.noise(side, side)).clip(0.15, 1)
+    cover = rng.uniform(0.5, 1) + rng.uniform(0, 0.2) * rng.clouds(side, rng.randint(4, 30))
+    cover = (cover + rng.scale(0.02, 0.35) * rng.noise(side, side)).clip(0.15, 1)
     inked[:] = cv2.blendLinear(inked, surface, cover, 1 - cover)

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tictac.photo.scenes.canvas import Canvas
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 from tictac.photo.scenes.strokes import Point
 
 MONO = ("DejaVuSansMono", "DejaVuSansMono-Bold")
@@ -61,11 +61,11 @@ class Typeface(NamedTuple):
         canvas.stamp(mask, centre - half, centre + half, colour)
 
 
-def any_typeface(dice: Dice) -> Typeface:
-    font = dice.choice(_SANS if dice.chance(0.75) else _SERIF)
+def any_typeface(rng: SceneRandom) -> Typeface:
+    font = rng.choice(_SANS if rng.chance(0.75) else _SERIF)
     thinner = -1 if font.startswith("DejaVuSans") else 0  # the others' hairlines would vanish
-    return Typeface(font, dice.scale(0.75, 1.2), dice.choice([0, 0, 0, thinner, 1, 2]))
+    return Typeface(font, rng.scale(0.75, 1.2), rng.choice([0, 0, 0, thinner, 1, 2]))
 
 
-def words(dice: Dice, length: int) -> str:
-    return "".join(dice.choices(string.ascii_lowercase * 2 + " " * 12 + "XOPET123:!(-", k=length))
+def words(rng: SceneRandom, length: int) -> str:
+    return "".join(rng.choices(string.ascii_lowercase * 2 + " " * 12 + "XOPET123:!(-", k=length))

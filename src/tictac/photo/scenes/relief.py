@@ -7,34 +7,34 @@ import cv2
 import numpy as np
 
 from tictac.photo.scenes.canvas import Canvas, any_colour
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 
 FULL = np.array([255.0])  # the colour in which to draw a shape
 
 
-def stuff_colour(dice: Dice) -> np.ndarray:
+def stuff_colour(rng: SceneRandom) -> np.ndarray:
     """Wood, something white or black, or paint."""
-    wood = np.array([1, dice.uniform(0.65, 0.9), dice.uniform(0.35, 0.7)]) * dice.uniform(90, 250)
-    plain = np.full(3, dice.choice([dice.uniform(15, 60), dice.uniform(190, 255)]))
-    return dice.choice([wood, wood, plain, any_colour(dice)])
+    wood = np.array([1, rng.uniform(0.65, 0.9), rng.uniform(0.35, 0.7)]) * rng.uniform(90, 250)
+    plain = np.full(3, rng.choice([rng.uniform(15, 60), rng.uniform(190, 255)]))
+    return rng.choice([wood, wood, plain, any_colour(rng)])
 
 
 class Relief:
     """One lamp and one viewpoint. A thing's top lies where it is drawn, and the rest of it falls away from there."""
 
-    def __init__(self, dice: Dice, canvas: Canvas) -> None:
-        self.dice, self.canvas, self.side = dice, canvas, len(canvas.image)
-        self.shadow = dice.noise(2).clip(-1.5, 1.5) * 0.6  # its way and length, per unit of height
-        self.darkness, self.softness = dice.uniform(0.25, 0.7), dice.uniform(0.15, 0.6)
-        self.lean = dice.noise(2).clip(-1.5, 1.5) * dice.choice([0.1, 0.5])  # where a thing's foot appears
-        self.nearness = dice.choice([0, dice.uniform(0.1, 0.4)])  # from close by, feet draw toward the middle
+    def __init__(self, rng: SceneRandom, canvas: Canvas) -> None:
+        self.rng, self.canvas, self.side = rng, canvas, len(canvas.image)
+        self.shadow = rng.noise(2).clip(-1.5, 1.5) * 0.6  # its way and length, per unit of height
+        self.darkness, self.softness = rng.uniform(0.25, 0.7), rng.uniform(0.15, 0.6)
+        self.lean = rng.noise(2).clip(-1.5, 1.5) * rng.choice([0.1, 0.5])  # where a thing's foot appears
+        self.nearness = rng.choice([0, rng.uniform(0.1, 0.4)])  # from close by, feet draw toward the middle
 
     def surface(self, colour: np.ndarray) -> np.ndarray:
         """A picture of that material: grained, speckled or smooth."""
-        dice = self.dice
-        shape = dice.choice([(70, 5), (5, 70), (30, 3), (3, 30), (110, 110), (40, 40), (6, 6)])
-        grain = cv2.resize(dice.noise(*shape), (self.side, self.side))
-        return cv2.transform(cv2.convertScaleAbs(grain, None, dice.scale(1, 14), 128), colour[:, None] / 128)
+        rng = self.rng
+        shape = rng.choice([(70, 5), (5, 70), (30, 3), (3, 30), (110, 110), (40, 40), (6, 6)])
+        grain = cv2.resize(rng.noise(*shape), (self.side, self.side))
+        return cv2.transform(cv2.convertScaleAbs(grain, None, rng.scale(1, 14), 128), colour[:, None] / 128)
 
     def add(self, draw: Callable[[Canvas], object], colour: np.ndarray, height: float) -> None:
         """`draw` gives the thing's top, in FULL. `height` is in cells."""
@@ -47,11 +47,11 @@ class Relief:
         shade = cv2.blur(self._shifted(body, self.shadow * pixels), (1 + 2 * round(self.softness * pixels + 0.5),) * 2)
         self._paint(shade, self.darkness, np.zeros_like(self.canvas.image))
         material = self.surface(colour)
-        self._paint(body, 1, cv2.convertScaleAbs(material, None, self.dice.uniform(0.45, 0.9)))
+        self._paint(body, 1, cv2.convertScaleAbs(material, None, self.rng.uniform(0.45, 0.9)))
         # An edge that faces the lamp is lighter than the top, and one that faces away darker.
-        toward_shadow = self.shadow / (np.hypot(*self.shadow) + 0.01) * self.dice.uniform(0.7, 2)
+        toward_shadow = self.shadow / (np.hypot(*self.shadow) + 0.01) * self.rng.uniform(0.7, 2)
         lit = cv2.addWeighted(self._shifted(top, -toward_shadow), 0.5, self._shifted(top, toward_shadow), -0.5, 128)
-        bevel = self.dice.uniform(0, 0.4)
+        bevel = self.rng.uniform(0, 0.4)
         self._paint(top, 1, cv2.addWeighted(material, 1, cv2.merge([lit] * 3), bevel, -128 * bevel))
 
     def _shifted(self, mask: np.ndarray, by: np.ndarray, zoom: float = 1) -> np.ndarray:

@@ -10,7 +10,7 @@ import numpy as np
 from tictac.photo.scenes import buttons, camera, drawings, lookalikes, solids, surroundings, terminals
 from tictac.photo.scenes.canvas import Canvas, plain
 from tictac.photo.scenes.contents import Subject
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 
 SIDE = 224
 
@@ -35,7 +35,7 @@ class Staged(NamedTuple):
 
 
 class _Kind(NamedTuple):
-    paint: Callable[[Dice, Canvas], Subject]
+    paint: Callable[[SceneRandom, Canvas], Subject]
     weight: float
     screenshots: float  # the share that no camera has a part in
 
@@ -65,27 +65,27 @@ LOOKALIKES = {
 LARGER = {"other drawing", "other graphic", "larger game", "typed table", "loose pieces"}
 
 
-def stage(dice: Dice, span: float, with_board: bool) -> Staged:
+def stage(rng: SceneRandom, span: float, with_board: bool) -> Staged:
     """`span` is the width of three cells, as a share of the frame."""
     kinds = BOARDS if with_board else LOOKALIKES
-    (name,) = dice.choices(list(kinds), [kind.weight for kind in kinds.values()])
-    is_screenshot = dice.chance(kinds[name].screenshots)
+    (name,) = rng.choices(list(kinds), [kind.weight for kind in kinds.values()])
+    is_screenshot = rng.chance(kinds[name].screenshots)
     reach = 2 if name in LARGER else 1.3
-    cell_pixels, ground = span * SIDE / 3 * 1.3 / reach, surroundings.surface_colour(dice)
-    view = camera.viewpoint(dice, SIDE, cell_pixels, head_on=is_screenshot and dice.chance(0.95), reach=reach)
+    cell_pixels, ground = span * SIDE / 3 * 1.3 / reach, surroundings.surface_colour(rng)
+    view = camera.viewpoint(rng, SIDE, cell_pixels, head_on=is_screenshot and rng.chance(0.95), reach=reach)
     canvas = Canvas(plain((SIDE, SIDE), ground), ground, view, cell_pixels)
-    subject = kinds[name].paint(dice, canvas)
-    image = canvas.image if is_screenshot else camera.photograph(dice, canvas.image)
-    if is_screenshot and dice.chance(0.2):
-        image = camera.shade(dice, image)
-    if is_screenshot and dice.chance(0.2):  # enlarged from a smaller one
-        image = cv2.GaussianBlur(image, (0, 0), dice.uniform(0.006, 0.018) * cell_pixels)
-    if dice.chance(0.4):
-        image = camera.compress(dice, image)
+    subject = kinds[name].paint(rng, canvas)
+    image = canvas.image if is_screenshot else camera.photograph(rng, canvas.image)
+    if is_screenshot and rng.chance(0.2):
+        image = camera.shade(rng, image)
+    if is_screenshot and rng.chance(0.2):  # enlarged from a smaller one
+        image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.006, 0.018) * cell_pixels)
+    if rng.chance(0.4):
+        image = camera.compress(rng, image)
     crossings, *neighbours = map(canvas.pixels, (subject.crossings, *subject.neighbours))
     return Staged(image, subject._replace(crossings=crossings, neighbours=tuple(neighbours)), name)
 
 
-def make_scene(dice: Dice, span: float, with_board: bool) -> Scene:
-    staged = stage(dice, span, with_board)
+def make_scene(rng: SceneRandom, span: float, with_board: bool) -> Scene:
+    staged = stage(rng, span, with_board)
     return Scene(staged.image, staged.board, staged.subject.crossings)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 
 Point = tuple[float, float]
 
@@ -17,46 +17,46 @@ def turning(angle: float) -> np.ndarray:
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
-def line(dice: Dice, start: Point, end: Point, waviness: float) -> np.ndarray:
+def line(rng: SceneRandom, start: Point, end: Point, waviness: float) -> np.ndarray:
     right, down = end[0] - start[0], end[1] - start[1]
     length = math.hypot(right, down) or 1
     aside = sum(
-        waviness * dice.random() * np.sin(_LONG * length * dice.uniform(*waves) + dice.within(math.pi))
+        waviness * rng.random() * np.sin(_LONG * length * rng.uniform(*waves) + rng.within(math.pi))
         for waves in ((1, 4), (4, 9))
     )
     across = aside / length
     return np.stack([start[0] + _LONG * right - across * down, start[1] + _LONG * down + across * right], 1)
 
 
-def cross(dice: Dice, shake: float) -> list[np.ndarray]:
+def cross(rng: SceneRandom, shake: float) -> list[np.ndarray]:
     """An X of radius about 1 around the origin."""
     arms = []
     for slope in (1, -1):
         along = _SHORT * 2 - 1
-        along = along * (1 + shake * dice.within(0.25)) + shake * dice.within(0.22)
-        bow = shake * dice.within(0.2) * along**2 + shake * dice.within(0.1)
-        angle = slope * math.pi / 4 + shake * dice.within(0.22)
+        along = along * (1 + shake * rng.within(0.25)) + shake * rng.within(0.22)
+        bow = shake * rng.within(0.2) * along**2 + shake * rng.within(0.1)
+        angle = slope * math.pi / 4 + shake * rng.within(0.22)
         arms.append(1.2 * np.stack([along, bow], 1) @ turning(angle).T)
-    if dice.chance(0.06 * shake):
+    if rng.chance(0.06 * shake):
         return [np.concatenate([arms[0], arms[1][::-1]])]  # the pen was not lifted
-    if dice.chance(0.1 * shake):
-        arms += [arm + 0.08 * dice.noise(2) for arm in arms]
+    if rng.chance(0.1 * shake):
+        arms += [arm + 0.08 * rng.noise(2) for arm in arms]
     return arms
 
 
-def ring(dice: Dice, shake: float) -> list[np.ndarray]:
+def ring(rng: SceneRandom, shake: float) -> list[np.ndarray]:
     """An O of radius about 1 around the origin: closed, left open, or gone round twice."""
-    turns = dice.choice([1, 1.05, dice.uniform(0.8, 1), dice.uniform(1, 1.3), dice.uniform(1, 2.1)]) if shake else 1
-    angles = dice.within(math.pi) + 2 * math.pi * turns * _LONG
-    lumps = sum(dice.within(size) * np.sin(n * angles + dice.within(math.pi)) for n, size in ((2, 0.15), (3, 0.08)))
-    radii = 1 + shake * (lumps + dice.within(0.3) * (_LONG - 0.5))
+    turns = rng.choice([1, 1.05, rng.uniform(0.8, 1), rng.uniform(1, 1.3), rng.uniform(1, 2.1)]) if shake else 1
+    angles = rng.within(math.pi) + 2 * math.pi * turns * _LONG
+    lumps = sum(rng.within(size) * np.sin(n * angles + rng.within(math.pi)) for n, size in ((2, 0.15), (3, 0.08)))
+    radii = 1 + shake * (lumps + rng.within(0.3) * (_LONG - 0.5))
     return [np.stack([radii * np.cos(angles), radii * np.sin(angles)], 1)]
 
 
-def mark(dice: Dice, symbol: str, centre: Point, radius: float, shake: float) -> list[np.ndarray]:
-    paths = cross(dice, shake) if symbol == "X" else ring(dice, shake)
-    stretch = math.exp(dice.within(0.1 + 0.25 * shake))
-    form = turning(shake * dice.gauss(0, 0.2)) @ [[stretch, shake * dice.gauss(0, 0.18)], [0, 1 / stretch]]
+def mark(rng: SceneRandom, symbol: str, centre: Point, radius: float, shake: float) -> list[np.ndarray]:
+    paths = cross(rng, shake) if symbol == "X" else ring(rng, shake)
+    stretch = math.exp(rng.within(0.1 + 0.25 * shake))
+    form = turning(shake * rng.gauss(0, 0.2)) @ [[stretch, shake * rng.gauss(0, 0.18)], [0, 1 / stretch]]
     return [centre + radius * path @ form.T for path in paths]
 
 
@@ -72,9 +72,9 @@ def rounded_box(low: np.ndarray, high: np.ndarray, radius: float) -> np.ndarray:
     return np.concatenate([outline, outline[:1]])
 
 
-def scribble(dice: Dice, start: Point, height: float) -> np.ndarray:
+def scribble(rng: SceneRandom, start: Point, height: float) -> np.ndarray:
     """Loops that pass for a written word."""
-    phase = np.linspace(0, dice.uniform(10, 40), 60)
-    xs = 0.15 * phase + 0.35 * np.cos(phase * dice.uniform(0.8, 1.2))
-    ys = 0.5 * np.sin(phase) * (1 + 0.6 * np.sin(phase * dice.uniform(0.2, 0.7)))
+    phase = np.linspace(0, rng.uniform(10, 40), 60)
+    xs = 0.15 * phase + 0.35 * np.cos(phase * rng.uniform(0.8, 1.2))
+    ys = 0.5 * np.sin(phase) * (1 + 0.6 * np.sin(phase * rng.uniform(0.2, 0.7)))
     return start + height * np.stack([xs, ys], 1)

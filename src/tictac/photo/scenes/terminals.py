@@ -9,7 +9,7 @@ from tictac.photo.geometry import MIDDLE_CELL
 from tictac.photo.scenes import contents, lettering
 from tictac.photo.scenes.canvas import Canvas, clear_ink_for, plain
 from tictac.photo.scenes.contents import Subject
-from tictac.photo.scenes.dice import Dice
+from tictac.photo.scenes.randomness import SceneRandom
 
 # A bar, a rule and their joint, with how common they are.
 _RULINGS = {
@@ -59,40 +59,40 @@ class _Layout(NamedTuple):
         return edge + (joint * len(self.bar)).join([rule * self.inner] * count) + edge
 
 
-def _any_layout(dice: Dice) -> _Layout:
-    inner, lines = dice.choices(list(_CELLS), list(_CELLS.values()))[0]
-    bar, rule, joint = dice.choices(list(_RULINGS), list(_RULINGS.values()))[0]
-    sides = "[" if bar == "][" else bar * dice.chance(0.35)
-    ends = (rule or "-" * dice.chance(0.4)) if dice.chance(0.85 if sides else 0.15) else ""
-    if bar == " " and dice.chance(0.5):  # a box, with no rules inside it
+def _any_layout(rng: SceneRandom) -> _Layout:
+    inner, lines = rng.choices(list(_CELLS), list(_CELLS.values()))[0]
+    bar, rule, joint = rng.choices(list(_RULINGS), list(_RULINGS.values()))[0]
+    sides = "[" if bar == "][" else bar * rng.chance(0.35)
+    ends = (rule or "-" * rng.chance(0.4)) if rng.chance(0.85 if sides else 0.15) else ""
+    if bar == " " and rng.chance(0.5):  # a box, with no rules inside it
         inner, sides, ends = 1, "| ", "-"
-    underlined = rule == "_" and joint == "|" and dice.chance(0.85)
+    underlined = rule == "_" and joint == "|" and rng.chance(0.85)
     return _Layout(inner, lines if rule else 1, bar, rule, joint, sides, ends, underlined)
 
 
-def typed_board(dice: Dice, canvas: Canvas) -> Subject:
-    layout, with_numbers = _any_layout(dice), dice.chance(0.35)
-    blank = dice.choice(["-", ".", "_", "*"] if layout.bar == " " else [""] * 10 + ["-", "-", ".", "_", "*"])
-    x, o = dice.choices([("X", "O"), ("x", "o"), ("X", "O" if with_numbers else "0")], [7, 2, 1])[0]
-    boards = [contents.random_marks(dice) for _ in range(5)]
+def typed_board(rng: SceneRandom, canvas: Canvas) -> Subject:
+    layout, with_numbers = _any_layout(rng), rng.chance(0.35)
+    blank = rng.choice(["-", ".", "_", "*"] if layout.bar == " " else [""] * 10 + ["-", "-", ".", "_", "*"])
+    x, o = rng.choices([("X", "O"), ("x", "o"), ("X", "O" if with_numbers else "0")], [7, 2, 1])[0]
+    boards = [contents.random_marks(rng) for _ in range(5)]
     if layout.bar == " ":  # without rules, only a mark says that it is a board
-        boards = [contents.with_a_mark(dice, cells) for cells in boards]
+        boards = [contents.with_a_mark(rng, cells) for cells in boards]
     if with_numbers:
-        boards = [contents.numbered(dice, cells) for cells in boards]
+        boards = [contents.numbered(rng, cells) for cells in boards]
     grids = [_rows([{"X": x, "O": o, ".": blank}.get(cell, cell) for cell in cells]) for cells in boards]
-    return Subject(True, boards[0], *_show(dice, canvas, layout, grids if dice.chance(0.4) else grids[:1]))
+    return Subject(True, boards[0], *_show(rng, canvas, layout, grids if rng.chance(0.4) else grids[:1]))
 
 
-def typed_puzzle(dice: Dice, canvas: Canvas) -> Subject:
-    layout, labels = _any_layout(dice), contents.foreign_labels(dice)
-    crossings, _ = _show(dice, canvas, layout._replace(inner=max(layout.inner, 3)), [_rows(labels)])
+def typed_puzzle(rng: SceneRandom, canvas: Canvas) -> Subject:
+    layout, labels = _any_layout(rng), contents.foreign_labels(rng)
+    crossings, _ = _show(rng, canvas, layout._replace(inner=max(layout.inner, 3)), [_rows(labels)])
     return Subject(False, contents.cells_of(labels), crossings)
 
 
-def typed_table(dice: Dice, canvas: Canvas) -> Subject:
-    count, pool = dice.randint(4, 7), dice.choice([["X", "O", ""], [*"123456789", ""], [*contents.LETTERS]])
-    rows = [dice.choices(pool, k=count) for _ in range(dice.choice([count, 4, 6]))]
-    return Subject(False, None, _show(dice, canvas, _any_layout(dice), [rows])[0])
+def typed_table(rng: SceneRandom, canvas: Canvas) -> Subject:
+    count, pool = rng.randint(4, 7), rng.choice([["X", "O", ""], [*"123456789", ""], [*contents.LETTERS]])
+    rows = [rng.choices(pool, k=count) for _ in range(rng.choice([count, 4, 6]))]
+    return Subject(False, None, _show(rng, canvas, _any_layout(rng), [rows])[0])
 
 
 def _rows(labels: list[str]) -> list[list[str]]:
@@ -100,41 +100,41 @@ def _rows(labels: list[str]) -> list[list[str]]:
 
 
 def _show(
-    dice: Dice, canvas: Canvas, layout: _Layout, grids: list[list[list[str]]]
+    rng: SceneRandom, canvas: Canvas, layout: _Layout, grids: list[list[list[str]]]
 ) -> tuple[np.ndarray, tuple[np.ndarray, ...]]:
     """The first grid in the middle, and the others above and below it. Returns its crossings, and theirs."""
-    if dice.chance(0.7):
-        canvas = replace(canvas, ground=canvas.ground * dice.uniform(0, 0.25))
+    if rng.chance(0.7):
+        canvas = replace(canvas, ground=canvas.ground * rng.uniform(0, 0.25))
         canvas.image[:] = plain(canvas.image.shape[:2], canvas.ground)
-    text, places = _transcript(dice, layout, grids)
-    spacing = dice.choice([0, 0, 2, 4, 7, 12])  # pixels between two lines
-    character = np.array([lettering.TYPED_SHAPE[1] * dice.uniform(0.85, 1.1), lettering.TYPED_SHAPE[0] + spacing])
+    text, places = _transcript(rng, layout, grids)
+    spacing = rng.choice([0, 0, 2, 4, 7, 12])  # pixels between two lines
+    character = np.array([lettering.TYPED_SHAPE[1] * rng.uniform(0.85, 1.1), lettering.TYPED_SHAPE[0] + spacing])
     character /= (character * layout.pitch).max()  # in cells: the longer side of a cell is 1
     corner = -(places[0] + 0.5) * character
-    font = dice.choice([lettering.MONO[0]] * 3 + [lettering.MONO[1]])
-    fonts = dict.fromkeys("XOxo0123456789", dice.choice([font, font, "cmtt10", "cmss10"]))
-    fonts["-"] = dice.choice([font, "cmtt10"])  # a short dash, or a long one
+    font = rng.choice([lettering.MONO[0]] * 3 + [lettering.MONO[1]])
+    fonts = dict.fromkeys("XOxo0123456789", rng.choice([font, font, "cmtt10", "cmss10"]))
+    fonts["-"] = rng.choice([font, "cmtt10"])  # a short dash, or a long one
     characters = np.array([list(line.ljust(max(map(len, text)))) for line in text])
     inks = [np.ones(characters.shape, bool)]
-    if dice.chance(0.25):
+    if rng.chance(0.25):
         inks = [np.isin(characters, list(marks)) for marks in ("Xx", "Oo")]
         inks.append(~(inks[0] | inks[1]))
     for chosen in inks:
         mask = _mask(np.where(chosen, characters, " "), font, fonts, spacing)
-        canvas.stamp(mask, corner, corner + character * characters.shape[::-1], clear_ink_for(dice, canvas.ground))
+        canvas.stamp(mask, corner, corner + character * characters.shape[::-1], clear_ink_for(rng, canvas.ground))
     middle, *others = (MIDDLE_CELL * character * layout.pitch + (place - places[0]) * character for place in places)
     return middle, tuple(others)
 
 
-def _transcript(dice: Dice, layout: _Layout, grids: list[list[list[str]]]) -> tuple[list[str], np.ndarray]:
+def _transcript(rng: SceneRandom, layout: _Layout, grids: list[list[list[str]]]) -> tuple[list[str], np.ndarray]:
     """All the lines, and the column and line of each grid's middle."""
     text: list[str] = []
-    places, talkative, labelled = np.zeros((len(grids), 2)), dice.chance(0.7), dice.chance(0.12)
-    indent = 2 if labelled else dice.choice([0, 0, 1, 6])
+    places, talkative, labelled = np.zeros((len(grids), 2)), rng.chance(0.7), rng.chance(0.12)
+    indent = 2 if labelled else rng.choice([0, 0, 1, 6])
 
     def talk(least: int) -> list[str]:
-        count = dice.randint(least, 3)
-        return [lettering.words(dice, dice.choice([0, 12, 22, 30]) * talkative) for _ in range(count)]
+        count = rng.randint(least, 3)
+        return [lettering.words(rng, rng.choice([0, 12, 22, 30]) * talkative) for _ in range(count)]
 
     for index in np.roll(range(len(grids)), len(grids) // 2):
         lines, (column, line) = layout.type(grids[index])

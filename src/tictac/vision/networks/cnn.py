@@ -3,11 +3,12 @@
 from torch import nn
 
 from tictac.game.layout import image_size
-from tictac.vision.model import Blueprint, Heads, Hints
+from tictac.vision.config import ModelConfig
+from tictac.vision.networks.parts import Heads, Hints
 
 
-def paper_cnn(blueprint: Blueprint) -> nn.Module:
-    height, width = ((side - 2) // 4 for side in image_size(blueprint.board))
+def paper_cnn(config: ModelConfig) -> nn.Module:
+    height, width = ((side - 2) // 4 for side in image_size(config.board))
     network = nn.Sequential(
         *(nn.Conv2d(1, 32, 3, padding=1), nn.ReLU(inplace=True)),
         *(nn.Conv2d(32, 64, 5, padding=1), nn.ReLU(inplace=True), nn.MaxPool2d(2)),
@@ -15,9 +16,9 @@ def paper_cnn(blueprint: Blueprint) -> nn.Module:
         nn.Flatten(),
         *(nn.Linear(128 * height * width, 1024), nn.ReLU(), nn.Dropout(0.3)),
         *(nn.Linear(1024, 512), nn.ReLU(), nn.Dropout(0.3)),
-        Heads(512, blueprint),
+        Heads(512, config),
     )
-    kaiming = nn.init.kaiming_uniform_ if blueprint.options.get("uniform_start") else nn.init.kaiming_normal_
+    kaiming = nn.init.kaiming_uniform_ if config.options.get("uniform_start") else nn.init.kaiming_normal_
     for layer in network:
         if isinstance(layer, nn.Conv2d | nn.Linear):
             kaiming(layer.weight, nonlinearity="relu")

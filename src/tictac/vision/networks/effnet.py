@@ -3,13 +3,14 @@
 from torch import nn
 from torchvision.models import get_model
 
-from tictac.vision.model import Blueprint, Heads, Hints, accept_grey
+from tictac.vision.config import ModelConfig
+from tictac.vision.networks.parts import Heads, Hints, accept_grey
 from tictac.vision.networks.small_maps import skip_dead_taps
 
 
-def efficientnet_v2(blueprint: Blueprint) -> nn.Module:
-    network = get_model(blueprint.architecture)
-    network.classifier[1] = Heads(network.classifier[1].in_features, blueprint)
+def efficientnet_v2(config: ModelConfig) -> nn.Module:
+    network = get_model(config.architecture)
+    network.classifier[1] = Heads(network.classifier[1].in_features, config)
     for block in network.modules():
         if getattr(block, "use_res_connect", False):
             # From random weights, forty blocks train in a few epochs only if each starts as the identity.

@@ -1,6 +1,7 @@
 """Users' networks: a file in own/ whose `build(image_shape)` returns an ordinary `nn.Module`."""
 
 from contextlib import chdir
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal, Self
 
@@ -11,14 +12,16 @@ from torch import Tensor, nn
 from tictac.core.errors import InputError
 from tictac.core.paths import require_readable
 from tictac.core.settings import LARGEST, Amount
-from tictac.game.board import Shape
+from tictac.game.game import Game
 from tictac.game.layout import image_size
-from tictac.vision.device import Precision
-from tictac.vision.model import TIMM, Blueprint, Model, Output, with_input_of
+from tictac.training.device import Precision
+from tictac.training.randomness import seed_everything
+from tictac.vision.config import TIMM, ModelConfig
+from tictac.vision.model import Model
 from tictac.vision.networks import any_backbone
+from tictac.vision.networks.parts import Outputs, with_input_of
 from tictac.vision.networks.user_code import blaming, import_afresh, recording_files
-from tictac.vision.randomness import seed_everything
-from tictac.vision.recipe import BestBy, FineTuning, Quirk
+from tictac.vision.recipe import BestBy, FineTuning, Late, Quirk, StopRule
 
 FOLDER = "own"
 _CELL_LOSS = 3.0
@@ -51,6 +54,12 @@ class OwnRecipe(FineTuning):
     augment: bool = True
     cell_loss: Amount = _CELL_LOSS  # but 0 for a network that does not name the cells; see `suited_to`
     precision: Precision = "full"
+    adam_beta2: float = Field(0.999, ge=0, lt=1)
+    soft_start: bool = False
+    late: Late | None = None
+    stop_rule: StopRule = "no_new_best"
+    stop_at: float | None = Field(None, gt=0, le=1)
+    softmax_twice: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -74,14 +83,14 @@ class OwnRecipe(FineTuning):
         """The file may have loaded pretrained weights by itself."""
         return self.head_epochs > 0 and (self.file is not None or self.weights is not None)
 
-    def build(self, board: Shape, seed: int) -> Model:
+    def build(self, board: Game, seed: int) -> Model:
         if self.file:
             return build_own(self.file, board, seed, options=self.options())
-        return Model.build(self.blueprint(board), any_backbone.ARCHITECTURES, seed)
+        return Model.build(self.config(board), any_backbone.ARCHITECTURES, seed)
 
     def suited_to(self, model: Model, key: str) -> "OwnRecipe":
         """Without the loss on the cells, if the network has no output for it. `key` names the section in messages."""
-        if model.blueprint.reads_cells:
+        if model.config.reads_cells:
             return self
         if "cell_loss" in self.model_fields_set and self.cell_loss:
             raise InputError(
@@ -92,9 +101,9 @@ class OwnRecipe(FineTuning):
 
 
 def build_own(
-    file: str, board: Shape, seed: int, project: Path = Path(), options: dict[str, int] | None = None
+    file: str, board: Game, seed: int, project: Path = Path(), options: dict[str, int] | None = None
 ) -> Model:
-    """The network of `file`, with fresh weights. Its blueprint names the file as the architecture.
+    """The network of `file`, with fresh weights. Its configuration names the file as the architecture.
 
     Its weights keep torch's usual layout: channels last would break the `.view` that many networks flatten with.
     """
@@ -104,11 +113,11 @@ def build_own(
         with blaming(Path(file), f"on a batch of shape {(2, 1, *image_size(board))}"), torch.no_grad():
             # This first call also gives any lazy layer its weights.
             reads_cells = network.eval()(torch.zeros(2, 1, *image_size(board))).cells is not None
-    blueprint = Blueprint(architecture=file, board=board, reads_cells=reads_cells, options=options or {})
-    return Model(blueprint, with_input_of(blueprint, network))
+    config = ModelConfig(architecture=file, board=board, reads_cells=reads_cells, options=options or {})
+    return Model(config, with_input_of(config, network))
 
 
-def _run_build(path: Path, board: Shape, seed: int) -> nn.Module:
+def _run_build(path: Path, board: Game, seed: int) -> nn.Module:
     image_shape = (1, *image_size(board))
     seed_everything(seed)  # for a network that is built at the top of its file
     with blaming(path, "while it was imported"):
@@ -121,11 +130,12 @@ def _run_build(path: Path, board: Shape, seed: int) -> nn.Module:
     if not isinstance(network, nn.Module):
         raise InputError(f"{path}: build should return an nn.Module, not {type(network).__name__}")
     # Through the class, since a TorchScript module hides this method. Python still runs the hook around its call.
-    nn.Module.register_forward_hook(network, lambda _, inputs, answer: _as_output(answer, len(inputs[0]), board, path))
+    nn.Module.register_forward_hook(network, partial(_as_outputs, board, path))
     return network
 
 
-def _as_output(answer: object, images: int, board: Shape, path: Path) -> Output:
+def _as_outputs(board: Game, path: Path, _: nn.Module, inputs: tuple[Tensor], answer: object) -> Outputs:
+    images = len(inputs[0])
     verdict, cells = answer if isinstance(answer, tuple | list) and len(answer) == 2 else (answer, None)
     if not isinstance(verdict, Tensor) or verdict.shape != (images, 3):
         raise InputError(
@@ -137,7 +147,7 @@ def _as_output(answer: object, images: int, board: Shape, path: Path) -> Output:
             f"{path}: for {images} images the network's second output should have shape ({images}, {board.cells}, 3), "
             f"for empty, O and X in each cell, not {_describe(cells)}"
         )
-    return Output(verdict, cells)
+    return Outputs(verdict, cells)
 
 
 def _describe(value: object) -> str:

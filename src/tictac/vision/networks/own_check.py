@@ -12,20 +12,20 @@ from torch import Tensor, nn
 
 from tictac.core.code_hash import parse_python
 from tictac.core.errors import InputError
-from tictac.game.board import Shape
+from tictac.game.game import Game
 from tictac.game.layout import image_size
+from tictac.training.optimisers import adamw
+from tictac.training.randomness import keeping_random_state, seed_everything
 from tictac.vision.model import Model
 from tictac.vision.networks.own import build_own, is_own_file
 from tictac.vision.networks.user_code import blaming, recording_files
-from tictac.vision.optimiser import adamw
-from tictac.vision.randomness import keeping_random_state, seed_everything
 
 _IMAGES = 5
 
 
 def rehearse(model: Model) -> Tensor:
     """Returns its logits for some fixed images after two steps, which spoil the model for real use."""
-    path, network, size = Path(model.blueprint.architecture), model.network, image_size(model.blueprint.board)
+    path, network, size = Path(model.config.architecture), model.network, image_size(model.config.board)
     if not (parameters := [parameter for parameter in network.parameters() if parameter.requires_grad]):
         raise InputError(f"{path}: the network has no parameters to train")
     seed_everything(0)
@@ -34,7 +34,7 @@ def rehearse(model: Model) -> Tensor:
         optimiser = adamw(parameters, 0.001)
         for _ in range(2):
             verdict, cells = network.train()(ink.clone())
-            if model.blueprint.reads_cells and cells is None:
+            if model.config.reads_cells and cells is None:
                 raise InputError(f"{path}: the network names the cells in evaluation, and should in training too")
             loss = nn.functional.cross_entropy(verdict, torch.arange(_IMAGES) % 3)
             optimiser.zero_grad()
@@ -70,7 +70,7 @@ def _checked_verdicts(network: nn.Module, ink: Tensor, path: Path) -> Tensor:
     return together
 
 
-def require_repeatable(file: str, board: Shape) -> None:
+def require_repeatable(file: str, board: Game) -> None:
     with redirect_stderr(StringIO()):
         first, second = (rehearse(build_own(file, board, seed=0)) for _ in range(2))
     if not _alike(first, second):
@@ -85,7 +85,7 @@ def _alike(these: Tensor, those: Tensor) -> bool:
     return bool((these - those).abs().max() <= 1e-3 * these.abs().max() + 1e-6)
 
 
-def files_read_by(file: str, board: Shape, project: Path) -> list[str]:
+def files_read_by(file: str, board: Game, project: Path) -> list[str]:
     """The user's files that the network needs, by their paths from `project`. Its faults are left to `check`."""
     if not is_own_file(file):
         return []

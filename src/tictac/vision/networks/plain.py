@@ -4,18 +4,18 @@ from math import isqrt
 
 from torch import nn
 
-from tictac.vision.model import Blueprint
+from tictac.vision.config import ModelConfig
 from tictac.vision.networks.reader import ReadThenJudge
 from tictac.vision.networks.thinker import Reasoner
 
 
-def plain(blueprint: Blueprint) -> nn.Module:
-    budget = sum(parameter.numel() for parameter in Reasoner(blueprint.board, **blueprint.options).parameters())
-    inputs = 3 * blueprint.board.cells
+def plain(config: ModelConfig) -> nn.Module:
+    budget = sum(parameter.numel() for parameter in Reasoner(config.board, **config.options).parameters())
+    inputs = 3 * config.board.cells
     # The width at which two hidden layers use up the budget: w² + (inputs + 5) w = budget.
     width = max(1, (isqrt((inputs + 5) ** 2 + 4 * budget) - inputs - 5) // 2)
     layers = nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 3)
-    return ReadThenJudge(blueprint, nn.Sequential(nn.Flatten(), *layers))
+    return ReadThenJudge(config, nn.Sequential(nn.Flatten(), *layers))
 
 
 ARCHITECTURES = {"plain": plain}

@@ -4,14 +4,15 @@ from torch import nn
 from torchvision.models import resnet50 as torchvision_resnet50
 from torchvision.models.resnet import Bottleneck
 
-from tictac.vision.model import Blueprint, Heads, Hints, accept_grey
+from tictac.vision.config import ModelConfig
+from tictac.vision.networks.parts import Heads, Hints, accept_grey
 from tictac.vision.networks.small_maps import skip_dead_taps
 from tictac.vision.networks.soft_start import keep_only_the_filters
 
 
-def resnet50(blueprint: Blueprint) -> nn.Module:
+def resnet50(config: ModelConfig) -> nn.Module:
     network = torchvision_resnet50(zero_init_residual=True)
-    network.fc = Heads(network.fc.in_features, blueprint)
+    network.fc = Heads(network.fc.in_features, config)
     network.hints = Hints(early_layers=("conv1", "bn1", "layer1", "layer2"), soft_start=_restart_around_the_filters)
     return accept_grey(skip_dead_taps(network))
 

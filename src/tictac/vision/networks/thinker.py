@@ -11,8 +11,8 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn.functional import one_hot, pad
 
-from tictac.game.board import Shape, lines
-from tictac.vision.model import Blueprint
+from tictac.game.game import Game
+from tictac.vision.config import ModelConfig
 from tictac.vision.networks.reader import ReadThenJudge
 from tictac.vision.recipe import Recipe
 
@@ -51,11 +51,11 @@ class Reasoner(nn.Module):
     lines: Tensor  # (lines, in_a_row): the cells of each line
     on_line: Tensor  # (lines, cells): 1 where the cell is on the line
 
-    def __init__(self, shape: Shape, width: int) -> None:
+    def __init__(self, game: Game, width: int) -> None:
         super().__init__()
-        self.register_buffer("lines", torch.tensor(lines(shape)), persistent=False)
-        self.register_buffer("on_line", one_hot(self.lines, shape.cells).sum(1).float(), persistent=False)
-        kinds = 2 * (shape.in_a_row + 1)
+        self.register_buffer("lines", torch.tensor(game.line_cells), persistent=False)
+        self.register_buffer("on_line", one_hot(self.lines, game.cells).sum(1).float(), persistent=False)
+        kinds = 2 * (self.lines.shape[1] + 1)
         self.pair_score = _mlp(4 * kinds, width, width, 1)
         self.from_totals = _mlp(kinds + 1, width, 3)
 
@@ -113,8 +113,8 @@ class Reasoner(nn.Module):
         return self.from_totals(totals).float() + by_pairs
 
 
-def thinker(blueprint: Blueprint) -> nn.Module:
-    return ReadThenJudge(blueprint, Reasoner(blueprint.board, **blueprint.options))
+def thinker(config: ModelConfig) -> nn.Module:
+    return ReadThenJudge(config, Reasoner(config.board, **config.options))
 
 
 ARCHITECTURES = {"thinker": thinker}

@@ -12,7 +12,8 @@ from torch.nn import functional
 
 from tictac.core.errors import InputError
 from tictac.game.layout import image_size
-from tictac.vision.model import TIMM, Blueprint, Heads, Hints, Output, accept_grey
+from tictac.vision.config import TIMM, ModelConfig
+from tictac.vision.networks.parts import Heads, Hints, Outputs, accept_grey
 from tictac.vision.networks.small_maps import SmallMapConv, SmallMapNorm, skip_dead_taps
 from tictac.vision.networks.soft_start import keep_only_the_filters
 
@@ -20,24 +21,24 @@ _STOCHASTIC_DEPTH = 0.2  # as in torchvision's EfficientNetV2, which the authors
 
 
 class TimmNetwork(nn.Module):
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        name = blueprint.architecture.removeprefix(TIMM)
+        name = config.architecture.removeprefix(TIMM)
         if not timm.is_model(name):
             alike = " or ".join(TIMM + each for each in difflib.get_close_matches(name, timm.list_models()))
             raise InputError(f"timm has no backbone {name}; " + (f"try {alike}" if alike else "see timm.list_models()"))
         options: dict[str, Any] = (
-            {"drop_path_rate": _STOCHASTIC_DEPTH} if blueprint.options.get("stochastic_depth") else {}
+            {"drop_path_rate": _STOCHASTIC_DEPTH} if config.options.get("stochastic_depth") else {}
         )
         self.backbone = accept_grey(timm.create_model(name, num_classes=0, **options))
         self.enlarged_to: tuple[int, int] | None = None
-        self.head = Heads(self._count_features(image_size(blueprint.board)), blueprint)
+        self.head = Heads(self._count_features(image_size(config.board)), config)
         if not self.enlarged_to:
             _use_quick_layers(self.backbone)
         _start_blocks_as_the_identity(self)
         self.hints = Hints(soft_start=_soft_start, pretrained_part="backbone")
 
-    def forward(self, ink: Tensor) -> Output:
+    def forward(self, ink: Tensor) -> Outputs:
         return self.head(self.features(ink))
 
     def features(self, ink: Tensor) -> Tensor:

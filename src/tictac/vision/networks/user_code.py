@@ -1,6 +1,6 @@
 """Running a user's file: importing it, seeing which files it reads, and naming the line at which it fails."""
 
-import importlib.util
+import importlib
 import os
 import site
 import sys
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tictac.core.errors import InputError
+from tictac.core.user_modules import import_file
 
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr", sys.prefix, sys.base_prefix, site.getusersitepackages())
 _PACKAGE = Path(__file__).resolve().parents[2]
@@ -25,13 +26,9 @@ def import_afresh(path: Path) -> Any:
     while _users_modules:
         sys.modules.pop(_users_modules.pop(), None)
     importlib.invalidate_caches()
-    spec = importlib.util.spec_from_file_location(f"_own_{path.stem}", path.absolute())
-    assert spec and spec.loader  # as for any name that ends in .py
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    # So that it can import its neighbours. Last, so that a file called timm.py does not hide the library.
-    sys.path += [folder for folder in (str(path.parent.resolve()), str(Path.cwd())) if folder not in sys.path]
-    spec.loader.exec_module(module)
-    return module
+    if str(Path.cwd()) not in sys.path:  # so that `own.blocks` can be imported
+        sys.path.append(str(Path.cwd()))
+    return import_file(path, f"_own_{path.stem}")
 
 
 @contextmanager

@@ -1,0 +1,141 @@
+"""A player by name or by path."""
+
+import re
+import sys
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from tictac.agents.perfect import MinimaxPlayer, PerfectPlayer
+from tictac.agents.player import Player, RandomPlayer
+from tictac.agents.study_files import UnknownLayoutError, read_table
+from tictac.agents.tables import TABLE_KINDS
+from tictac.agents.user_code.function import AgentFunction, FunctionPlayer
+from tictac.agents.user_code.submission import TIMEOUT, Submission
+from tictac.core.errors import InputError
+from tictac.core.paths import exists, find_project, require_readable
+from tictac.core.tensor_file import read_header
+from tictac.game.game import CLASSIC, Game
+
+NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
+SHIPPED = Path(__file__).parents[1] / "shipped"
+
+_UNTRAINED: dict[str, Callable[[Game], Player]] = {
+    "random": RandomPlayer,
+    "minimax": MinimaxPlayer,
+    "perfect": PerfectPlayer,
+}
+_AGENT_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+_HOW_TO_WRAP = """\
+Every project lays its table out in its own way, so tell us how to read this one. Save this as my_agent.py, fill in
+the two marked lines, and use my_agent.py as the agent:
+
+    table = ...  # load {name} as your own program does
+
+    def move(board, side):  # such as "XO..X....", row by row, and "O"
+        free = [cell for cell, mark in enumerate(board) if mark == "."]
+        values = {{cell: ... for cell in free}}  # look the move up, by your table's own key
+        return [cell for cell in free if values[cell] == max(values.values())]"""
+
+
+class NoSuchAgentError(InputError):
+    """A slip of the user's, rather than a fault of an agent."""
+
+
+def as_player(agent: str | Path | AgentFunction, game: Game | None = None) -> Player:
+    """A name, a path, a function, or a loaded agent of `tictac.api`."""
+    if isinstance(agent, str | Path):
+        return load_player(agent, game)
+    if isinstance(loaded := getattr(agent, "_player", None), Player):
+        return _on_board(loaded, game, "this agent")
+    return FunctionPlayer(game or CLASSIC, agent)
+
+
+def is_an_agent(agent: str | Path) -> bool:
+    """Whether it names one at all. It may still be broken."""
+    return _known_name(agent) is not None or exists(_file_of(agent))
+
+
+def load_player(agent: str | Path, game: Game | None = None, timeout: float = TIMEOUT) -> Player:
+    """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
+
+    In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
+    A table or a model knows its board. For the others, and the generalist, it is `game`, and by default 3x3.
+    """
+    if not is_an_agent(agent):
+        raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
+    if (name := _known_name(agent)) in _UNTRAINED:
+        player = _UNTRAINED[name](game or CLASSIC)
+    elif name:
+        trained_here = None if name != str(agent).lower() else _trained_here(name, game)
+        player = trained_here or _shipped(name, game)
+    else:
+        require_readable(path := _file_of(agent))
+        code = _AGENT_FILE.fullmatch(str(agent))
+        player = Submission(game or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path, game)
+    return _on_board(player, game, str(agent))
+
+
+def _known_name(agent: str | Path) -> str | None:
+    name = agent.lower().removeprefix("shipped:") if isinstance(agent, str) else None
+    return name if name in NAMES else None
+
+
+def _file_of(agent: str | Path) -> Path:
+    code = _AGENT_FILE.fullmatch(str(agent))
+    return Path(code[1] if code else agent).expanduser()
+
+
+def _trained_here(name: str, game: Game | None) -> Player | None:
+    root = find_project(Path())
+    if not root or not exists(path := root / "models" / f"{name}.safetensors"):
+        return None
+    return _from_the_project(root, name, game, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=len(NAMES))
+def _from_the_project(root: Path, name: str, game: Game | None, version: int) -> Player | None:
+    """`version` makes a server or a notebook see a new training."""
+    from tictac.project.origin import Origins
+
+    player = _from_file(root / (file := f"models/{name}.safetensors"), game)
+    if game not in (None, player.game):
+        return None
+    problem = Origins(root).why_file_is_stale(file)
+    state = f", which is out of date ({problem})" if problem else ""
+    print(f"note: {name} is your own {file}{state}; shipped:{name} is the package's", file=sys.stderr)
+    return player
+
+
+def _on_board(player: Player, game: Game | None, name: str) -> Player:
+    if game not in (None, player.game):
+        raise InputError(f"{name} plays {player.game}, not {game}; train one for that board, and give its path")
+    return player
+
+
+@cache
+def _shipped(name: str, game: Game | None) -> Player:
+    return _from_file(SHIPPED / f"{name}.safetensors", game)
+
+
+def _from_file(path: Path, game: Game | None) -> Player:
+    # The networks are imported only when one is asked for, since torch takes seconds.
+    kinds = "network", "q network", "generalist", *TABLE_KINDS
+    match path.suffix.lower() == ".safetensors" and read_header(path, *kinds)["kind"]:
+        case "network":
+            from tictac.agents.vision import VisionPlayer
+
+            return VisionPlayer.load(path)
+        case "q network":
+            from tictac.agents.dqn import DqnPlayer
+
+            return DqnPlayer.load(path)
+        case "generalist":
+            from tictac.agents.generalist import GeneralistPlayer
+            from tictac.generalist.model import load_generalist
+
+            return GeneralistPlayer(game or CLASSIC, load_generalist(path))
+    try:
+        return read_table(path)
+    except UnknownLayoutError as error:
+        raise InputError(f"{error}\n\n{_HOW_TO_WRAP.format(name=path.name)}") from None

@@ -1,0 +1,1 @@
+"""The parts of `tictac judge`: its inputs, its results, and their text."""

@@ -1,0 +1,1 @@
+"""How good a player is: ratings, mistakes, explanations and tournaments."""

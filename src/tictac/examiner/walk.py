@@ -1,0 +1,81 @@
+"""Following every game that two players can play, a move at a time.
+
+Games that reach the same position go on as one, which is what makes this quick: tic-tac-toe has 255,168 games, but
+only 5,478 positions. Each player is asked only about positions that can arise, and the solver is not asked at all.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from tictac.agents.player import Player, RandomPlayer
+from tictac.game.board import OPEN, O, X, board_keys, empty_boards, outcomes, play
+
+SEATS = {"first": X, "second": O}
+_BATCH = 1 << 15  # positions at a time
+
+
+class Reached(NamedTuple):
+    """Different positions with the same number of marks, in the order of their `first_games`."""
+
+    boards: np.ndarray  # (n, cells)
+    chances: np.ndarray  # (n,) that a game passes through the position
+    ways: np.ndarray  # (n,) how many different games lead to it
+    first_games: np.ndarray  # (n, marks) the cells of the first of those games, in dictionary order
+
+    def take(self, rows: np.ndarray | slice) -> "Reached":
+        return Reached(*(column[rows] for column in self))
+
+
+class Step(NamedTuple):
+    """A batch of the walk."""
+
+    mover: int
+    ended: Reached
+    results: np.ndarray  # of `ended`: X, O or TIE
+    going_on: Reached
+    move_chances: np.ndarray  # (n, cells): the mover's, in each position of `going_on`
+
+
+def walk(x: Player, o: Player) -> Iterator[Step]:
+    """From the empty board on, by rising number of marks."""
+    game = x.game
+    layer = Reached(empty_boards(game), np.ones(1), np.ones(1), np.zeros((1, 0), np.min_scalar_type(game.cells)))
+    while len(layer.boards):
+        mover, player = (O, o) if layer.first_games.shape[1] % 2 else (X, x)
+        following = []
+        for start in range(0, len(layer.boards), _BATCH):
+            batch = layer.take(slice(start, start + _BATCH))
+            results = outcomes(game, batch.boards)
+            going_on = batch.take(is_open := results == OPEN)
+            weights = player.weights(going_on.boards) if is_open.any() else np.zeros((0, game.cells))
+            move_chances = weights / weights.sum(axis=1, keepdims=True)
+            yield Step(mover, batch.take(~is_open), results[~is_open], going_on, move_chances)
+            following.append(_merged(_after_moves(going_on, move_chances)))
+        layer = (
+            following[0]
+            if len(following) == 1
+            else _merged(Reached(*map(np.concatenate, zip(*following, strict=True))))
+        )
+
+
+def walk_against_any(player: Player, seat: int) -> Iterator[Step]:
+    """A random opponent may make any move, so its games are those of every opponent."""
+    opponent = RandomPlayer(player.game)
+    return walk(player, opponent) if seat == X else walk(opponent, player)
+
+
+def _after_moves(reached: Reached, move_chances: np.ndarray) -> Reached:
+    rows, cells = np.nonzero(move_chances)
+    boards, chances, ways, games = reached.take(rows)
+    longer_games = np.column_stack([games, cells.astype(games.dtype)])
+    return Reached(play(boards, cells), chances * move_chances[rows, cells], ways, longer_games)
+
+
+def _merged(reached: Reached) -> Reached:
+    """A row for each position, where it first occurs, with the chances and the ways of all its rows added up."""
+    _, first, position_of_row = np.unique(board_keys(reached.boards), return_index=True, return_inverse=True)
+    order = np.argsort(first)
+    chances, ways = (np.bincount(position_of_row, each)[order] for each in (reached.chances, reached.ways))
+    return Reached(reached.boards[first[order]], chances, ways, reached.first_games[first[order]])

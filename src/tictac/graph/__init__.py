@@ -1,0 +1,1 @@
+"""Graph neural networks over the cells and lines of a game."""

@@ -1,0 +1,1 @@
+"""The true result of a position under perfect play."""

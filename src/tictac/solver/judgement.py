@@ -1,0 +1,83 @@
+"""Who is winning on a board that a person brings, whichever side began."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tictac.game.board import OPEN, SYMBOLS, O, X, from_text, has_line, outcomes, play, side_to_move, swap_sides
+from tictac.game.game import CLASSIC, Game
+from tictac.solver.choice import solver_for
+from tictac.solver.interface import label_of
+
+
+@dataclass(frozen=True)
+class Judgement:
+    board: str
+    first: str | None = None  # the side that began; None if no game leads here
+    to_move: str | None = None  # None once the game is over
+    verdict: str | None = None  # "X", "O" or "draw" under perfect play; None if no game leads here
+    best_moves: tuple[int, ...] = ()  # all that keep the verdict
+    problem: str | None = None  # why no game leads here
+    quickest_moves: tuple[int, ...] = ()  # the quickest wins, or the slowest losses
+    moves_to_end: int | None = None  # of both sides, if they play those
+
+
+def x_first(board: str, first: str) -> np.ndarray:
+    """The board (1, cells) with its sides named so that X began, which is how players expect it."""
+    return from_text(board) if first == "X" else swap_sides(from_text(board))
+
+
+def verdict_name(label: int, first: str) -> str:
+    """The label of a board from `x_first`, under the sides' own names again."""
+    return ("draw", _other(first), first)[label]
+
+
+def judge_board(board: str, first: str, game: Game = CLASSIC) -> Judgement:
+    """`first` is believed only where the marks leave open who began."""
+    xs, os = board.count("X"), board.count("O")
+    winners = [SYMBOLS[side] for side in (X, O) if has_line(game, from_text(board), side)[0]]
+    if xs != os:
+        first = "X" if xs > os else "O"
+    elif winners:
+        first = _other(winners[0])
+    if problem := _why_unreachable(board, winners, game):
+        return Judgement(board, problem=problem)
+
+    boards, solver = x_first(board, first), solver_for(game)
+    verdict = verdict_name(label_of(side_to_move(boards), solver.results(boards))[0], first)
+    if outcomes(game, boards)[0] != OPEN:
+        return Judgement(board, first, verdict=verdict, moves_to_end=0)
+    best, (distance,) = np.flatnonzero(solver.optimal_moves(boards)), solver.moves_to_end(boards)
+    quickest = best[solver.moves_to_end(play(boards.repeat(len(best), 0), best)) == distance - 1]
+    return Judgement(
+        board,
+        first,
+        to_move=first if xs == os else _other(first),
+        verdict=verdict,
+        best_moves=tuple(best.tolist()),
+        quickest_moves=tuple(quickest.tolist()),
+        moves_to_end=int(distance),
+    )
+
+
+def _why_unreachable(board: str, winners: list[str], game: Game) -> str | None:
+    xs, os = board.count("X"), board.count("O")
+    if abs(xs - os) > 1:
+        return f"X has {xs} marks and O has {os}, but the sides take turns"
+    if len(winners) == 2:
+        return "both sides have a line, but a game ends at the first"
+    for winner in winners:
+        if board.count(winner) < board.count(_other(winner)):
+            return f"{winner} has a line, but {_other(winner)} moved after that"
+        whole_lines = [set(line) for line in game.lines if all(board[cell] == winner for cell in line)]
+        if not set.intersection(*whole_lines):
+            return f"{winner} has lines that no one move completes, but a game ends at one"
+    return None
+
+
+def cells_of(mask: np.ndarray) -> tuple[int, ...]:
+    return tuple(np.flatnonzero(mask).tolist())
+
+
+def _other(side: str) -> str:
+    return "O" if side == "X" else "X"

@@ -1,0 +1,60 @@
+"""Solving a small game whole, by backward induction over all its positions."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from tictac.game.board import EMPTY, encode, place_values, side_to_move
+from tictac.game.game import Game
+from tictac.game.positions import Positions, enumerate_positions
+from tictac.solver.interface import LOSS, UNKNOWN, Solver, label_of, move_scores, result_for
+
+
+def minimax(positions: Positions) -> np.ndarray:
+    """The label (TIE, O or X) of every position when both sides play perfectly."""
+    labels = positions.outcomes.copy()
+    for moves in positions.backwards():
+        results = np.where(moves.legal, result_for(moves.mover, labels[moves.children]), LOSS)
+        labels[moves.ids] = label_of(moves.mover, results.max(axis=1))
+    return labels
+
+
+@cache
+def solved(game: Game) -> tuple[Positions, np.ndarray]:
+    """The positions of a game and their minimax labels, computed once."""
+    positions = enumerate_positions(game)
+    return positions, minimax(positions)
+
+
+def open_boards(game: Game) -> Iterator[np.ndarray]:
+    """Every position with a move to make, in batches."""
+    return (moves.boards for moves in solved(game)[0].backwards())
+
+
+@cache
+def _distances(game: Game) -> np.ndarray:
+    positions, labels = solved(game)
+    distances = np.zeros(len(positions), np.int8)
+    for moves in positions.backwards():
+        scores = move_scores(result_for(moves.mover, labels[moves.children]), distances[moves.children])
+        best = np.where(moves.legal, scores, -np.inf).argmax(axis=1)
+        distances[moves.ids] = distances[moves.children[np.arange(len(best)), best]] + 1
+    return distances
+
+
+class TableSolver(Solver):
+    """It knows every answer, so it ignores its budget. The table is made when it is first needed."""
+
+    def results(self, boards: np.ndarray) -> np.ndarray:
+        positions, labels = solved(self.game)
+        return result_for(side_to_move(boards), labels[positions.ids(boards)])
+
+    def moves_to_end(self, boards: np.ndarray) -> np.ndarray:
+        return _distances(self.game)[solved(self.game)[0].ids(boards)]
+
+    def move_results(self, boards: np.ndarray) -> np.ndarray:
+        """A move changes one digit of a board's code, so no board has to be built."""
+        (positions, labels), movers, legal = solved(self.game), side_to_move(boards)[:, None], boards == EMPTY
+        children = positions.id_of_code[encode(boards)[:, None] + legal * movers * place_values(self.game.cells)]
+        return np.where(legal, result_for(movers, labels[children]), UNKNOWN)

@@ -1,0 +1,114 @@
+"""Where training runs, and in what precision."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+from torch import nn
+
+from tictac.core.errors import InputError
+
+DeviceName = Literal["auto", "cpu", "cuda", "mps"]
+Precision = Literal["mixed", "full"]
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    dtype: torch.dtype  # of the heavy arithmetic; weights stay in float32
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, self.dtype, enabled=self.dtype != torch.float32)
+
+    def loss_scaler(self) -> torch.GradScaler:
+        """float16 would round small gradients to 0, so the loss is scaled up first. Elsewhere this does nothing."""
+        return torch.GradScaler(self.device.type, enabled=self.dtype == torch.float16)
+
+    def __str__(self) -> str:
+        return f"{self.device}, {str(self.dtype).removeprefix('torch.')}"
+
+
+def pick_device(name: DeviceName) -> torch.device:
+    problem = _why_no_cuda() if name in ("auto", "cuda") else None
+    if problem and name == "cuda":
+        raise InputError(f'device = "cuda": {problem}')
+    if problem:
+        print(f"note: the GPU is not used: {problem}", file=sys.stderr)
+    present = {"cuda": torch.cuda.is_available() and not problem, "mps": torch.backends.mps.is_available(), "cpu": True}
+    usable = [kind for kind, found in present.items() if found]
+    if name != "auto" and name not in usable:
+        raise InputError(f'device = "{name}": not available here; use auto or {" or ".join(usable)}')
+    return torch.device(usable[0] if name == "auto" else name)
+
+
+def _why_no_cuda() -> str | None:
+    """Why torch cannot use this machine's NVIDIA card, and the remedy. None if it can, or if there is no card."""
+    another_build = "install the build of torch that pytorch.org/get-started gives for this card and driver"
+    if torch.cuda.is_available():
+        try:  # torch calls a GPU available even if it was built without code for it, as recent builds are for a V100
+            torch.ones(1, device="cuda").add(1).item()
+        except RuntimeError as error:
+            return f"torch {torch.__version__} cannot run on it ({str(error).splitlines()[0]}); {another_build}"
+        return None
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
+        return None  # hidden on purpose
+    if not (card := _nvidia_card()):
+        return None
+    if torch.version.cuda is None:
+        return f"torch {torch.__version__} was built without CUDA, and this machine has an {card}; {another_build}"
+    return f"torch's CUDA {torch.version.cuda} does not start on this {card}; update the driver, or {another_build}"
+
+
+def _nvidia_card() -> str | None:
+    """The first card and its driver, by the driver's own tool."""
+    if not (tool := shutil.which("nvidia-smi")):
+        return None
+    query = [tool, "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    listed = subprocess.run(query, capture_output=True, text=True)
+    if listed.returncode or not listed.stdout.strip():
+        return None
+    name, _, driver = listed.stdout.splitlines()[0].rpartition(", ")
+    return f"NVIDIA {name.removeprefix('NVIDIA ')} with driver {driver}"
+
+
+def hardware_for(device: torch.device, precision: Precision) -> Hardware:
+    """Mixed precision wherever the processor has instructions for it, since emulation is slow."""
+    dtype = torch.float32
+    if precision == "mixed" and device.type == "cuda":
+        dtype = torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
+    # torch 2.9, which Arm needs, has no public way to ask this.
+    elif precision == "mixed" and device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+        dtype = torch.bfloat16
+    return Hardware(device, dtype)
+
+
+@contextmanager
+def exact_arithmetic(device: torch.device) -> Iterator[None]:
+    """Left alone, a GPU may round float32 to TF32's ten bits, and cuDNN may pick algorithms whose sums vary by run."""
+    cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
+    wanted: list[tuple[object, str, object]] = [(cudnn, "benchmark", False), (cudnn, "deterministic", True)]
+    # Not `allow_tf32`, which raises once anybody has used these newer settings.
+    wanted += [(operation, "fp32_precision", "ieee") for operation in (cudnn.conv, cudnn.rnn, matmul)]  # type: ignore[attr-defined]
+    with ExitStack() as restore:
+        for owner, setting, value in wanted if device.type == "cuda" else ():
+            restore.callback(setattr, owner, setting, getattr(owner, setting))
+            setattr(owner, setting, value)
+        yield
+
+
+def layout_for(device: torch.device) -> torch.memory_format:
+    """Channels last makes convolutions quicker, but before torch 2.14 batch norm on MPS computes it wrongly."""
+    return torch.contiguous_format if device.type == "mps" else torch.channels_last
+
+
+def move_to(network: nn.Module, device: torch.device) -> nn.Module:
+    """The network on that device, in a layout that is safe there."""
+    if layout_for(device) != torch.channels_last:
+        network.to(memory_format=layout_for(device))
+    return network.to(device)
