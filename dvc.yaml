@@ -1,5 +1,6 @@
 # A stage depends on its code through its file in data/fingerprints: a hash of each module that it imports, without
 # comments and docstrings, and the versions of its libraries. `make repro` prefers the stages that stand first here.
+# Only the files in metrics/headline are declared as metrics, so that DVC's tables stay readable.
 vars:
   - own: {} # merged with params.yaml's, so that a file from before that section still runs
 
@@ -11,6 +12,7 @@ stages:
       - constraints.txt
       - params.yaml
       - ${render.glyphs}
+      - assets
       - own
       - stages
       - src/tictac/__init__.py
@@ -37,8 +39,8 @@ stages:
     cmd: python -m stages.enumerate
     params: [board]
     deps: [data/fingerprints/enumerate]
-    outs: [data/positions.safetensors]
-    metrics:
+    outs:
+      - data/positions.safetensors
       - metrics/positions.json: {cache: false}
 
   label:
@@ -46,8 +48,9 @@ stages:
     cmd: python -m stages.label
     params: [label, positions]
     deps: [data/fingerprints/label, data/positions.safetensors]
-    outs: [data/labels.csv, data/labels.safetensors]
-    metrics:
+    outs:
+      - data/labels.csv
+      - data/labels.safetensors
       - metrics/labels.json: {cache: false}
 
   render:
@@ -62,9 +65,16 @@ stages:
     cmd: python -m stages.split
     params: [seed, split]
     deps: [data/fingerprints/split, data/images.safetensors, data/drawing.safetensors]
-    outs: [data/split.csv]
-    metrics:
+    outs:
+      - data/split.csv
       - metrics/split.json: {cache: false}
+
+  render_test:
+    desc: Draws the test positions afresh, if test_images asks for other images than those of training
+    cmd: python -m stages.render_test
+    params: [seed, heatmap, render, test_images]
+    deps: [data/fingerprints/render_test, data/drawing.safetensors, data/images.safetensors, data/split.csv]
+    outs: [data/test_images.safetensors]
 
   check:
     desc: Tries every other setting and your own networks. Every long stage waits for it
@@ -90,44 +100,49 @@ stages:
         - data/checked.txt
         - data/images.safetensors
         - data/split.csv
-      outs: ["models/own/${key}.safetensors"]
-      metrics:
+      outs:
+        - "models/own/${key}.safetensors"
         - metrics/train_${key}.json: {cache: false}
+      metrics:
+        - metrics/headline/train_${key}.json: {cache: false}
       plots:
-        - metrics/curves/${key}.csv: {cache: false, x: epoch, y: validation_loss, title: "${key}"}
+        - metrics/curves/${key}.csv: {cache: false, x: epoch, y: validation_accuracy, title: "${key}"}
 
   train_cnn:
     desc: Trains the paper's CNN
     cmd: python -m stages.train_cnn
     params: [seed, device, score_test, cnn]
     deps: [data/fingerprints/train_cnn, data/checked.txt, data/images.safetensors, data/split.csv]
-    outs: [models/cnn.safetensors]
-    metrics:
+    outs:
+      - models/cnn.safetensors
       - metrics/train_cnn.json: {cache: false}
-    plots:
-      - metrics/curves/cnn.csv: {cache: false, x: epoch, y: validation_loss, title: CNN}
+      - metrics/curves/cnn.csv: {cache: false}
+    metrics:
+      - metrics/headline/train_cnn.json: {cache: false}
 
   train_resnet:
     desc: Trains ResNet50
     cmd: python -m stages.train_resnet
     params: [seed, device, score_test, resnet]
     deps: [data/fingerprints/train_resnet, data/checked.txt, data/images.safetensors, data/split.csv]
-    outs: [models/resnet.safetensors]
-    metrics:
+    outs:
+      - models/resnet.safetensors
       - metrics/train_resnet.json: {cache: false}
-    plots:
-      - metrics/curves/resnet.csv: {cache: false, x: epoch, y: validation_loss, title: ResNet50}
+      - metrics/curves/resnet.csv: {cache: false}
+    metrics:
+      - metrics/headline/train_resnet.json: {cache: false}
 
   train_effnet:
     desc: Trains EfficientNetV2
     cmd: python -m stages.train_effnet
     params: [seed, device, score_test, effnet]
     deps: [data/fingerprints/train_effnet, data/checked.txt, data/images.safetensors, data/split.csv]
-    outs: [models/effnet.safetensors]
-    metrics:
+    outs:
+      - models/effnet.safetensors
       - metrics/train_effnet.json: {cache: false}
-    plots:
-      - metrics/curves/effnet.csv: {cache: false, x: epoch, y: validation_loss, title: EfficientNetV2}
+      - metrics/curves/effnet.csv: {cache: false}
+    metrics:
+      - metrics/headline/train_effnet.json: {cache: false}
 
   evaluate_unseen:
     desc: Cross-validates a network on positions that are held out with all their mirror images
@@ -139,20 +154,23 @@ stages:
       - data/labels.safetensors
       - data/images.safetensors
       - data/fresh_images.safetensors
-    outs: [data/unseen_predictions.csv, data/unseen_scores.csv]
-    metrics:
+    outs:
+      - data/unseen_predictions.csv
+      - data/unseen_scores.csv
       - metrics/unseen.json: {cache: false}
+    metrics:
+      - metrics/headline/unseen.json: {cache: false}
 
   train_generalist:
     desc: Trains one graph network on many other line games
     cmd: python -m stages.train_generalist
     params: [seed, device, generalist]
     deps: [data/fingerprints/train_generalist, data/checked.txt]
-    outs: [models/generalist.safetensors, data/generalist_games.json]
-    metrics:
+    outs:
+      - models/generalist.safetensors
+      - data/generalist_games.json
       - metrics/train_generalist.json: {cache: false}
-    plots:
-      - metrics/curves/generalist.csv: {cache: false, x: epoch, y: validation_loss, title: The generalist}
+      - metrics/curves/generalist.csv: {cache: false}
 
   evaluate_generalist:
     desc: Tests that network on this game, which it never saw
@@ -166,28 +184,63 @@ stages:
       - data/generalist_games.json
       - data/split.csv
       - models/generalist.safetensors
-    outs: [data/generalist_predictions.csv]
-    metrics:
+    outs:
+      - data/generalist_predictions.csv
       - metrics/generalist.json: {cache: false}
+    metrics:
+      - metrics/headline/generalist.json: {cache: false}
 
   train_thinker:
     desc: Trains the thinker, our own small network that is given the winning lines
     cmd: python -m stages.train_thinker
     params: [seed, device, score_test, thinker]
     deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
-    outs: [models/thinker.safetensors]
-    metrics:
+    outs:
+      - models/thinker.safetensors
       - metrics/train_thinker.json: {cache: false}
-    plots:
-      - metrics/curves/thinker.csv: {cache: false, x: epoch, y: validation_loss, title: Thinker}
+      - metrics/curves/thinker.csv: {cache: false}
+    metrics:
+      - metrics/headline/train_thinker.json: {cache: false}
 
-  evaluate:
-    desc: Builds the accuracy table, and analyses each network's mistakes
-    cmd: python -m stages.evaluate
-    params: [device, label, cnn, resnet, effnet, thinker]
+  test:
+    foreach: [cnn, resnet, effnet, thinker]
+    do:
+      desc: Scores one network on the test images
+      cmd: python -m stages.test
+      params: [device]
+      deps: [data/fingerprints/test, data/test_images.safetensors, "models/${item}.safetensors"]
+      outs:
+        - data/answers/${item}.csv
+        - data/answers/${item}.json
+        - metrics/test_${item}.json: {cache: false}
+      metrics:
+        - metrics/headline/test_${item}.json: {cache: false}
+
+  test_own:
+    foreach: ${own}
+    do:
+      desc: Scores one of your own networks on the test images
+      cmd: python -m stages.test_own
+      params: [device]
+      deps:
+        - data/fingerprints/test_own
+        - data/fingerprints/train_own@${key}
+        - data/test_images.safetensors
+        - models/own/${key}.safetensors
+      outs:
+        - data/answers/${key}.csv
+        - data/answers/${key}.json
+        - metrics/test_${key}.json: {cache: false}
+      metrics:
+        - metrics/headline/test_${key}.json: {cache: false}
+
+  evaluate_fresh:
+    desc: Shows every network fresh images of the test positions, wider shifts, and images with a cell wiped
+    cmd: python -m stages.evaluate_fresh
+    params: [seed, device, label, heatmap, render]
     deps:
-      - data/fingerprints/evaluate
-      - assets/published/vision.json
+      - data/fingerprints/evaluate_fresh
+      - data/drawing.safetensors
       - data/images.safetensors
       - data/fresh_images.safetensors
       - data/split.csv
@@ -197,49 +250,65 @@ stages:
       - models/thinker.safetensors
       - models/own
     outs:
-      - data/predictions.csv
       - data/fresh_predictions.csv
+      - data/occlusion.json
+      - metrics/accuracy_by_shift.csv: {cache: false}
+
+  evaluate:
+    desc: Builds the accuracy table, and analyses each network's mistakes
+    cmd: python -m stages.evaluate
+    params: [label, cnn, resnet, effnet, thinker]
+    deps:
+      - data/fingerprints/evaluate
+      - assets/published/vision.json
+      - data/answers
+      - data/fresh_predictions.csv
+      - data/images.safetensors
+      - data/split.csv
+      - models/own
+    outs:
+      - data/predictions.csv
       - data/errors_by_kind.csv
       - data/errors_by_cause.csv
-      - data/occlusion.json
-    metrics:
       - metrics/accuracy.json: {cache: false}
-    plots:
-      - metrics/accuracy.csv: {cache: false, template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
-      - metrics/confusion: {cache: false, template: confusion, x: predicted, y: label}
+      - metrics/accuracy.csv: {cache: false}
+      - metrics/confusion: {cache: false}
 
   rl_qlearn:
     desc: Trains the tutorial's Q-learner, and rates it exactly as it learns
     cmd: python -m stages.rl_qlearn
     params: [seed, qlearn]
     deps: [data/fingerprints/rl_qlearn, data/positions.safetensors, "${qlearn.start_from}"]
-    outs: [models/qlearn.safetensors]
-    metrics:
+    outs:
+      - models/qlearn.safetensors
       - metrics/qlearn.json: {cache: false}
-    plots:
-      - metrics/curves/qlearn.csv: {cache: false, x: episodes, y: mean, title: Q-learning's exact win rate}
+      - metrics/curves/qlearn.csv: {cache: false}
+    metrics:
+      - metrics/headline/qlearn.json: {cache: false}
 
   rl_dqn:
     desc: Trains a deep Q-network by self-play, and rates it exactly as it learns
     cmd: python -m stages.rl_dqn
     params: [seed, device, dqn]
     deps: [data/fingerprints/rl_dqn, data/checked.txt, data/positions.safetensors]
-    outs: [models/dqn.safetensors]
-    metrics:
+    outs:
+      - models/dqn.safetensors
       - metrics/dqn.json: {cache: false}
-    plots:
-      - metrics/curves/dqn.csv: {cache: false, x: episodes, y: mean, title: Deep Q-learning's exact win rate}
+      - metrics/curves/dqn.csv: {cache: false}
+    metrics:
+      - metrics/headline/dqn.json: {cache: false}
 
   rl_td_sweep:
     desc: Rebuilds the TD page's table of wins for three learning rates
     cmd: python -m stages.rl_td_sweep
     params: [seed, td]
     deps: [data/fingerprints/rl_td_sweep, assets/published/td_sweep.csv]
-    outs: [data/td_sweep_spread.csv]
-    metrics:
+    outs:
+      - data/td_sweep_spread.csv
       - metrics/td_sweep.json: {cache: false}
-    plots:
-      - metrics/td_sweep.csv: {cache: false, template: scatter, x_label: row, title: Wins in the sweep's last block}
+      - metrics/td_sweep.csv: {cache: false}
+    metrics:
+      - metrics/headline/td_sweep.json: {cache: false}
 
   rl_td:
     desc: Trains the agent td by temporal differences
@@ -253,8 +322,10 @@ stages:
     cmd: python -m stages.rl_selfplay
     params: [seed, selfplay]
     deps: [data/fingerprints/rl_selfplay, data/positions.safetensors]
-    outs: [models/selfplay.safetensors, models/unbeatable.safetensors, data/selfplay_runs.csv]
-    metrics:
+    outs:
+      - models/selfplay.safetensors
+      - models/unbeatable.safetensors
+      - data/selfplay_runs.csv
       - metrics/selfplay.json: {cache: false}
 
   train_player:
@@ -262,11 +333,10 @@ stages:
     cmd: python -m stages.train_player
     params: [seed, device, player, render.glyphs, render.max_positions]
     deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
-    outs: [models/vision.safetensors]
-    metrics:
+    outs:
+      - models/vision.safetensors
       - metrics/train_player.json: {cache: false}
-    plots:
-      - metrics/curves/player.csv: {cache: false, x: epoch, y: train_loss, title: The vision player}
+      - metrics/curves/player.csv: {cache: false}
 
   rate_players:
     desc: Rates every agent exactly, beside the limits of the game
@@ -282,14 +352,14 @@ stages:
       - models/dqn.safetensors
       - models/generalist.safetensors
       - models/learners
-    outs: [data/losing_games.csv]
-    plots:
-      - metrics/players.csv: {cache: false, template: bar_horizontal, x: optimal_moves, y: player, title: Optimal moves}
+    outs:
+      - data/losing_games.csv
+      - metrics/players.csv: {cache: false}
 
   report:
     desc: Writes metrics/report.md and its figures
     cmd: python -m stages.report
-    params: [heatmap, label.method, td.seeds]
+    params: [heatmap, label.method, td.seeds, test_images]
     deps:
       - data/fingerprints/report
       - assets/published/td_sweep.csv
@@ -305,8 +375,10 @@ stages:
       - data/predictions.csv
       - data/selfplay_runs.csv
       - data/td_sweep_spread.csv
+      - data/test_images.safetensors
       - data/unseen_scores.csv
       - metrics/accuracy.csv
+      - metrics/accuracy_by_shift.csv
       - metrics/curves
       - metrics/dqn.json
       - metrics/labels.json
@@ -319,5 +391,36 @@ stages:
     outs:
       - data/figures # as PDF
       - metrics/report.md: {cache: false}
-    plots:
       - metrics/figures: {cache: false}
+
+plots:
+  - Validation accuracy:
+      x: epoch
+      y:
+        metrics/curves/cnn.csv: validation_accuracy
+        metrics/curves/resnet.csv: validation_accuracy
+        metrics/curves/effnet.csv: validation_accuracy
+        metrics/curves/thinker.csv: validation_accuracy
+  - Validation loss:
+      x: epoch
+      y:
+        metrics/curves/cnn.csv: validation_loss
+        metrics/curves/resnet.csv: validation_loss
+        metrics/curves/effnet.csv: validation_loss
+        metrics/curves/thinker.csv: validation_loss
+  - metrics/accuracy.csv: {template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
+  - metrics/curves/generalist.csv: {x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
+  - metrics/curves/qlearn.csv: {x: episodes, y: mean, title: Q-learning's exact win rate}
+  - metrics/curves/dqn.csv: {x: episodes, y: mean, title: Deep Q-learning's exact win rate}
+
+artifacts:
+  images: {path: data/images.safetensors, type: dataset, desc: "The labelled images, for tictac.api.load_images"}
+  split: {path: data/split.csv, type: dataset, desc: The part that each image is in}
+  cnn: {path: models/cnn.safetensors, type: model, desc: The paper's CNN}
+  resnet: {path: models/resnet.safetensors, type: model, desc: ResNet50}
+  effnet: {path: models/effnet.safetensors, type: model, desc: EfficientNetV2}
+  thinker: {path: models/thinker.safetensors, type: model, desc: Our small network that is given the winning lines}
+  generalist: {path: models/generalist.safetensors, type: model, desc: A graph network for any line game}
+  qlearn: {path: models/qlearn.safetensors, type: model, desc: The Q-learner's table}
+  td: {path: models/td.safetensors, type: model, desc: The TD learner's table}
+  dqn: {path: models/dqn.safetensors, type: model, desc: The deep Q-network}

@@ -1,6 +1,6 @@
 seed: 0
 device: auto                      # auto | cpu | cuda | mps
-score_test: false                 # true: each train_ stage also scores the test images, for runs of one model
+score_test: false                 # true: a train_ stage also scores its test images. test@NAME does so without retraining
 
 board: {rows: 3, cols: 3, in_a_row: 3}   # at most 16 cells
 positions: {subset: all}          # which positions are drawn: all | finished | open
@@ -35,6 +35,13 @@ split:
   test: 0.1
   stratify: true                  # each part gets the same shares of the labels; false splits at random
   train_images: null              # how many of the training images are used, or null for all; smaller sets nest
+
+test_images:                      # how the test positions are drawn; null is as in training. These retrain nothing
+  tiles: null                     # as under heatmap
+  lines: null
+  noise: null                     # as under render
+  blur: null
+  glyphs: null
 
 cnn:
   architecture: paper_cnn         # here and in resnet and effnet also: vit_small | vit_b_32 | timm/NAME

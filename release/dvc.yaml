@@ -5,16 +5,17 @@ stages:
     desc: Copies the trained agents and the glyphs into the package
     wdir: ..
     cmd: python -m stages.ship_agents
+    # The code and settings behind the models, and not the models themselves, whose bytes depend on the processor.
+    params: [seed, board, render.glyphs, render.max_positions, qlearn, td_agent, td.settings.sound, selfplay, player, dqn, generalist]
     deps:
       - data/fingerprints/ship_agents
-      - models/qlearn.safetensors
-      - models/td.safetensors
-      - models/selfplay.safetensors
-      - models/unbeatable.safetensors
-      - models/vision.safetensors
-      - models/dqn.safetensors
-      - models/generalist.safetensors
-      - data/drawing.safetensors
+      - data/fingerprints/rl_qlearn
+      - data/fingerprints/rl_td
+      - data/fingerprints/rl_selfplay
+      - data/fingerprints/rl_dqn
+      - data/fingerprints/train_player
+      - data/fingerprints/train_generalist
+      - assets/glyphs
     outs:
       - src/tictac/shipped/qlearn.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/td.safetensors: {cache: false, persist: true}
@@ -34,7 +35,6 @@ stages:
     deps: [data/fingerprints/train_finder]
     outs:
       - src/tictac/shipped/finder.safetensors: {cache: false, persist: true}
-    metrics:
       - release/finder.json: {cache: false}
 
   train_cell_reader:
@@ -46,7 +46,6 @@ stages:
     deps: [data/fingerprints/train_cell_reader]
     outs:
       - src/tictac/shipped/cell_reader.safetensors: {cache: false, persist: true}
-    metrics:
       - release/cell_reader.json: {cache: false}
 
   calibrate_reader:
@@ -61,5 +60,4 @@ stages:
       - src/tictac/shipped/cell_reader.safetensors
     outs:
       - src/tictac/shipped/calibration.safetensors: {cache: false, persist: true}
-    metrics:
       - release/reader.json: {cache: false}

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import recall_score
+import torch
 
 from stages import files, params
 from stages.support.resuming import checkpoint_folder
@@ -23,9 +23,10 @@ from tictac.generalist.model import chances, load_generalist
 from tictac.generalist.reading import train_reader
 from tictac.generalist.training import GeneralistSettings
 from tictac.graph.generalist import Generalist
+from tictac.report.accuracy import balanced_accuracy
 from tictac.report.generalist import summary
 from tictac.solver.tables import solved
-from tictac.training.device import DeviceName, pick_device
+from tictac.training.device import DeviceName, pick_device, processor
 from tictac.training.run import Tracking
 from tictac.vision.predict import predict
 
@@ -44,11 +45,11 @@ def require_unseen(board: Game) -> None:
         )
 
 
-def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFrame:
+def from_pixels(network: Generalist, reader_epochs: int, device: torch.device, seed: int) -> pd.DataFrame:
     """A row per drawn position, judged on a fresh image."""
     examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
     require_unseen(fresh.game)
-    parts, device = read_parts(files.SPLIT, len(examples)), pick_device(params.read("device", DeviceName))
+    parts = read_parts(files.SPLIT, len(examples))
     train, validation = (examples[parts == part] for part in ("train", "validation"))
     folder = checkpoint_folder("reader", reader_epochs, seed, device, train.images, train.boards)
     tracking = Tracking(folder / "last.safetensors")
@@ -69,13 +70,12 @@ def from_pixels(network: Generalist, reader_epochs: int, seed: int) -> pd.DataFr
 
 
 def from_boards(network: Generalist, board: Game, count: int, seed: int) -> dict[str, float]:
-    """Balanced accuracy is the mean over the labels of the share that it gets right."""
     positions, labels = solved(board)
     sample = spread_sample(positions.codes, board.cells, count, seed)
     truth, predicted = labels[sample], chances(network, board, positions.boards(sample)).argmax(axis=1)
     return {
         "accuracy": float((predicted == truth).mean()),
-        "balanced_accuracy": float(recall_score(truth, predicted, labels=np.unique(truth), average="macro")),
+        "balanced_accuracy": balanced_accuracy(truth, predicted),
         "commonest_accuracy": float(np.bincount(truth).max() / len(truth)),
         "commonest_balanced_accuracy": 1 / len(np.unique(truth)),
     }
@@ -87,8 +87,8 @@ def as_player(network: Generalist, board: Game) -> dict[str, object]:
 
 def main() -> None:
     settings, seed = params.read("generalist", GeneralistSettings), params.read("seed", int)
-    network = load_generalist(files.model_path("generalist"))
-    rows = from_pixels(network, settings.reader_epochs, derive_seed(seed, "generalist's reader"))
+    network, device = load_generalist(files.model_path("generalist")), pick_device(params.read("device", DeviceName))
+    rows = from_pixels(network, settings.reader_epochs, device, derive_seed(seed, "generalist's reader"))
     files.write_table(files.DATA / "generalist_predictions.csv", rows)
     metrics = {"generalist": summary(rows), "generalist_plays": {"3x3x3": as_player(network, TEST_BOARDS[0])}}
     if count := settings.larger_positions:
@@ -97,7 +97,8 @@ def main() -> None:
             name_of(each): from_boards(network, each, count, sample_seed) for each in TEST_BOARDS[1:]
         }
         metrics["generalist_plays"]["3x4x3"] = as_player(network, TEST_BOARDS[1])
-    files.write_metrics("generalist", metrics)
+    files.write_metrics("generalist", metrics | processor(device))
+    files.write_headline("generalist", metrics, "generalist.accuracy", "generalist_plays.3x3x3.second.beatable")
 
 
 if __name__ == "__main__":

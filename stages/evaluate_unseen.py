@@ -14,7 +14,7 @@ from tictac.game.board import count_marks, encode, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
-from tictac.training.device import DeviceName, pick_device
+from tictac.training.device import DeviceName, pick_device, processor
 from tictac.training.run import Tracking
 from tictac.vision.predict import predict
 from tictac.vision.trainer import Trainer
@@ -71,7 +71,9 @@ def main() -> None:
     rows = pd.DataFrame({"board": to_text(fresh.boards), **answers, **facts})
     files.write_table(files.DATA / "unseen_predictions.csv", rows)
     files.write_table(files.DATA / "unseen_scores.csv", breakdown(rows, settings.architecture))
-    files.write_metrics("unseen", {"unseen": summary(rows)})
+    metrics = {"unseen": summary(rows)}
+    files.write_metrics("unseen", metrics | processor(device))
+    files.write_headline("unseen", metrics, "unseen.accuracy")
 
 
 if __name__ == "__main__":

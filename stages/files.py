@@ -8,12 +8,14 @@ import pandas as pd
 
 from tictac.core.csv_tables import write_csv
 from tictac.core.whole_files import write_text
+from tictac.project.params_file import value_at
 
 DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
 POSITIONS = DATA / "positions.safetensors"
 LABELS = DATA / "labels.safetensors"
 IMAGES = DATA / "images.safetensors"
 FRESH_IMAGES = DATA / "fresh_images.safetensors"
+TEST_IMAGES = DATA / "test_images.safetensors"
 DRAWING = DATA / "drawing.safetensors"
 SPLIT = DATA / "split.csv"
 OWN_RECIPES = MODELS / "own" / "recipes.json"  # by name, each of the user's networks with its defaults filled in
@@ -25,12 +27,22 @@ def model_path(name: str) -> Path:
     return MODELS / f"{name}.safetensors"
 
 
+def answers_path(name: str) -> Path:
+    """Of one network, to the test images."""
+    return DATA / "answers" / f"{name}.csv"
+
+
 def curve_path(name: str) -> Path:
     return METRICS / "curves" / f"{name}.csv"
 
 
 def write_metrics(name: str, metrics: dict[str, Any]) -> None:
     write_text(METRICS / f"{name}.json", json.dumps(_tidy(metrics), indent=2, allow_nan=False) + "\n")
+
+
+def write_headline(name: str, metrics: dict[str, Any], *keys: str) -> None:
+    """The few of a stage's figures, by their dotted keys, that dvc.yaml declares for DVC's own tables."""
+    write_metrics(f"headline/{name}", {key: value_at(metrics, key) for key in keys})
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:

@@ -4,6 +4,7 @@ This script only reads and arranges. `tictac.report.figures` draws, and the `_se
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from stages import files, params
 from tictac.core.csv_tables import read_csv
 from tictac.core.tensor_file import read_arrays
 from tictac.core.whole_files import replacing
+from tictac.dataset.redraw import RedrawSettings
 from tictac.dataset.render import Heatmap, chances, offsets
 from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
@@ -92,10 +94,14 @@ def data_figures(examples: Examples) -> dict[str, Figure]:
 def model_figures(examples: Examples) -> dict[str, Figure]:
     on_test, on_fresh = (read_csv(files.DATA / name) for name in ("predictions.csv", "fresh_predictions.csv"))
     fresh, models = Examples.load(files.FRESH_IMAGES), on_test["model"].unique()
+    images = examples.images.copy()
+    images[on_test["image"].unique()] = Examples.load(files.TEST_IMAGES).images  # which may have been drawn afresh
+    examples, curves = replace(examples, images=images), {name: read_csv(files.curve_path(name)) for name in models}
     # A good model makes too few mistakes on the test images to fill a row, so those on fresh images follow.
     mistakes = {name: mistake_tiles(on_test, examples, name) + mistake_tiles(on_fresh, fresh, name) for name in models}
     return {
-        "loss": figures.loss_curves({name: read_csv(files.curve_path(name)) for name in models}),
+        "loss": figures.loss_curves(curves),
+        "shift": figures.accuracy_by_shift(read_csv(files.METRICS / "accuracy_by_shift.csv")),
         "occlusion": occlusion_maps(json.loads((files.DATA / "occlusion.json").read_text("utf-8")), examples.game),
         "confusion": figures.confusions(on_test),
         "mistakes": figures.gallery({name: tiles[:TILES_PER_ROW] for name, tiles in mistakes.items()}, row_height=1.6),
@@ -139,7 +145,9 @@ def main() -> None:
     paragraphs = [
         "# Results",
         "Written by the `report` stage from the last run of `params.yaml`.",
-        *vision_sections.accuracy_section(read_csv(files.METRICS / "accuracy.csv")),
+        *vision_sections.accuracy_section(
+            read_csv(files.METRICS / "accuracy.csv"), params.read("test_images", RedrawSettings).changes()
+        ),
         *vision_sections.unseen_section(unseen),
         *generalist.generalist_section(generalists, unseen),
         *vision_sections.mistakes_section(by_kind, by_cause),

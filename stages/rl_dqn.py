@@ -8,7 +8,7 @@ from tictac.examiner.rating import rate_player, seat_metrics
 from tictac.game.positions import Positions
 from tictac.learners.dqn import DqnSettings, train_dqn
 from tictac.training.checkpoint import History
-from tictac.training.device import DeviceName, pick_device
+from tictac.training.device import DeviceName, pick_device, processor
 from tictac.training.run import Tracking
 
 
@@ -39,7 +39,9 @@ def main() -> None:
 
     # There are none if it resumed after its last epoch.
     rating = ratings[-1] if ratings else rate_player(player)
-    files.write_metrics("dqn", {"dqn": rating.scalars() | seat_metrics(rating)})
+    metrics = {"dqn": rating.scalars() | seat_metrics(rating)}
+    files.write_metrics("dqn", metrics | processor(device))
+    files.write_headline("dqn", metrics, "dqn.second.beatable")
 
 
 if __name__ == "__main__":

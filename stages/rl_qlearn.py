@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from stages import files, params
 from tictac.agents.study_files import read_table
@@ -43,10 +42,12 @@ def main() -> None:
         seats = {name: rate_seat(table, seat) for name, seat in SEATS.items()}
         wins = {name: seat.win for name, seat in seats.items()}
         curve.append({"episodes": episodes, **wins, "mean": np.mean(list(wins.values()))})
+        files.write_curve("qlearn", curve)
     learner.table().save(files.model_path("qlearn"))
-    files.write_table(files.curve_path("qlearn"), pd.DataFrame(curve))
     results = {name: seat.scalars() for name, seat in seats.items()}
-    files.write_metrics("qlearn", {"qlearn": {**results, "mean_win": curve[-1]["mean"]}})
+    metrics = {"qlearn": {**results, "mean_win": curve[-1]["mean"]}}
+    files.write_metrics("qlearn", metrics)
+    files.write_headline("qlearn", metrics, "qlearn.mean_win", "qlearn.second.beatable")
 
 
 if __name__ == "__main__":

@@ -31,7 +31,10 @@ def main() -> None:
     # Cells without a published counterpart are NaN, and so are left out.
     errors = {name: float((means.loc[name] - published).abs().stack().mean()) for name in wins}
     comparable = settings.block == PUBLISHED_BLOCK
-    files.write_metrics("td_sweep", {"td": {name: {"error": errors[name] if comparable else None} for name in wins}})
+    metrics = {name: {"error": errors[name] if comparable else None} for name in wins}
+    files.write_metrics("td_sweep", {"td": metrics})
+    last_block = {name: means.loc[name, games[-1]].round(2).add_prefix("wins_at_").to_dict() for name in wins}
+    files.write_metrics("headline/td_sweep", {"td": {name: metrics[name] | last_block[name] for name in wins}})
 
 
 if __name__ == "__main__":

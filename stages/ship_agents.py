@@ -8,7 +8,8 @@ from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import write_bytes
 from tictac.dataset.glyphs import Glyphs
-from tictac.project.params_file import parse
+from tictac.project.origin import Origins
+from tictac.project.params_file import PARAMS, parse
 
 SHIPPED = Path("src/tictac/shipped")
 AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
@@ -16,10 +17,14 @@ TRAINED_BY = ("enumerate", "render", "rl_dqn", "train_generalist", "rl_qlearn", 
 
 
 def main() -> None:
-    # The lock, not params.yaml: it says what the files in models/ were really trained with.
-    lock = parse(Path("dvc.lock"))["stages"]
+    require_committed("params.yaml", parse(PARAMS))
+    # The lock too, since it says what the files in models/ were really trained with.
+    origins = Origins(Path())
     for stage in TRAINED_BY:
-        require_committed("params.yaml", lock[stage]["params"]["params.yaml"])
+        require_committed("params.yaml", origins.lock[stage]["params"]["params.yaml"])
+    for path in (*map(files.model_path, (*AGENTS, "generalist")), files.DRAWING):
+        if problem := origins.why_file_is_stale(path.as_posix()):
+            raise InputError(f"{path} is out of date ({problem}); `make ship` trains it first")
     paths = [Path(f"models/{name}.safetensors") for name in AGENTS]
     for path in paths:
         _, header = read_arrays(path, "action table", "position table", "network", "q network")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from tictac.game.game import Game
 from tictac.project.upgrade import upgraded
 
 ROOT = Path(__file__).parent.parent
@@ -47,3 +48,7 @@ def killed_after(epochs, checkpoint):
             raise KeyboardInterrupt
 
     return Tracking(checkpoint, die)
+
+
+def line_game(cells, lines):
+    return Game.from_keys({"cells": cells, "lines": lines})

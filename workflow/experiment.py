@@ -6,11 +6,14 @@ Either way its results are written to metrics/studies/.
 import re
 import shlex
 import sys
+from itertools import groupby
 from pathlib import Path
 
+import typer
 from dvc.cli import parse_args
 
 from tictac.app.cli import app
+from tictac.app.commands.sweep import sweep
 from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
 from tictac.core.study import FOLDER as STUDIES
@@ -18,7 +21,7 @@ from tictac.core.study import require_replaceable_study
 from tictac.core.text_files import read_text
 from tictac.project.git import Repository
 from tictac.project.params_file import refuse_decimal_commas
-from tictac.sweep.grid import run_one
+from tictac.sweep.grid import Grid, run_one
 from tictac.sweep.plan import key_of
 from tictac.sweep.records import read_run, study_of
 from tictac.sweep.trial import Trial
@@ -31,7 +34,11 @@ def arguments_in(path: Path, network: str = "NETWORK") -> list[str]:
 
     They come first, without any setting that this file gives itself.
     """
-    words = _words_in(path, network)
+    first, *others = [_with_included(words) for words in parts_of(_words_in(path, network))] or [[]]
+    return first + [word for words in others for word in ("---", *words)]
+
+
+def _with_included(words: list[str]) -> list[str]:
     own, included = [word for word in words if not word.startswith("@")], []
     for file, _, section in (word[1:].partition(":") for word in words if word.startswith("@")):
         included += arguments_in(FOLDER / file, section)
@@ -60,6 +67,23 @@ def trial_of(name: str, arguments: list[str]) -> Trial:
     return Trial(name, tuple(asked.set_param), tuple(asked.targets), tuple(options))
 
 
+def parts_of(arguments: list[str]) -> list[list[str]]:
+    """A line of three dashes starts a further grid, whose runs go into the same table."""
+    return [list(words) for is_rule, words in groupby(arguments, lambda word: word == "---") if not is_rule]
+
+
+def run_grids(name: str, arguments: list[str], table: Path) -> bool:
+    """The first grid's options, such as --workers, hold for all."""
+    command = typer.main.get_group(app).commands["sweep"]
+    try:
+        asked = [command.make_context("sweep", part).params for part in parts_of(arguments) or [[]]]
+    except typer.TyperException as error:
+        raise InputError(f"{name}.grid: {error.format_message()}") from None
+    grids = [Grid(each["grid"], each["targets"] or []) for each in asked]
+    summary = Path(f"data/sweeps/{name}.csv")
+    return sweep(grids, name=name, address=asked[0]["address"], workers=asked[0]["workers"], csv=summary, runs=table)
+
+
 def main(name: str) -> int:
     known = {path.name.removesuffix(".grid"): path for path in sorted(FOLDER.glob("[!.]*")) if path.is_file()}
     name = name.removesuffix(".grid")
@@ -68,7 +92,7 @@ def main(name: str) -> int:
         return 2
     arguments, table = arguments_in(known[name]), STUDIES / f"{name}.csv"
     if known[name].suffix == ".grid":
-        return app(["sweep", "--name", name, "--csv", f"data/sweeps/{name}.csv", "--runs", str(table), *arguments])
+        return 0 if run_grids(name, arguments, table) else 1
     require_replaceable_study("the table", table)
     outlast_the_reader()
     repository = Repository.around(Path())

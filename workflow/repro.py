@@ -8,7 +8,6 @@ import argparse
 import os
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -25,6 +24,7 @@ from tictac.core.processes import kill_descendants
 from tictac.project.fingerprints import FOLDER, WATCHED, changed_files, changed_libraries
 from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
+from workflow.stage_display import progress_bar, show_line
 
 # What DVC says around every stage, which would be most of the output.
 _ADVICE = (
@@ -53,19 +53,20 @@ def stages_to_visit() -> Graph:
 
 
 def run_stage(name: str, threads: int) -> bool:
-    """Whether it succeeded. Each line of its output gets its name, since the others print too."""
-    command = [*DVC, "--wait-for-lock", "repro", "--single-item", name]
+    """Whether it succeeded."""
+    command, start = [*DVC, "--wait-for-lock", "repro", "--single-item", name], time.monotonic()
     env = environment(OMP_NUM_THREADS=os.environ.get("OMP_NUM_THREADS", str(threads)), PYTHONUNBUFFERED="1")
-    start = time.monotonic()
-    with subprocess.Popen(
-        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
-    ) as dvc:
+    with (
+        progress_bar(name) as reporting,
+        subprocess.Popen(
+            command, env=env | reporting, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+        ) as dvc,
+    ):
         for line in dvc.stdout or ():
             if line.strip() and not line.strip().startswith(_ADVICE):
-                sys.stdout.write(f"{name} | {line}")
-                sys.stdout.flush()
+                show_line(name, line)
     if not dvc.returncode:
-        sys.stdout.write(f"{name} | done in {time.monotonic() - start:.0f} s\n")
+        show_line(name, f"done in {time.monotonic() - start:.0f} s")
     return not dvc.returncode
 
 

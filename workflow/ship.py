@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from stages.ship_agents import TRAINED_BY
 from stages.support.committed import require_committed
 from tictac.project.params_file import parse
 from workflow.dvc_command import DVC, environment
@@ -12,4 +13,6 @@ if __name__ == "__main__":
     # Before DVC retrains anything under settings that could not ship anyway.
     for file in ("params.yaml", "release/params.yaml"):
         require_committed(file, parse(Path(file)))
-    sys.exit(subprocess.call([*DVC, "repro", "release/dvc.yaml"], env=environment()))
+    for targets in (TRAINED_BY, ["release/dvc.yaml"]):
+        if status := subprocess.call([*DVC, "repro", *targets], env=environment()):
+            sys.exit(status)

@@ -67,8 +67,11 @@ def judge(
     return judge_board(parse_board(board, size, digits), _side(first), size)
 
 
-def load_images(part: str = "train", *, project: str | Path = ".") -> "Images":
-    """The images of `train`, `validation`, `test` or `all`, as a torch `Dataset` of (image, label)."""
+def load_images(part: str | Path = "train", *, project: str | Path = ".") -> "Images":
+    """The images of `train`, `validation`, `test` or `all`, as a torch `Dataset` of (image, label).
+
+    `project` is a checkout, or a folder that holds images.safetensors and split.csv. `part` may be a file of images.
+    """
     from tictac import notebook  # torch takes seconds to import
 
     return notebook.load_images(part, Path(project).expanduser())

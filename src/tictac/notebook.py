@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import ArrayLike
-from torch import Tensor
+from torch import Tensor, nn
 from torch.utils.data import Dataset
 
 from tictac.core.errors import InputError
@@ -36,11 +36,27 @@ class Images(Dataset[tuple[Tensor, int]]):
         return to_ink(torch.from_numpy(self.images[index][None]))[0], int(self.labels[index])
 
 
+class _Logits(nn.Module):
+    """Without the auxiliary output, and so with a plain tensor that torch's tools take."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ink: Tensor) -> Tensor:
+        return self.network(ink).verdict
+
+
 class Network:
     """A trained network. Calling it on images gives its chances of a tie, O and X."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
+
+    @property
+    def module(self) -> nn.Module:
+        """The torch module, from ink (n, 1, height, width), like the items of `Images`, to logits (n, 3)."""
+        return _Logits(self.model.network).eval()
 
     def __call__(self, images: ArrayLike | Tensor) -> np.ndarray:
         """(3,) for one image and (n, 3) for several.
@@ -48,7 +64,7 @@ class Network:
         Whole numbers are grey levels, dark on white, like `Images.images`. Floats are ink, like the items of `Images`.
         """
         pixels = images.detach().cpu() if isinstance(images, Tensor) else torch.from_numpy(np.array(images))
-        size, is_ink = image_size(self._model.config.board), pixels.is_floating_point()
+        size, is_ink = image_size(self.model.config.board), pixels.is_floating_point()
         leading = tuple(pixels.shape[:-2])
         if pixels.shape[-2:] != size or leading[1:] not in ((), (1,)) or not pixels.numel():
             raise InputError(
@@ -64,22 +80,26 @@ class Network:
             raise InputError(
                 f"these images are mostly ink: paper is 255 in whole numbers, and 0 in floats; try {turn_round}"
             )
-        chances = predict_ink(self._model.network, ink.split(256)).probabilities
+        chances = predict_ink(self.model.network, ink.split(256)).probabilities
         alone = not leading or (is_ink and leading == (1,))  # an item of `Images` has a channel, and no batch
         return chances[0] if alone else chances
 
 
-def load_images(part: str, project: Path) -> Images:
-    if part.lower() not in (*PARTS, "all"):
-        raise InputError(f"{part!r} is not a part; use {', '.join(PARTS)} or all")
-    path = project / "data" / "images.safetensors"
-    if not exists(path):
-        raise InputError(f"{path}: no such file; run dvc repro split, or name the project's folder as project=")
-    _warn_if_stale(path if part.lower() == "all" else path.with_name("split.csv"))
+def load_images(part: str | Path, project: Path) -> Images:
+    if str(part).lower() not in (*PARTS, "all"):
+        if not exists(part):
+            raise InputError(f"{str(part)!r} is neither a file nor a part; use {', '.join(PARTS)} or all")
+        part, project = "all", Path(part)
+    # A checkout has the files in data/. `dvc get` and `dvc import` put them wherever they are told to.
+    places = (
+        [project] if project.is_file() else [folder / "images.safetensors" for folder in (project / "data", project)]
+    )
+    if not (path := next(filter(exists, places), None)):
+        raise InputError(f"{places[0]}: no such file; run dvc repro split, or name the project's folder as project=")
+    part, split = str(part).lower(), path.with_name("split.csv")
+    _warn_if_stale(path if part == "all" else split)
     examples = Examples.load(path)
-    if part.lower() != "all":
-        examples = examples[read_parts(project / "data" / "split.csv", len(examples)) == part.lower()]
-    return Images(examples)
+    return Images(examples if part == "all" else examples[read_parts(split, len(examples)) == part])
 
 
 def load_network(network: str | Path, project: Path) -> Network:

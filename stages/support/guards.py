@@ -52,6 +52,8 @@ def guard_this_process(root: Path) -> None:
     if stage := _declared(root):
         _settings_at_start.update({(root / file).resolve(): (root / file).read_bytes() for file in stage.params})
         _require_fresh_fingerprint(stage, root)
+        if stage.misses_run_cache:
+            atexit.register(_keep_in_the_run_cache, stage, root)
         atexit.register(_require_same_inputs, stage, root, _inputs(stage, root))  # the last to register runs first
 
 
@@ -118,6 +120,13 @@ def _require_same_inputs(stage: "Stage", root: Path, before: dict[str, Any]) -> 
     print(f"error: {changed[0]} changed while {stage.name} ran, so its results are not kept", file=sys.stderr)
     sys.stdout.flush()
     os._exit(1)  # the only way to change the exit status from here
+
+
+def _keep_in_the_run_cache(stage: "Stage", root: Path) -> None:
+    from tictac.project.run_cache import keep_this_run
+
+    if not _has_failed() and all((root / out).exists() for out in stage.outs):
+        keep_this_run(root, stage.name)
 
 
 def _remove_checkpoints() -> None:

@@ -1,5 +1,6 @@
 """The class that each later section of params.yaml is validated as."""
 
+from tictac.dataset.redraw import RedrawSettings
 from tictac.generalist.training import GeneralistSettings
 from tictac.learners.dqn import DqnSettings
 from tictac.learners.qlearn import QSettings
@@ -15,6 +16,7 @@ from tictac.vision.unseen_recipe import UnseenSettings
 SECTIONS = {
     "device": DeviceName,
     "score_test": bool,
+    "test_images": RedrawSettings,
     **dict.fromkeys(("cnn", "resnet", "effnet"), FineTuning),
     **dict.fromkeys(("thinker", "player"), ThinkerRecipe),
     "unseen": UnseenSettings,

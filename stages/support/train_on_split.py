@@ -6,6 +6,7 @@ from tictac.core.tensor_file import read_header
 from tictac.dataset.split_file import read_parts
 from tictac.game.examples import Examples
 from tictac.game.game import Game
+from tictac.training.device import processor
 from tictac.vision.config import Architectures
 from tictac.vision.model import Model
 from tictac.vision.predict import predict
@@ -29,4 +30,6 @@ def train_model(section: str, recipe: Recipe, model: Model) -> None:
         test = examples[parts == "test"]
         metrics["test_accuracy"] = float((predict(model.network, test.images).labels == test.labels).mean())
     name = section.removeprefix("own.")
-    files.write_metrics(f"train_{name}", {f"train_{name}": metrics})
+    figures = {f"train_{name}": metrics}
+    files.write_metrics(f"train_{name}", figures | processor(next(model.network.parameters()).device))
+    files.write_headline(f"train_{name}", figures, f"train_{name}.validation_accuracy")

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import tictac
+from tests.support import line_game, tictac
 from tictac.api import InputError
-from tictac.game.game import Game
 from tictac.game.line_notation import parse_game
 
 
@@ -42,7 +41,7 @@ GAMES = st.lists(LINE, min_size=2, max_size=8, unique=True).map(lambda lines: li
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @given(lines=GAMES)
 def test_every_spelling_gives_the_same_game(spelling, lines):
-    assert parse_game(SPELLINGS[spelling](lines), 16) == Game(rows=1, cols=16, lines=lines)
+    assert parse_game(SPELLINGS[spelling](lines), 16) == line_game(16, lines)
 
 
 @pytest.mark.parametrize(

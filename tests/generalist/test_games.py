@@ -7,6 +7,7 @@ import pytest
 
 from stages.evaluate_generalist import require_unseen
 from tests.plain_game import LINES
+from tests.support import line_game
 from tictac.api import InputError
 from tictac.game.board import to_text
 from tictac.game.game import CLASSIC, Game
@@ -21,7 +22,7 @@ NINE = [Kind(cells=9, length=3, fewest_lines=6, most_lines=10)]
 
 
 def renumbered(game, order):
-    return Game(rows=1, cols=game.cells, lines=[[int(order[cell]) for cell in line] for line in game.lines])
+    return line_game(game.cells, [[int(order[cell]) for cell in line] for line in game.lines])
 
 
 @cache
@@ -37,12 +38,12 @@ def after(view, cell):
 
 
 def test_tic_tac_toe_as_a_line_game_is_the_same_game():
-    (positions, labels), (usual, usual_labels) = solved(Game(rows=1, cols=9, lines=LINES)), solved(CLASSIC)
+    (positions, labels), (usual, usual_labels) = solved(line_game(9, LINES)), solved(CLASSIC)
     assert (positions.codes == usual.codes).all() and (labels == usual_labels).all()
 
 
 def test_solved_positions_agree_with_a_plain_search():
-    family = [*draw_games(NINE, 3, 1, seed=0), Game(rows=1, cols=6, lines=[[0, 1], [1, 2, 3], [2, 3, 4, 5]])]
+    family = [*draw_games(NINE, 3, 1, seed=0), line_game(6, [[0, 1], [1, 2, 3], [2, 3, 4, 5]])]
     examples, label_of = solve_positions(family, 60, seed=0), {0: 0, -1: 1, 1: 2}
     assert np.bincount(examples.games).tolist() == [60] * 4 and set(examples.labels) == {0, 1, 2}
     for index, padded, label, move_labels in zip(*examples[1:], strict=True):
@@ -76,7 +77,7 @@ def test_a_family_repeats_with_its_seed_and_holds_no_game_twice():
 def test_the_distance_from_tic_tac_toe():
     order = np.random.default_rng(0).permutation(9)
     for lines, expected in ((LINES, 0), (LINES[1:], 1), ([*LINES, (0, 1, 3)], 1), ([*LINES[2:], (0, 1, 3)], 2)):
-        assert distance(renumbered(Game(rows=1, cols=9, lines=lines), order)) == expected
+        assert distance(renumbered(line_game(9, lines), order)) == expected
     assert (
         min(map(distance, draw_games(NINE, 40, 1, seed=0))) < 3 == min(map(distance, draw_games(NINE, 40, 3, seed=0)))
     )
@@ -95,7 +96,7 @@ def test_the_distance_from_tic_tac_toe():
     ],
 )
 def test_games_as_people_type_them(typed):
-    assert parse_game(typed) == Game(rows=1, cols=4, lines=[[0, 1, 2], [2, 3]])
+    assert parse_game(typed) == line_game(4, [[0, 1, 2], [2, 3]])
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_a_board_that_was_among_its_games_is_not_called_unseen(tmp_path, monkeyp
     planted = renumbered(narrow, np.random.default_rng(0).permutation(8))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "data").mkdir()
-    (tmp_path / "data/generalist_games.json").write_text(json.dumps({"train": [planted.model_dump()]}))
+    (tmp_path / "data/generalist_games.json").write_text(json.dumps({"train": [planted.as_keys()]}))
     require_unseen(CLASSIC)
     with pytest.raises(InputError, match="learned from this very game"):
         require_unseen(narrow)

@@ -9,10 +9,9 @@ from tictac.agents.loading import SHIPPED
 from tictac.core.tensor_file import read_arrays
 from tictac.photo.calibration import Calibration, Evidence
 from tictac.photo.cell_reader import CellReader, close_ups_of, load_cell_reader, view_of
-from tictac.photo.evaluation import calibrate, reliability
+from tictac.photo.evaluation import SceneResult, calibrate, reliability
 from tictac.photo.inspection import Inspection, inspect
 from tictac.photo.reader import PhotoReader, Reading
-from tictac.sweep.trial import Trial
 
 CROSSINGS = np.array([[362.0, 258], [522, 257], [524, 417], [364, 418]])
 
@@ -23,7 +22,7 @@ def test_an_overconfident_reader_is_toned_down(tmp_path):
     for log_odds in rng.uniform(-4, 8, 3000):
         for board, share in (("X........", 0.5), (None, 1)):
             reading = Reading(board, 0, evidence=Evidence(rng.random(), expit(log_odds), rng.random()))
-            trials.append(Trial(reading, board if rng.random() < expit(share * log_odds) else "O........"))
+            trials.append(SceneResult(reading, board if rng.random() < expit(share * log_odds) else "O........"))
     calibrate(trials).save(tmp_path / "file")
     calibration, evidence = Calibration.load(tmp_path / "file"), Evidence(0.5, expit(2), 0.5)
     assert calibration.confidence(evidence, found=True) == pytest.approx(expit(1), abs=0.03)
@@ -32,7 +31,7 @@ def test_an_overconfident_reader_is_toned_down(tmp_path):
 
 def test_reliability_counts_by_confidence():
     answers = [("X", 1, "X"), ("X", 0.99, None), (None, 0.6, None), (None, 0.7, "X")]
-    counted = reliability([Trial(Reading(board, confidence), truth) for board, confidence, truth in answers])
+    counted = reliability([SceneResult(Reading(board, confidence), truth) for board, confidence, truth in answers])
     assert counted["sure"] == counted["by_confidence"]["98% to 100%"] == {"answers": 2, "expected_right": 2, "right": 1}
     assert counted["by_confidence"]["50% to 90%"] == {"answers": 2, "expected_right": 1.3, "right": 1}
 

@@ -22,14 +22,15 @@ from tictac.game.game import GridSettings
 from tictac.project.fingerprints import fingerprint, stage_scripts
 from tictac.project.imports import ImportGraph
 from tictac.project.params_file import parse, value_at
-from tictac.project.upgrade import upgrade_file
+from tictac.project.upgrade import upgraded
 from tictac.sweep.plan import points_of
 from tictac.vision.networks.own import OwnRecipe
-from workflow.experiment import arguments_in
+from workflow.experiment import arguments_in, parts_of
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
 STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
 IMPORTS = ImportGraph(ROOT)
+STARTS = [upgraded((ROOT / name).read_text("utf-8")) for name in ("params.yaml", "tests/release_1/params.yaml")]
 MAY_IMPORT = {
     **{name: set() for name in ("core", "game", "training")},
     **{name: {"game"} for name in ("solver", "graph", "report")},
@@ -103,10 +104,10 @@ def test_every_section_is_checked_before_a_network_trains():
 
 
 @pytest.mark.parametrize("name", sorted(set(STAGES) - {"fingerprint"}))  # which has to run in every new copy
-def test_outputs_suit_the_run_cache_and_spare_the_package(name):
+def test_outputs_are_rebuilt_and_spare_the_package(name):
     outs = outputs(STAGES[name], "outs")
     assert any(outs.values()), "a fresh clone would skip this stage"
-    assert all(outs.values()) or name == "report", "cache: false under outs turns the run cache off"
+    assert all(path.startswith("metrics/headline/") for path in outputs(STAGES[name], "metrics"))
     assert {path.split("/")[0] for path in outputs(STAGES[name], "outs", "metrics", "plots")} <= {
         "data",
         "models",
@@ -159,16 +160,15 @@ def test_data_flows_one_way(package):
 )
 def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    words = [word for word in arguments_in(path) if word != "-S"]
+    grids = parts_of([word for word in arguments_in(path) if word != "-S" and not word.startswith("seed=")])
     monkeypatch.chdir(tmp_path)
-    assert {word.partition("@")[0] for word in words if "=" not in word} <= set(STAGES)
-    points = points_of([word for word in words if "=" in word and not word.startswith("seed=")])
+    assert {word.partition("@")[0] for words in grids for word in words if "=" not in word} <= set(STAGES)
+    points = [point for words in grids for point in points_of([word for word in words if "=" in word])]
     assert len(points) == 1 or path.suffix == ".grid"
     early = {"board": GridSettings, "label": LabelSettings, "positions": PositionSettings, "heatmap": Heatmap}
     early |= {"render": RenderSettings, "split": SplitSettings, "seed": int, "own": dict[str, OwnRecipe]}
-    for point, start in itertools.product(points, ("params.yaml", "tests/release_1/params.yaml")):
-        (tmp_path / "params.yaml").write_text((ROOT / start).read_text())
-        upgrade_file()  # as `make experiment` does
+    for point, start in itertools.product(points, STARTS):
+        (tmp_path / "params.yaml").write_text(start)
         apply_overrides("params.yaml", point)
         settings = parse(tmp_path / "params.yaml")
         assert set(settings) <= set(early | SECTIONS)

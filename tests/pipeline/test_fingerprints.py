@@ -77,7 +77,10 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
             "constraints.txt",
             "sympy==",  # which torch needs
             "sympy==9",
-            TRAINERS | PHOTO | OTHER_LEARNERS | {"check", "evaluate", "rate_players"},
+            TRAINERS
+            | PHOTO
+            | OTHER_LEARNERS
+            | {"check", "evaluate", "evaluate_fresh", "test", "test_own", "rate_players"},
         ),
     ],
 )

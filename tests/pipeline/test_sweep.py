@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pandas as pd
 import psutil
@@ -14,6 +14,9 @@ from distributed import Client
 
 from tests.pipeline.clones import commit, edit, make_clone
 from tests.support import ENV, INTERRUPTIBLE, run, tictac
+from tictac.project.git import Repository
+from tictac.sweep.gpus import least_used_gpu
+from tictac.sweep.plan import Planner
 
 # A stage that tells where it ran, and that waits while a file exists.
 PROBE = """
@@ -50,7 +53,7 @@ def clone(tmp_path):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The scheduler's address, and the workers by name. Each has one pretended GPU."""
+    """The scheduler's address, and the workers by name. Each has one pretended GPU, and the scheduler lacks tictac."""
     file, processes = tmp_path / "scheduler.json", {}
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
 
@@ -60,10 +63,12 @@ def cluster(tmp_path):
         )
 
     try:
-        start("scheduler", "scheduler", "--port", "0")
+        (tmp_path / "bare").mkdir()
+        (tmp_path / "bare/tictac.py").write_text("raise ModuleNotFoundError")
+        start("scheduler", "scheduler", "--port", "0", PYTHONPATH=str(tmp_path / "bare"))
         for name, gpu in (("one", "5"), ("two", "6")):
             options = ["--no-nanny", "--nthreads", "1", "--resources", "GPU=1", "--local-directory", tmp_path / name]
-            start(name, "worker", *options, CUDA_VISIBLE_DEVICES=gpu)
+            start(name, "worker", *options, CUDA_VISIBLE_DEVICES=gpu, HOME=str(tmp_path))
         with Client(scheduler_file=str(file), timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
         yield json.loads(file.read_text())["address"], processes
@@ -84,7 +89,9 @@ def test_results_come_home_failures_are_listed_and_a_repeat_runs_what_is_missing
     assert done.returncode == 1 and done.stderr.count("label.turn_bonus=-1: error: label.turn_bonus = -1") == 2
     assert "| label.turn_bonus=0 | labels.tie | 2 | 897 | too few seeds |" in done.stdout
     first, _ = experiments(clone)
-    diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", first, cwd=clone).stdout)
+    diff = json.loads(
+        run("dvc", "metrics", "diff", "--json", "HEAD", first, "--targets", "metrics/labels.json", cwd=clone).stdout
+    )
     assert diff["metrics/labels.json"]["labels.tie"]["new"] == 897
     assert first in run("dvc", "exp", "show", "--csv", cwd=clone).stdout
 
@@ -118,19 +125,44 @@ def test_each_trial_has_a_gpu_and_a_killed_workers_trial_runs_again(clone, clust
     assert len({path.read_text() for path in tmp_path.glob("started-*")}) == 3  # each in a clone of its own
 
 
-def test_losing_the_scheduler_gets_one_line(clone, cluster, tmp_path):
+def test_losing_the_workers_and_then_the_scheduler_gets_a_line_each(clone, cluster, tmp_path):
     address, processes = cluster
     (tmp_path / "wait").touch()
     command = ["tictac", "sweep", "probe", "--address", address, "-S", "seed=1"]
     with subprocess.Popen(command, cwd=clone, env=ENV, stderr=subprocess.PIPE, text=True) as sweep:
         try:
             wait_for(lambda: list(tmp_path.glob("started-*")))
+            for name in ("one", "two"):
+                processes[name].kill()
+            assert "to run" in sweep.stderr.readline() and "waiting for a worker" in sweep.stderr.readline()
             processes["scheduler"].kill()
             _, errors = sweep.communicate(timeout=120)
         finally:
             (tmp_path / "wait").unlink()
-    assert sweep.returncode == 1 and len(errors.splitlines()) == 2, errors
+    assert sweep.returncode == 1 and len(errors.splitlines()) == 1, errors
     assert f"error: lost the Dask scheduler at {address}" in errors
+
+
+def test_trials_in_different_workers_of_one_machine_share_out_its_gpus(tmp_path, monkeypatch):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    with ExitStack() as trials:
+        assert [trials.enter_context(least_used_gpu(2, tmp_path)) for _ in range(3)] == ["0", "1", "0"]
+    with least_used_gpu(2, tmp_path) as first:
+        assert first == "0"
+
+
+def test_one_gpu_does_not_line_up_trials_that_have_no_use_for_it(clone):
+    planner = Planner(Repository(clone))
+    asked = [("rl_qlearn", "device=auto"), ("test@cnn", "device=auto"), ("test@cnn", "device=cpu")]
+    assert [planner.trial("a", [device], [stage]).trains_on_gpu for stage, device in asked] == [False, True, False]
+
+
+def test_a_project_in_a_subfolder_and_a_setting_with_its_file(clone, tmp_path):
+    (clone / ".git").rename(tmp_path / ".git")
+    commit(tmp_path)
+    tictac("sweep", "probe", "-S", "params.yaml:seed=1", "--runs", "data/runs.csv", cwd=clone)
+    assert pd.read_csv(clone / "data/runs.csv")[["seed", "gpu"]].to_numpy().tolist() == [[1, -1]]
+    assert len(experiments(clone)) == 1
 
 
 def test_a_killed_sweep_has_written_its_finished_rows_and_opens_no_port(clone, tmp_path):

@@ -1,9 +1,11 @@
 """The real dvc, on small settings and with no network."""
 
+import contextlib
 import io
 import json
 import os
 import re
+import runpy
 import shutil
 import signal
 import subprocess
@@ -14,20 +16,31 @@ import pandas as pd
 import pytest
 from dvc.utils.hydra import apply_overrides
 
-from stages import check
-from tests.pipeline.clones import EVERYTHING, SMALL_DQN, SMALL_GENERALIST, commit, edit, make_clone, stages_run
+from stages import check, files
+from tests.pipeline.clones import (
+    EVERYTHING,
+    TESTS,
+    TODAY_BUT_SMALL,
+    commit,
+    edit,
+    make_clone,
+    run_without_dvc,
+    stages_run,
+)
 from tests.support import ENV, ROOT, run, tictac
 from tictac import api
+from tictac.project.params_file import flatten, parse
 
-VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate", "evaluate_unseen"}
+VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate_fresh", "evaluate_unseen"}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    clone = make_clone(tmp_path_factory.mktemp("built"), SMALL_DQN, SMALL_GENERALIST)
+    clone = make_clone(tmp_path_factory.mktemp("built"), *TODAY_BUT_SMALL, settings="params.yaml")
     # The committed lock and metrics are there, as in any fresh clone.
     done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
-    assert stages_run(done) == EVERYTHING and "Added the settings that params.yaml lacked" in done.stdout
+    assert stages_run(done) == EVERYTHING
+    assert "cnn, epoch 2 of 2 (late layers" in done.stdout and "plain, fold 2 of 2, epoch 1 of 1" in done.stdout
     commit(clone)
     yield clone
     shutil.rmtree(clone)
@@ -80,26 +93,112 @@ def test_the_promised_files(built):
     assert sorted(figures) == sorted(f"figures/{path.name}" for path in (built / "metrics/figures").iterdir())
 
 
-def test_plots_show(built):
-    done = run("dvc", "plots", "show", cwd=built)
-    page = (built / "dvc_plots/index.html").read_text()
-    assert not done.stderr and all(title in page for title in ("ResNet50", "Test accuracy", "mistakes.png"))
+def test_dvcs_own_views_are_few_and_follow_a_training(clone):
+    shown = json.loads(run("dvc", "metrics", "show", "--json", cwd=clone).stdout)[""]["data"]
+    metrics = {key for file in shown.values() for key in flatten(file["data"])}
+    assert 15 <= len(metrics) <= 25 and {"test_cnn.accuracy", "td.closest.wins_at_0.4"} <= metrics
+    (curve := clone / "metrics/curves/cnn.csv").unlink()
+    with contextlib.chdir(clone):
+        files.write_curve("cnn", [])  # as a training does when it starts
+    for _ in range(2):
+        done = run("dvc", "plots", "diff", "--json", cwd=clone)
+        panels = json.loads(done.stdout)
+        assert not done.stderr and not panels.get("errors") and len(panels["data"]) <= 8
+        assert "thinker.csv" in str(panels["data"]["Validation accuracy"])
+        run("git", "restore", curve, cwd=clone)
 
 
-def test_a_second_repro_does_nothing_and_a_forced_one_gives_the_same_bytes(clone):
+def test_other_test_images_retrain_nothing_and_a_review_tells_the_change(clone):
+    apply_overrides(clone / "params.yaml", ["test_images.noise=0.5", "test_images.glyphs=assets/few_glyphs"])
+    review = run(sys.executable, "-m", "workflow.review", "HEAD", cwd=clone).stdout
+    assert "| test_images.noise | null | 0.5 |" in review and "| train_cnn |" not in review
+    assert "| test@cnn | test_images.noise has changed |" in review and re.search(
+        r"test_cnn.accuracy \| [\d.]+ \| – ", review
+    )
+
+    assert stages_run(run("dvc", "repro", "test@thinker", cwd=clone)) == {
+        "fingerprint",
+        "check",
+        "render_test",
+        "test@thinker",
+    }
+    usual, noisy = api.load_images("test", project=clone), api.load_images(clone / "data/test_images.safetensors")
+    assert noisy.boards == usual.boards and (usual.images == 255).mean() > 0.7 > (noisy.images == 255).mean()
+    answers = api.load_network("thinker", project=clone)(noisy.images).argmax(1)
+    assert pd.read_csv(clone / "data/answers/thinker.csv")["predicted"].tolist() == answers.tolist()
+
+    shutil.copy(clone / "assets/glyphs/x/09.png", clone / "assets/few_glyphs/x")
+    assert "render_test" in stages_run(run("dvc", "repro", "render_test", cwd=clone))
+
+
+def test_a_training_comes_back_from_the_run_cache(clone):
+    apply_overrides(clone / "params.yaml", ["thinker.epochs=2"])
+    assert "train_thinker" in stages_run(run("dvc", "repro", "train_thinker", cwd=clone))
+    made = [(clone / name).read_bytes() for name in ("metrics/curves/thinker.csv", "metrics/train_thinker.json")]
+    run("git", "restore", "dvc.lock", "metrics", cwd=clone)
+    assert "'train_thinker' is cached" in run("dvc", "repro", "--single-item", "train_thinker", cwd=clone).stdout
+    assert [
+        (clone / name).read_bytes() for name in ("metrics/curves/thinker.csv", "metrics/train_thinker.json")
+    ] == made
+
+
+def test_another_project_gets_the_artifacts(clone, tmp_path):
+    run("dvc", "remote", "add", "--default", "store", tmp_path / "store", cwd=clone)
+    run("dvc", "push", "data/images.safetensors", "data/split.csv", "models/thinker.safetensors", cwd=clone)
+    for name in ("images", "split", "thinker"):
+        path = parse(clone / "dvc.yaml")["artifacts"][name]["path"]
+        run("dvc", "get", clone, path, "--remote", "store", "--config", clone / ".dvc/config", cwd=tmp_path)
+    test = api.load_images("test", project=tmp_path)
+    assert test.boards == api.load_images("test", project=clone).boards
+    assert api.load_network(tmp_path / "thinker.safetensors")(test.images).shape == (len(test), 3)
+
+
+def test_the_benchmarks_run(clone):
+    """For a step or so. What they measure is no test's business, and the largest inputs are left out."""
+    script = """
+import runpy, sys
+import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
+benchmarks.dqn.main(seeds=1)
+benchmarks.growth.measure("-c", benchmarks.growth.SOLVE.format(3), cwd=".")
+for name, *sys.argv[1:] in (["command"], ["epoch"], ["qlearn"], ["render"], ["time_to_accuracy", "cnn"]):
+    runpy.run_module(f"benchmarks.{name}", run_name="__main__")
+"""
+    run(sys.executable, "-c", script, cwd=clone)
+    written = set(re.findall(r"benchmarks/([\w-]+).csv", changes(clone)))
+    assert written == {"command", "dqn", "epoch", "qlearn", "render", "time_to_accuracy-cnn"}
+
+
+def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone):
     assert not stages_run(run("dvc", "repro", cwd=clone))
     assert run(sys.executable, "-m", "workflow.repro", cwd=clone).stdout == "Everything is up to date.\n"
     # One stage after the other this time, where `built` ran them side by side.
-    assert stages_run(run("dvc", "repro", "--force", cwd=clone)) > VISION
-    assert not changes(clone)  # dvc.lock holds the hash of every output
+    for path in (*(clone / "models").glob("*.safetensors"), *(clone / "metrics").glob("*.json")):
+        path.unlink()
+    run_without_dvc(clone, EVERYTHING - {"fingerprint"})
+    # dvc.lock holds the hash of every output. The release's is as it was, though these models are not the shipped ones.
+    status = json.loads(run("dvc", "status", "--json", cwd=clone).stdout)
+    assert not changes(clone) and set(status) <= {"release/dvc.yaml:ship_agents"} and "models/" not in str(status)
 
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
-    assert stages_run(done) == {"fingerprint", "render", "split", "check", "report", "evaluate_generalist", *VISION}
+    assert stages_run(done) == {
+        "fingerprint",
+        "render",
+        "split",
+        "check",
+        "report",
+        "evaluate_generalist",
+        "evaluate",
+        "render_test",
+        *TESTS,
+        *VISION,
+    }
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
-    assert any(re.match(r"metrics/accuracy.json +\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
-    assert len(table) < 50 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
+    assert any(
+        re.match(r"metrics/headline/\w+.json +test_\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table
+    )
+    assert len(table) < 15 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
     assert "src/" not in changes(clone)
 
 
@@ -131,7 +230,9 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     source.write_text(source.read_text().replace("lead > 99", "lead > points.margin"))
     done = run("dvc", "exp", "run", "--temp", "render", cwd=clone, check=False)  # which the run cache has, without it
     assert done.returncode and "assets/glyphs/x/my new x.png: left out of this run's copy" in done.stderr
-    diff = json.loads(run("dvc", "metrics", "diff", "--json", "HEAD", "mine-2", cwd=clone).stdout)
+    diff = json.loads(
+        run("dvc", "metrics", "diff", "--json", "HEAD", "mine-2", "--targets", "metrics/labels.json", cwd=clone).stdout
+    )
     assert diff["metrics/labels.json"]["labels.X"]["diff"] < 0
     assert set(changes(clone).splitlines()) - set(before.splitlines()) <= {
         f"?? metrics/studies/{name}" for name in ("", "mine.csv")
@@ -167,6 +268,8 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         ("render", "heatmap.tiles=[0,05, 0,9, 0,05]", "some of these commas look like decimal marks"),
         ("render", "heatmap.tiles=wide", 'heatmap.tiles = "wide": should be a valid list'),
         ("render", "render.images_per_position=1000000", "the limit is 1,000 MB"),
+        ("render_test", "test_images.noise=2", "test_images.noise = 2: should be less than or equal to 1"),
+        ("render_test", "test_images.glyphs=own", "test_images.glyphs: own/x should hold at least one picture"),
         ("enumerate", "board.cols=6", "at most 16 cells"),
         ("label", "label.method=guess", "label.method = \"guess\": should be 'heuristic' or 'minimax'"),
         ("split", "+split.tset=0.2", "split.tset = 0.2: unknown key; the keys are by, validation, test"),
@@ -179,13 +282,14 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         ("train_resnet", "resnet.weights=nobody/nothing", "a local file, or null for random weights"),
     ],
 )
-def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
-    for name in ("stages", "src", "assets", "data", "constraints.txt"):
+def test_a_bad_value_gets_one_line(built, tmp_path, monkeypatch, stage, override, message):
+    for name in ("assets", "data"):
         (tmp_path / name).symlink_to(built / name)
     apply_overrides(shutil.copy(built / "params.yaml", tmp_path), [override])
-    done = run(sys.executable, "-m", f"stages.{stage}", cwd=tmp_path, check=False)
-    (line,) = done.stderr.splitlines()
-    assert done.returncode == 1 and line.startswith("error: ") and message in line
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(api.InputError, match=re.escape(message)) as refusal:  # the last test here sees one printed
+        runpy.run_path(str(ROOT / f"stages/{stage}.py"), run_name="__main__")
+    assert "\n" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -193,8 +297,8 @@ def test_a_bad_value_gets_one_line(built, tmp_path, stage, override, message):
     [
         ("+selfplay.gmaes=1", "selfplay.gmaes = 1: unknown key"),
         ("~td.settings.sound", "td.settings.sound is missing"),
-        ("+dqn.discount=2", "dqn.discount = 2: should be less than or equal to 1"),
-        ("+generalist.least_distance=0", "generalist.least_distance = 0: should be greater than or equal to 1"),
+        ("dqn.discount=2", "dqn.discount = 2: should be less than or equal to 1"),
+        ("generalist.least_distance=0", "generalist.least_distance = 0: should be greater than or equal to 1"),
         ("qlearn.win_reward=1e308", "qlearn.win_reward = 1e+308: should be less than or equal to 1e+30"),
         ("qlearn.start_from=LICENSE", "no line starts with a board"),
         ("unseen.folds=500", "unseen.folds = 500: needs 1500 symmetry classes"),
@@ -248,11 +352,14 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
         else:
             assert run(sys.executable, "-c", block, cwd=clone).stdout
     assert ran == [
-        {"fingerprint", "check", "train_own@mine", "evaluate", "report"},
+        {"fingerprint", "check", "train_own@mine", "test_own@mine", "evaluate_fresh", "evaluate", "report"},
         {"fingerprint", "check", "rl_montecarlo", "rate_players", "report"},
         {"fingerprint", "count_forks"},
     ]
-    assert 0 <= json.loads((clone / "metrics/accuracy.json").read_text())["mine"]["accuracy"] <= 1
+    test = api.load_images("test", project=clone)
+    right = api.load_network("mine", project=clone)(test.images).argmax(1) == test.labels
+    assert json.loads((clone / "metrics/accuracy.json").read_text())["mine"]["accuracy"] == pytest.approx(right.mean())
+    assert pd.read_csv(clone / "metrics/curves/mine.csv")["train_loss"].iloc[[0, -1]].is_monotonic_decreasing
     for name in ("metrics/accuracy.csv", "data/predictions.csv", "data/errors_by_kind.csv", "data/errors_by_cause.csv"):
         assert "mine" in set(pd.read_csv(clone / name)["model"])
     assert len(pd.read_csv(clone / "metrics/curves/mine.csv")) == 10 and (clone / "metrics/confusion/mine.csv").exists()
@@ -276,7 +383,7 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
 
 def test_odd_names_stay_text_in_every_table_and_figure(clone):
     edit(clone / "params.yaml", "closest:", "'=1+1 $\\frac$':")
-    run("dvc", "repro", cwd=clone)
+    run_without_dvc(clone, ["rl_td_sweep", "report"])
     assert "\n'=1+1 $" in (clone / "metrics/td_sweep.csv").read_text()
     assert "| =1+1 \\$\\\\frac\\$ | 0.02 |" in (clone / "metrics/report.md").read_text("utf-8")
 

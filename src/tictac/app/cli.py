@@ -50,9 +50,11 @@ class Side(StrEnum):
     O = "O"  # noqa: E741
 
 
-class TableFormat(StrEnum):
+class ExportFormat(StrEnum):
     q_csv = "q-csv"
     td_text = "td-text"
+    onnx = "onnx"
+    pt2 = "pt2"
 
 
 class ComparisonFormat(StrEnum):
@@ -156,14 +158,18 @@ def explain(
 
 @app.command()
 def export(
-    agent: Agent,
-    table_format: Annotated[TableFormat, Option("--format", case_sensitive=False)],
-    approximate: Annotated[bool, Option("--approximate", help="Even if the file would move otherwise.")] = False,
+    name: Annotated[str, Argument(metavar="AGENT|NETWORK", help="An agent, or a network by its name or path.")],
+    kind: Annotated[ExportFormat, Option("--format", case_sensitive=False)],
+    out: Annotated[Path | None, Option(help="The file to write. An agent goes to standard output without it.")] = None,
+    approximate: Annotated[bool, Option("--approximate", help="Even if the table would move otherwise.")] = False,
 ) -> None:
-    """Write an agent to standard output as the tutorial's q_table.csv or the TD page's level1.txt."""
-    from tictac.app.commands.export import export_agent
+    """Write an agent as the tutorial's q_table.csv or the TD page's level1.txt, or a network as ONNX or .pt2."""
+    from tictac.app.commands.export import export_agent, export_trained_network
 
-    export_agent(agent, as_q_csv=table_format == TableFormat.q_csv, approximate=approximate)
+    if kind in (ExportFormat.onnx, ExportFormat.pt2):
+        export_trained_network(name, "onnx" if kind == ExportFormat.onnx else "pt2", out)
+    else:
+        export_agent(name, as_q_csv=kind == ExportFormat.q_csv, approximate=approximate, out=out)
 
 
 @app.command(context_settings=TAKES_BOARDS)
@@ -233,8 +239,9 @@ def sweep(
 ) -> None:
     """Run a grid of DVC experiments, on this machine or on a Dask cluster."""
     from tictac.app.commands.sweep import sweep
+    from tictac.sweep.grid import Grid
 
-    if not sweep(grid, targets or [], name=name, address=address, workers=workers, csv=csv, runs=runs):
+    if not sweep([Grid(grid, targets or [])], name=name, address=address, workers=workers, csv=csv, runs=runs):
         raise typer.Exit(1)
 
 

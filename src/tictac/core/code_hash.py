@@ -10,12 +10,20 @@ MISSING = "missing"
 
 def code_hash(path: Path) -> str:
     """For Python the same whatever the comments, docstrings, layout or version. Any other file counts byte for byte."""
+    if path.is_dir():  # by the names in it; its files have hashes of their own
+        names = [file.relative_to(path).as_posix() for file in visible_files(path)]
+        return hashlib.sha256(ascii(names).encode()).hexdigest()[:16]
     if not path.is_file():
         return MISSING
     if path.suffix == ".py":
         return _hash_of(path.read_bytes())
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """In it and one folder down, as a pool of glyphs is laid out."""
+    return sorted(path for pattern in ("[!.]*", "[!.]*/[!.]*") for path in folder.glob(pattern) if path.is_file())
 
 
 @cache

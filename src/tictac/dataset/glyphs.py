@@ -23,7 +23,10 @@ class Glyphs(NamedTuple):
     vertical: np.ndarray
 
 
-def load_glyphs(folder: Path, game: Game) -> Glyphs:
+def load_glyphs(folder: Path, game: Game, key: str = "render.glyphs") -> Glyphs:
+    """`key` names the setting in messages."""
+    if empty := next((name for name in Glyphs._fields if not glyph_files(folder / name)), None):
+        raise InputError(f"{key}: {folder / empty} should hold at least one picture")
     height, width = image_size(game)
     return Glyphs(
         x=_load_pool(folder / "x", MARK_SIZE, MARK_SIZE),
@@ -50,6 +53,4 @@ def glyph_files(folder: Path) -> list[Path]:
 
 
 def _load_pool(folder: Path, height: int, width: int) -> np.ndarray:
-    if not (paths := glyph_files(folder)):
-        raise InputError(f"render.glyphs: {folder} should hold at least one picture")
-    return np.stack([read_glyph(path, folder.name, height, width) for path in paths])
+    return np.stack([read_glyph(path, folder.name, height, width) for path in glyph_files(folder)])

@@ -38,9 +38,7 @@ class DataSet(NamedTuple):
 def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: RenderSettings, seed: int) -> DataSet:
     game, candidates = labels.game, np.flatnonzero(labels.in_subset)
     _check_size(min(len(candidates), settings.max_positions), image_size(game), settings)
-    if settings.mark_corners is not None:
-        _check_corners(settings.mark_corners, game, heatmap)
-    glyphs = Glyphs(*(np.rint(255 - settings.ink * (255 - pool)).astype(np.uint8) for pool in glyphs))
+    require_room(settings.mark_corners, game, heatmap)
     sample_seed = derive_seed(seed, "sample")
     chosen = candidates[spread_sample(labels.codes[candidates], game.cells, settings.max_positions, sample_seed)]
 
@@ -50,10 +48,7 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
         images = render(game, boards, pools, heatmap, settings, derive_seed(seed, purpose), settings.mark_corners)
         return Examples(game, images, boards, labels.label[ids])
 
-    usual = novel = glyphs
-    copies = settings.images_per_position
-    if settings.held_out_glyphs:
-        usual, novel = hold_out(glyphs, settings.held_out_glyphs, derive_seed(seed, "glyphs"))
+    (usual, novel), copies = glyph_pools(glyphs, settings, seed), settings.images_per_position
     main = draw(copies, usual, "main")
     held_out = np.zeros(len(main), bool)
     if settings.held_out_glyphs:
@@ -62,12 +57,22 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
     return DataSet(main, draw(settings.fresh_per_position, novel, "fresh"), held_out)
 
 
-def _check_corners(corners: list[int], game: Game, heatmap: Heatmap) -> None:
+def glyph_pools(glyphs: Glyphs, settings: RenderSettings, seed: int) -> tuple[Glyphs, Glyphs]:
+    """Those for the training images and those for fresh ones, which are the same unless some are held out."""
+    inked = Glyphs(*(np.rint(255 - settings.ink * (255 - pool)).astype(np.uint8) for pool in glyphs))
+    if not settings.held_out_glyphs:
+        return inked, inked
+    return hold_out(inked, settings.held_out_glyphs, derive_seed(seed, "glyphs"))
+
+
+def require_room(corners: list[int] | None, game: Game, heatmap: Heatmap) -> None:
+    if corners is None:
+        return
     usual, shifts = usual_corners(game), offsets(heatmap.tiles)[np.flatnonzero(heatmap.tiles)]
     if len(corners) != len(usual) or np.abs(np.subtract(corners, usual)[:, None] + shifts).max() > MAX_SHIFT:
         raise InputError(
             f"render.mark_corners = {corners}: should be null, or {len(usual)} numbers that keep every mark within "
-            f"{MAX_SHIFT} pixels of {usual}, with the shifts of heatmap.tiles added"
+            f"{MAX_SHIFT} pixels of {usual}, with the shifts of `tiles` added"
         )
 
 

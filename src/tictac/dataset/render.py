@@ -35,14 +35,21 @@ def _usable(weights: list[float]) -> list[float]:
     return weights
 
 
+ShiftWeights = Annotated[list[float], AfterValidator(_usable)]
+Noise = Annotated[float, Field(ge=0, le=1)]  # standard deviation, as a share of the grey range
+Blur = Annotated[float, Field(ge=0, le=5)]  # standard deviation in pixels
+
+
 class Heatmap(Settings):
-    tiles: Annotated[list[float], AfterValidator(_usable)]
-    lines: Annotated[list[float], AfterValidator(_usable)]
+    """The distribution of the random shift of each mark, and of each line of the grid."""
+
+    tiles: ShiftWeights
+    lines: ShiftWeights
 
 
 class Damage(Settings):
-    noise: float = Field(ge=0, le=1)  # standard deviation, as a share of the grey range
-    blur: float = Field(ge=0, le=5)  # standard deviation in pixels
+    noise: Noise
+    blur: Blur
 
 
 UNSHIFTED = Heatmap(tiles=[1], lines=[1])

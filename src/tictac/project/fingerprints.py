@@ -41,11 +41,12 @@ def stage_scripts(root: Path) -> dict[str, Path]:
 
 
 def files_named_by(settings: dict[str, Any]) -> list[str]:
-    """The local weights and the users' networks among those settings, by the names that they have there."""
+    """The local weights, users' networks and test glyphs among those settings, by the names that they have there."""
     named = {key: value for key, value in flatten(settings).items() if isinstance(value, str)}
     weights = [value for key, value in named.items() if key.endswith(".weights") and local_weights(value)]
     networks = [value for key, value in named.items() if _NETWORK.fullmatch(key) and value.endswith(".py")]
-    return [Path(name.replace("\\", "/")).as_posix() for name in (*weights, *networks)]
+    glyphs = [value for key, value in named.items() if key == "test_images.glyphs"]  # dvc.yaml cannot depend on a null
+    return [Path(name.replace("\\", "/")).as_posix() for name in (*weights, *networks, *glyphs)]
 
 
 def files_in(text: str) -> dict[str, str]:

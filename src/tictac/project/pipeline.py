@@ -8,6 +8,7 @@ import json
 import posixpath
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ class Stage(NamedTuple):
     outs: dict[str, dict[str, Any]]  # with metrics and plots; the options of each
     metrics: list[str]
     frozen: bool
+    misses_run_cache: bool  # it has outputs in the cache, but DVC leaves it out for a plain one that git holds
 
     def settings(self, root: Path) -> dict[str, Any]:
         """The present value of each key that it declares. A missing key is left out."""
@@ -72,7 +74,12 @@ def _stage(name: str, declared: dict[str, Any], folder: str) -> Stage:
         for file, keys in entry.items() if isinstance(entry, Mapping) else [(PARAMS, [entry])]:
             params.setdefault(from_root(file), []).extend(keys or [])
     outs, frozen = paths("outs", "metrics", "plots"), declared.get("frozen", False)
-    return Stage(name, declared["cmd"], params, list(paths("deps")), outs, list(paths("metrics")), frozen)
+    # Only the headline figures are declared as metrics. The others are plain outputs beside them.
+    metrics = [*(out for out in paths("outs") if fnmatchcase(out, "metrics/*.json")), *paths("metrics")]
+    cached = [options.get("cache", True) for options in paths("outs").values()]
+    return Stage(
+        name, declared["cmd"], params, list(paths("deps")), outs, metrics, frozen, any(cached) and not all(cached)
+    )
 
 
 def overlap(one: str, other: str) -> bool:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from tictac.core.code_hash import visible_files
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.game.game import CLASSIC, Game
@@ -35,6 +36,8 @@ def take_fingerprints(pipeline: Pipeline, root: Path, settings_from: Path) -> di
 
 def _further_files(settings: dict[str, Any], root: Path, settings_from: Path) -> list[str]:
     files = files_named_by(settings)
+    for folder in [name for name in files if (root / name).is_dir()]:
+        files += [Path(folder, file.relative_to(root / folder)).as_posix() for file in visible_files(root / folder)]
     for network in [file for file in files if file.endswith(".py")]:
         from tictac.vision.networks.own_check import files_read_by  # torch takes seconds to import
 

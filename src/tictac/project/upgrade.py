@@ -23,6 +23,14 @@ NEW_KEYS: dict[str, dict[str, Any]] = {
 }
 # Each as it stands in params.yaml.
 NEW_SECTIONS = {
+    "test_images": """\
+test_images:                      # how the test positions are drawn; null is as in training. These retrain nothing
+  tiles: null                     # as under heatmap
+  lines: null
+  noise: null                     # as under render
+  blur: null
+  glyphs: null
+""",
     "own": """\
 # Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
 # In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.

@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import recall_score
 
 from tictac.report.statistics import wilson_interval
 
 _RECIPE_WORDS = {
-    "cell_loss": "extra loss on the cells (weight {:g})",
+    "cell_loss": "auxiliary loss on the cells (weight {:g})",
     "augment": "symmetry augmentation",
     "schedule": "one-cycle schedule",
     "learning_rate": "rate {:g}",
@@ -26,8 +25,17 @@ _RECIPE_WORDS = {
 def scores(labels: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
     right = labels == predicted
     low, high = wilson_interval(int(right.sum()), len(right))
-    balanced = recall_score(labels, predicted, labels=np.unique(labels), average="macro")
-    return {"accuracy": float(right.mean()), "low": low, "high": high, "balanced_accuracy": float(balanced)}
+    return {
+        "accuracy": float(right.mean()),
+        "low": low,
+        "high": high,
+        "balanced_accuracy": balanced_accuracy(labels, predicted),
+    }
+
+
+def balanced_accuracy(labels: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean, over the labels that occur, of the share that is judged right."""
+    return float(np.mean([(predicted[labels == label] == label).mean() for label in np.unique(labels)]))
 
 
 def describe(recipe: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:

@@ -56,12 +56,22 @@ def heatmaps(tiles: pd.Series, lines: pd.Series) -> Figure:
 def loss_curves(curves: Mapping[str, pd.DataFrame]) -> Figure:
     figure, axes = _panels(len(curves), 2.6, 3, sharey=True)
     for panel, (name, curve) in zip(axes, curves.items(), strict=True):
-        panel.plot(curve["epoch"], curve["train_loss"], ".-", label="training, with any cell loss")
+        panel.plot(curve["epoch"], curve["train_loss"], ".-", label="training, with any auxiliary loss")
         panel.plot(curve["epoch"], curve["validation_loss"].clip(1e-6), ".-", label="validation")
         panel.set(title=name, xlabel="epoch", yscale="log")
         panel.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes[0].set_ylabel("loss")
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def accuracy_by_shift(scores: pd.DataFrame) -> Figure:
+    figure, (panel,) = _panels(1, 7, 3.4)
+    for name, rows in scores.groupby("model", sort=False):
+        panel.plot(rows["shift"], rows["accuracy"], "o-", label=name)
+    panel.set(xlabel="largest shift in the test images, in pixels", ylabel="accuracy", xticks=scores["shift"].unique())
+    panel.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    panel.legend(frameon=False)
     return figure
 
 

@@ -24,7 +24,7 @@ def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
     ]
 
 
-def accuracy_section(accuracy: pd.DataFrame) -> list[str]:
+def accuracy_section(accuracy: pd.DataFrame, redrawn: dict[str, object]) -> list[str]:
     header = ["Model", "Test accuracy", "95% interval", "Balanced", "Published", "Architecture", "Parameters"]
     rows = [
         [
@@ -34,15 +34,24 @@ def accuracy_section(accuracy: pd.DataFrame) -> list[str]:
         ]
         for row in accuracy.to_dict("records")
     ]
+    changes = [table(["Setting", "For the test images"], redrawn.items())] if redrawn else []
     return [
         "## Accuracy on the test images",
+        *(
+            ["The test images were drawn otherwise than those for training and the fresh ones below.", *changes]
+            * bool(changes)
+        ),
         table([*header, "Pretrained weights", "Recipe, where it differs from the paper's"], rows),
-        "The loss on the cells is extra supervision, which the paper's models did not have; the parameter counts "
+        "The auxiliary loss on the cells is supervision that the paper's models did not have; the parameter counts "
         "leave out its side head. The published figures are [validation accuracies](../docs/findings.md#the-published-"
         "figures), for 3×3 and easier images, and the published EfficientNet is V2-M with ImageNet weights. Each row "
         "is one run; the intervals are Wilson's, over its test images.",
         figure("loss", "Loss curves"),
         figure("confusion", "Confusion matrices"),
+        "### Under other shifts",
+        "The same networks see the test positions drawn afresh. Every shift of a mark or a line, up to the largest, is "
+        "equally likely. Nothing is retrained.",
+        figure("shift", "Accuracy against the largest shift"),
     ]
 
 

@@ -1,17 +1,23 @@
 """Running trials on a Dask cluster, which schedules them and retries those of a lost worker."""
 
 import logging
+import pickle
 import sys
-from collections.abc import Iterator, Sequence
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
+from typing import Any
 
-from distributed import Client, KilledWorker, as_completed, get_worker
+from distributed import Client, Future, KilledWorker, get_worker
 from distributed.client import ClosedClientError
 from distributed.comm import CommClosedError
 
 from tictac.core.errors import InputError
 from tictac.sweep.trial import Outcome, Place, Project, Trial, TrialError, run_trial
+
+_POLL_SECONDS = 0.5
 
 
 def run_on_cluster(project: Project, trials: Sequence[Trial], address: str) -> Iterator[tuple[Trial, Outcome | str]]:
@@ -32,26 +38,60 @@ def run_on_cluster(project: Project, trials: Sequence[Trial], address: str) -> I
 
 
 def _submit(client: Client, project: Project, trials: Sequence[Trial]) -> Iterator[tuple[Trial, Outcome | str]]:
-    if not client.nthreads():
-        print("waiting for a worker", file=sys.stderr, flush=True)
-    client.wait_for_workers(1)
-    has_gpus = any(worker["resources"].get("GPU") for worker in client.scheduler_info(-1)["workers"].values())
+    """No more at a time than the workers can run, since Dask blames a worker's death on all that it has sent there."""
+
+    # Functions without a module travel whole, and bytes stay bytes, so the scheduler needs none of our package.
+    def unpack_and_run(packed_project: bytes, packed_call: bytes) -> Any:
+        function, *arguments = pickle.loads(packed_call)
+        return function(pickle.loads(packed_project), *arguments)
+
     # A task, not scattered data, which would be lost with the worker that held it.
-    sent = client.submit(lambda sent: sent, project, pure=False)
-    needs = {"GPU": 1} if has_gpus else None
-    futures = {client.submit(_on_a_worker, sent, trial, resources=needs, pure=False): trial for trial in trials}
-    for future in as_completed(futures):
-        trial = futures.pop(future)  # or Dask would run it again when the worker that holds its result is lost
-        try:
-            yield trial, future.result()
-        except CommClosedError:  # an OSError too, but the scheduler's and not this trial's
-            raise
-        except (TrialError, InputError, KilledWorker, OSError) as error:
-            yield trial, str(error)
+    sent = client.submit(lambda packed: packed, pickle.dumps(project), pure=False)
+    waiting, running, had_workers = list(trials), dict[Future, Trial](), True
+    while waiting or running:
+        workers = client.scheduler_info(-1)["workers"].values()
+        if client.status != "running":
+            raise ClosedClientError
+        if had_workers and not workers:
+            print(
+                "waiting for a worker, since the scheduler has none; Ctrl-C keeps the finished trials",
+                file=sys.stderr,
+                flush=True,
+            )
+        had_workers, gpus_by_host = bool(workers), Counter[str]()
+        for worker in workers:
+            gpus_by_host[worker["host"]] += int(worker["resources"].get("GPU", 0))
+        needs, slots = (
+            ({"GPU": 1}, _gpu_slots(workers)) if gpus_by_host.total() else (None, sum(w["nthreads"] for w in workers))
+        )
+        while waiting and len(running) < slots:
+            call = pickle.dumps((_on_a_worker, trial := waiting.pop(0), dict(gpus_by_host)))
+            running[client.submit(unpack_and_run, sent, call, resources=needs, pure=False)] = trial
+        time.sleep(_POLL_SECONDS)
+        for future in [future for future in running if future.done()]:
+            yield running.pop(future), _outcome(future)
 
 
-def _on_a_worker(project: Project, trial: Trial) -> Outcome:
+def _gpu_slots(workers: Iterable[dict[str, Any]]) -> int:
+    return sum(min(worker["nthreads"], int(worker["resources"].get("GPU", 0))) for worker in workers)
+
+
+def _outcome(future: Future) -> Outcome | str:
+    try:
+        return future.result()
+    except CommClosedError:  # an OSError too, but the scheduler's and not this trial's
+        raise
+    except ModuleNotFoundError as error:
+        return f"its worker lacks {error.name}; install this package on every worker"
+    except (TrialError, InputError, KilledWorker, OSError) as error:
+        return str(error)
+    finally:
+        future.release()  # or Dask would run it again when the worker that holds its result is lost
+
+
+def _on_a_worker(project: Project, trial: Trial, gpus_by_host: dict[str, int]) -> Outcome:
     worker = get_worker()
-    gpus = int(worker.state.total_resources.get("GPU", 0))
+    own = int(worker.state.total_resources.get("GPU", 0))
+    gpus = own and max(own, gpus_by_host.get(worker.ip, 0))
     # Not in the worker's own folder, which goes with the worker.
     return run_trial(project, trial, Place(Path.home() / ".cache/tictac", scratch=worker.local_directory, gpus=gpus))

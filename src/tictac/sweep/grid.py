@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
@@ -18,20 +18,26 @@ from tictac.sweep.plan import Planner, WorkingTree, points_of
 from tictac.sweep.trial import Outcome, Project, Trial
 
 
+class Grid(NamedTuple):
+    overrides: Sequence[str]  # as for -S, each with all its values
+    targets: Sequence[str]
+
+
 class Progress(NamedTuple):
     done: dict[Trial, Experiment]  # now or earlier, in the order of the grid
     failures: dict[Trial, str]  # why those failed
 
 
 def run_grid(
-    repository: Repository, grid: list[str], targets: list[str], *, name: str, address: str | None, workers: int | None
+    repository: Repository, grids: Sequence[Grid], *, name: str, address: str | None, workers: int | None
 ) -> Iterator[Progress]:
     """How far it has got: at the start, and after each trial."""
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
         raise InputError(f"--name {name!r}: use letters, digits, - and _")
-    refuse_decimal_commas("\n".join(grid), "-S")
+    refuse_decimal_commas("\n".join(each for grid in grids for each in grid.overrides), "-S")
     planner = Planner(repository)
-    trials = list(dict.fromkeys(planner.trial(name, overrides, targets) for overrides in points_of(grid)))
+    points = [(point, grid.targets) for grid in grids for point in points_of(grid.overrides)]
+    trials = list(dict.fromkeys(planner.trial(name, *point) for point in points))
     saved, failures = {each.name: each for each in repository.experiments()}, dict[Trial, str]()
 
     def progress() -> Progress:

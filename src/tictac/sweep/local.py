@@ -22,7 +22,8 @@ def run_here(
     import torch
 
     gpus = torch.cuda.device_count()
-    count = min(workers or gpus or cpu_count(), len(trials))
+    usual = gpus if gpus and any(trial.trains_on_gpu for trial in trials) else cpu_count()
+    count = min(workers or usual, len(trials))
     cache = Path(Config(str(root / ".dvc"))["cache"].get("dir") or root / ".dvc/cache")
     place, pool = Place(root, cache, gpus=gpus, threads=max(1, cpu_count() // count)), ThreadPoolExecutor(count)
     try:

@@ -79,7 +79,9 @@ class Planner:
         sources = {path for stage in needed for path in self._sources(stage, pipeline)} - {str(PARAMS)}
         hashes = {path: dvc_hash(path, self.root) for path in sorted(sources)}
         identity = json.dumps([settings, sorted(overrides), sorted(targets), declared, hashes], default=str)
-        return Trial(f"{name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}", tuple(overrides), tuple(targets))
+        takes_device = any("device" in stage.params.get(str(PARAMS), ()) for stage in needed)
+        name = f"{name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+        return Trial(name, tuple(overrides), tuple(targets), trains_on_gpu=takes_device and settings["device"] != "cpu")
 
     def working_tree(self) -> WorkingTree:
         """As it is now, for the trials that have been planned."""

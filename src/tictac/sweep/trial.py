@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,9 +17,9 @@ from dvc.utils.hydra import apply_overrides
 
 from tictac.project.git import NOBODY, Changes, Repository, unpack
 from tictac.project.pipeline import is_result, read_pipeline
+from tictac.sweep.gpus import least_used_gpu
 
 _lock = threading.Lock()
-_trials_per_gpu: Counter[str] = Counter()
 _tethers: set[IO[str]] = set()
 
 
@@ -34,6 +33,7 @@ class Trial:
     overrides: tuple[str, ...]
     targets: tuple[str, ...]
     options: tuple[str, ...] = ()  # further ones for `dvc repro`
+    trains_on_gpu: bool = False  # if there is one
 
 
 @dataclass(frozen=True)
@@ -143,11 +143,5 @@ def _environment(place: Place) -> Iterator[dict[str, str]]:
     if not place.gpus:
         yield env
         return
-    gpus = env.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(place.gpus)))).split(",")
-    with _lock:
-        _trials_per_gpu[gpu := min(gpus, key=_trials_per_gpu.__getitem__)] += 1
-    try:
+    with least_used_gpu(place.gpus, place.home) as gpu:
         yield {**env, "CUDA_VISIBLE_DEVICES": gpu}
-    finally:
-        with _lock:
-            _trials_per_gpu[gpu] -= 1

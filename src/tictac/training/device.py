@@ -1,6 +1,7 @@
 """Where training runs, and in what precision."""
 
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -75,6 +76,16 @@ def _nvidia_card() -> str | None:
         return None
     name, _, driver = listed.stdout.splitlines()[0].rpartition(", ")
     return f"NVIDIA {name.removeprefix('NVIDIA ')} with driver {driver}"
+
+
+def processor(device: torch.device) -> dict[str, str]:
+    """For a file of metrics: what decides how a training's sums are rounded, and so its figures."""
+    if device.type != "cpu":
+        return {"processor": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type}
+    is_named = hasattr(torch.cpu, "get_capabilities")  # not by torch 2.9, which Arm needs
+    name = torch.cpu.get_capabilities().get("cpu_name") if is_named else platform.machine()
+    features = torch.backends.cpu.get_cpu_capability() + " and bfloat16" * torch.cpu._is_avx512_bf16_supported()
+    return {"processor": f"{name} with {features}; threads: {torch.get_num_threads()}"}
 
 
 def hardware_for(device: torch.device, precision: Precision) -> Hardware:

@@ -9,6 +9,7 @@ from torch import nn
 
 from tictac.core.errors import InputError
 from tictac.core.tensor_file import Arrays, read_header
+from tictac.game.board import LABEL_NAMES
 from tictac.training.weights import read_network, write_network
 from tictac.vision.config import Architectures, ModelConfig, family_of
 from tictac.vision.networks.parts import with_input_of
@@ -36,8 +37,16 @@ class Model:
         return sum(p.numel() for name, p in self.network.named_parameters() if "cell_head" not in name)
 
     def save(self, path: Path) -> None:
-        sources: dict[str, Any] = {"sources": self.sources} if self.sources else {}
-        write_network(path, KIND, self.network, extras=self.extras, blueprint=self.config.model_dump(), **sources)
+        pixels = "grey / 255" if self.config.options.get("paper_is_one") else "1 - grey / 255"
+        header: dict[str, Any] = {
+            "blueprint": self.config.model_dump(),
+            # For whoever takes the weights into other code.
+            "input": f"{pixels}, at the image's own size, the same in every channel, and with no further normalisation",
+            "classes": LABEL_NAMES,
+        }
+        if self.sources:
+            header["sources"] = self.sources
+        write_network(path, KIND, self.network, extras=self.extras, **header)
 
     @classmethod
     def load(cls, path: Path, architectures: Architectures) -> "Model":

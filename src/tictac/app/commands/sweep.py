@@ -12,13 +12,12 @@ from tictac.core.errors import InputError
 from tictac.core.study import require_replaceable_study
 from tictac.project.git import Repository
 from tictac.report.sweep import COLUMNS, as_markdown, over_seeds
-from tictac.sweep.grid import run_grid
+from tictac.sweep.grid import Grid, run_grid
 from tictac.sweep.records import read_run, study_of
 
 
 def sweep(
-    grid: list[str],
-    targets: list[str],
+    grids: list[Grid],
     *,
     name: str,
     address: str | None,
@@ -38,7 +37,7 @@ def sweep(
     outlast_the_reader()
     repository = Repository.around(Path())
     row_of = cache(partial(read_run, repository))
-    for progress in run_grid(repository, grid, targets, name=name, address=address, workers=workers):
+    for progress in run_grid(repository, grids, name=name, address=address, workers=workers):
         rows = {trial: row_of(experiment) for trial, experiment in progress.done.items()}
         table = over_seeds(
             [(trial.overrides, row.runs[row.metrics].to_dict("index")[0]) for trial, row in rows.items()]

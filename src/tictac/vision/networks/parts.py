@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 
 from tictac.training.device import layout_for
@@ -62,7 +63,8 @@ def accept_grey(network: nn.Module) -> nn.Module:
 
 def _repeat_the_channel(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:
     """Hooks are named functions, since `torch.save` cannot store a lambda."""
-    return inputs[0].expand(-1, 3, -1, -1).contiguous(memory_format=layout_for(inputs[0].device))
+    layout = torch.contiguous_format if torch.compiler.is_exporting() else layout_for(inputs[0].device)
+    return inputs[0].expand(-1, 3, -1, -1).contiguous(memory_format=layout)
 
 
 def _turn_round(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:

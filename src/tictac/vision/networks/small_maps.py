@@ -15,12 +15,17 @@ from torch.nn import functional
 _MOST_PIXELS = 16  # on larger maps most taps are live, and the library is quicker
 
 
+def _pays(maps: Tensor) -> bool:
+    """An exported network gets the library's layers too, which every runtime knows."""
+    return maps.device.type == "cpu" and not torch.compiler.is_exporting()
+
+
 class SmallMapConv(nn.Conv2d):
     """A convolution that is either dense or depthwise without bias, padded by half its kernel of 1x1 or 3x3."""
 
     def forward(self, maps: Tensor) -> Tensor:
         height, width = maps.shape[2:]
-        if maps.device.type != "cpu" or height * width > _MOST_PIXELS:
+        if not _pays(maps) or height * width > _MOST_PIXELS:
             return super().forward(maps)
         # Channels last is how both already lie in memory, so nothing is copied.
         pixels = maps.permute(0, 2, 3, 1)  # (n, height, width, inputs)
@@ -89,7 +94,7 @@ class SmallMapNorm(nn.BatchNorm2d):
     """
 
     def forward(self, maps: Tensor) -> Tensor:
-        if maps.device.type != "cpu" or maps.shape[2:] != (1, 1):
+        if not _pays(maps) or maps.shape[2:] != (1, 1):
             return super().forward(maps)
         return super().forward(maps.flatten(1))[:, :, None, None]
 
