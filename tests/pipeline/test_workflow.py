@@ -123,7 +123,7 @@ def test_other_test_images_retrain_nothing_and_a_review_tells_the_change(clone):
         "test@thinker",
     }
     usual, noisy = api.load_images("test", project=clone), api.load_images(clone / "data/test_images.safetensors")
-    assert noisy.boards == usual.boards and (usual.images == 255).mean() > 0.7 > (noisy.images == 255).mean()
+    assert noisy.boards == usual.boards and usual.images.mean() - noisy.images.mean() > 20
     answers = api.load_network("thinker", project=clone)(noisy.images).argmax(1)
     assert pd.read_csv(clone / "data/answers/thinker.csv")["predicted"].tolist() == answers.tolist()
 

@@ -135,7 +135,7 @@ def _run_build(path: Path, board: Game, seed: int) -> nn.Module:
 
 
 def _as_outputs(board: Game, path: Path, _: nn.Module, inputs: tuple[Tensor], answer: object) -> Outputs:
-    images = len(inputs[0])
+    images = inputs[0].shape[0]  # `len` would fix the size of the batch in an export
     verdict, cells = answer if isinstance(answer, tuple | list) and len(answer) == 2 else (answer, None)
     if not isinstance(verdict, Tensor) or verdict.shape != (images, 3):
         raise InputError(
