@@ -24,6 +24,7 @@ stages:
       - src/tictac/shipped/vision.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/dqn.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/generalist.safetensors: {cache: false, persist: true}
+      - src/tictac/shipped/curves.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
   train_finder:

@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from stages import params
+from tictac.core.paths import SHIPPED
 from tictac.core.seeds import derive_seed
 from tictac.core.whole_files import write_text
 from tictac.photo.cell_reader import load_cell_reader
@@ -16,8 +17,6 @@ from tictac.photo.finder import load_finder
 from tictac.photo.reader import PhotoReader
 from tictac.photo.scenes.randomness import SceneRandom
 from tictac.photo.training import PhotoSettings
-
-SHIPPED = Path("src/tictac/shipped")
 
 
 def main() -> None:

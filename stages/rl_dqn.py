@@ -22,7 +22,7 @@ def main() -> None:
         ratings.append(rating := rate_player(player))
         return {
             **({} if rating.optimal_moves is None else {"optimal_moves": rating.optimal_moves}),
-            "ways_to_beat": rating.first.ways_to_beat + rating.second.ways_to_beat,
+            "ways_to_beat": sum(seat.ways_to_beat or 0 for seat in rating.seats().values()),
             "first": rating.first.win,
             "second": rating.second.win,
             "mean": (rating.first.win + rating.second.win) / 2,

@@ -1,17 +1,18 @@
-"""Copy the trained 3x3 agents and the glyphs into the package, if the committed settings are what trained them."""
+"""Copy the trained 3x3 agents, their curves and the glyphs into the package, if the committed settings made them."""
 
 from pathlib import Path
 
 from stages import files
 from stages.support.committed import require_committed
+from tictac.core.csv_tables import read_csv
 from tictac.core.errors import InputError
+from tictac.core.paths import SHIPPED
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import write_bytes
 from tictac.dataset.glyphs import Glyphs
 from tictac.project.origin import Origins
 from tictac.project.params_file import PARAMS, parse
 
-SHIPPED = Path("src/tictac/shipped")
 AGENTS = ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn")
 TRAINED_BY = ("enumerate", "render", "rl_dqn", "train_generalist", "rl_qlearn", "rl_td", "rl_selfplay", "train_player")
 
@@ -33,6 +34,8 @@ def main() -> None:
             raise InputError(f"board = {board}: only 3×3 agents ship")
     for path in (*paths, files.model_path("generalist")):  # which suits any board
         write_bytes(SHIPPED / path.name, path.read_bytes())
+    curves = {name: read_csv(files.curve_path(name))[["episodes", "mean"]].to_numpy().T for name in ("qlearn", "dqn")}
+    write_arrays(SHIPPED / "curves.safetensors", "curves", curves)
     # The environments draw their images with these.
     pools, _ = read_arrays(files.DRAWING, "drawing")
     write_arrays(SHIPPED / "glyphs.safetensors", "glyphs", {name: pools[name] for name in Glyphs._fields})

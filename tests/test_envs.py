@@ -1,19 +1,28 @@
+import copy
 import random
 import re
 import sys
 
 import gymnasium
 import numpy as np
+import psutil
 import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.classic.tictactoe import tictactoe
 from pettingzoo.test import api_test, seed_test
+from stable_baselines3 import PPO
 
 from tests.support import ROOT, run
 from tictac import api
 from tictac.envs import aec_env
 
 VARIANTS = [{}, {"observe": "image"}, {"board": "3x4x3", "observe": "image"}, {"board": "4x4x4"}]
+
+
+SEEDED = {
+    "random": ["OOXOXXX..", "OOXOX.X.X", "XOXXOXOXO", "XXOXOOX..", "OOO.X..XX", "XOOOOXXXX"],
+    "minimax": ["OOXOXXX..", "OOXOX.X.X", "XXOXO.O..", "XXOXO.O..", "OO....XXX", "XOOOOXXXX"],
+}
 
 
 def make(**options):
@@ -77,6 +86,59 @@ def test_the_images_are_noisy_and_show_the_board():
     image, *_, info = env.step(0)
     assert first.shape == (28, 28, 1) and (first != second).any() and info["board"] == "X...O...."
     assert image[:7, :7].min() < 128 < image[23:, 23:].min()
+
+
+def test_seeded_games_are_those_of_the_last_release():
+    for opponent, boards in SEEDED.items():
+        env, played = make(opponent=opponent), []
+        for seed in range(len(boards)):
+            env.reset(seed=seed)
+            while not (step := env.step(env.action_masks().argmax()))[2]:
+                pass
+            played.append(step[4]["board"])
+        assert played == boards
+
+
+@pytest.mark.parametrize("options", [{"first": "opponent"}, {"first": "agent", "board": "3x4x3"}], ids=str)
+def test_the_vector_environment_is_the_single_one_many_times(options):
+    def highest(board, side):
+        return board.rindex(".")
+
+    native = gymnasium.make_vec("tictac.envs:TicTac-v0", num_envs=8, opponent=highest, **options)
+    copies = gymnasium.make_vec("tictac.envs:TicTac-v0", 8, "sync", opponent=highest, **options)
+    assert type(native).__name__ == "TicTacVectorEnv" and native.observation_space == copies.observation_space
+    (_, info), rng, rewards = native.reset(seed=0), np.random.default_rng(0), set()
+    copies.reset(seed=0)
+    for _ in range(200):
+        actions = (info["action_mask"] + 1.2 * rng.random(info["action_mask"].shape)).argmax(axis=1)  # some are illegal
+        (*ours, info), (*theirs, their_info) = native.step(actions), copies.step(actions)
+        np.testing.assert_equal([*ours, info["action_mask"]], [*theirs, their_info["action_mask"]])
+        rewards |= set(ours[1])
+    assert rewards == {-1, 0, 1}
+
+
+def test_images_can_be_as_large_as_a_cnn_policy_needs():
+    env = make(observe="image", image_size=36)
+    PPO("CnnPolicy", env, n_steps=8, batch_size=8, device="cpu")
+    small, large = (make(observe="image", image_size=size).reset(seed=0)[0] for size in (None, 64))
+    assert (large[4:-4:2, 4:-4:2] == small).all() and large[:4].min() == 255
+    assert gymnasium.make_vec("tictac.envs:TicTac-v0", 3, observe="image", image_size=36).reset()[0].shape == (
+        3,
+        36,
+        36,
+        1,
+    )
+
+
+def test_an_environment_with_a_file_as_opponent_can_be_copied_and_closed(tmp_path):
+    (tmp_path / "lowest.py").write_text("def move(board, side): return board.index('.')")
+    before = set(psutil.Process().children())
+    (env := make(opponent=tmp_path / "lowest.py", first="agent")).reset()
+    twin = copy.deepcopy(env)
+    env.close()
+    assert twin.step(0)[4]["board"] == "XO......."
+    twin.close()
+    assert set(psutil.Process().children()) <= before
 
 
 def test_the_ppo_example_trains_and_is_rated():

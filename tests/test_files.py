@@ -14,8 +14,8 @@ from safetensors.numpy import load_file, save_file
 
 from tests.support import ROOT, run
 from tictac import api
-from tictac.agents.loading import SHIPPED
 from tictac.core.csv_tables import read_csv, write_csv
+from tictac.core.paths import SHIPPED
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.dataset.split_file import read_parts
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from contextlib import suppress
 
 import pandas as pd
 import psutil
@@ -20,10 +21,10 @@ BROKEN = {
     "dies.py": (LOWEST.format(AT + "__import__('os')._exit(3)"), "on XO....... it exited with status 3"),
     "asks.py": (LOWEST.format(AT + "input()"), "on XO....... it crashed at line 2: EOFError"),
     "occupied.py": (LOWEST.format(AT + "return 1"), "on XO....... the agent chose 1; the empty cells are [2,"),
-    "random.py": (LOWEST.format(AT + "return __import__('random').randint(2, 8)"), "on XO....... it picks at random"),
     "syntax.py": ("def move(:\n", "while loading it crashed: SyntaxError"),
     "nameless.py": ("def pick(board, side): ...", "it has no function move; write nameless.py:pick"),
 }
+RANDOM = LOWEST.format(AT + "return __import__('random').randint(2, 8)")
 RATED = {
     "=1+1.py": (LOWEST.format("pass"), ""),
     "prints.py": (LOWEST.format(AT + "print('{thinking')"), "on XO....... it printed '{thinking'"),
@@ -35,6 +36,7 @@ RATED = {
 def submissions(tmp_path):
     for name, (code, _) in (BROKEN | RATED).items():
         (tmp_path / name).write_text(code)
+    (tmp_path / "random.py").write_text(RANDOM)
     return tmp_path
 
 
@@ -62,12 +64,17 @@ def test_the_table_replaces_no_other_file(submissions):
 
 
 def test_a_tournament(submissions):
-    out = tictac("tournament", "random", "perfect", "prints.py", "dies.py", "--csv", "t.csv", cwd=submissions).stdout
+    out = tictac(
+        "tournament", "random", "perfect", "prints.py", "dies.py", "random.py", "--csv", "t.csv", cwd=submissions
+    ).stdout
     table = pd.read_csv(submissions / "t.csv")
     games, perfect = table.dropna(subset="second").set_index(["first", "second"]), api.rate("perfect")
-    assert len(games) == 6 and games[["first_win", "draw", "second_win"]].sum(axis=1).tolist() == pytest.approx([1] * 6)
+    assert len(games) == 12 and games[["first_win", "draw", "second_win"]].sum(axis=1).tolist() == pytest.approx(
+        [1] * 12
+    )
     assert games.loc[("random", "perfect"), "second_win"] == pytest.approx(perfect.second.win)
-    assert table.dropna(subset="problem")["first"].tolist() == ["prints.py", "dies.py"]
+    assert table.dropna(subset="problem")["first"].tolist() == ["prints.py", "dies.py", "random.py"]
+    assert games["method"].value_counts().to_dict() == {"exact": 6, "sampled": 6}
     assert out.split("points a game")[1].split()[0] == "perfect"
 
 
@@ -82,9 +89,9 @@ def test_one_agent_with_its_mistakes_and_a_helper_beside_it(tmp_path):
 
 
 def test_a_random_function_can_still_be_sampled_and_played(submissions):
-    assert "--games" in tictac("rate", "random.py", cwd=submissions, check=False).stderr
+    assert "Sampled, against random" in tictac("rate", "random.py", cwd=submissions).stdout
     result = json.loads(tictac("rate", "random.py", "--games", 100, "--json", cwd=submissions).stdout)
-    assert "first" not in result and sum(result["played"]["first"].values()) == 50
+    assert result["method"] == "sampled" and sum(result["played"]["first"].values()) == 50
     out = tictac("play", "random.py", "--first", "agent", typed="w\n1\nw\n", cwd=submissions).stdout
     assert "Before its last move" in out and "There is no telling" in out
 
@@ -95,10 +102,33 @@ def test_a_hung_agent_does_not_outlive_a_killed_command(tmp_path):
         while not (tmp_path / "started").exists():
             assert command.poll() is None
             time.sleep(0.05)
-        (worker,) = psutil.Process(command.pid).children()
+        family = psutil.Process(command.pid).children(recursive=True)
         command.kill()
-    psutil.wait_procs([worker], timeout=10)
-    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+    assert all(map(ends_soon, family))
+
+
+@pytest.mark.parametrize("then", ["time.sleep(999)", "os._exit(3)"], ids=["hangs", "crashes"])
+def test_no_child_of_an_agent_is_left_behind(tmp_path, then):
+    (tmp_path / "parent.py").write_text(
+        "import os, subprocess, time\nchild = subprocess.Popen(['sleep', '999'], start_new_session=True)\n"
+        f"print(child.pid, file=open('new', 'w'), flush=True)\nos.rename('new', 'pid')\n{then}"
+    )
+    with subprocess.Popen(["tictac", "rate", "parent.py"], cwd=tmp_path, env=ENV) as command:
+        while not (tmp_path / "pid").exists():
+            time.sleep(0.02)
+        command.kill() if "sleep" in then else command.wait()
+    with suppress(psutil.NoSuchProcess):
+        assert ends_soon(psutil.Process(int((tmp_path / "pid").read_text())))
+
+
+def ends_soon(process):
+    deadline = time.monotonic() + 10
+    with suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+    return True
 
 
 def test_explain():

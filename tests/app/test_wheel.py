@@ -1,12 +1,16 @@
 """The package, installed apart from the checkout and run in an empty folder."""
 
 import json
+import shutil
 import sys
 import sysconfig
+import tomllib
 import venv
+from importlib import metadata
 
 import httpx
 import pytest
+from packaging.requirements import Requirement
 
 from tests.app.conftest import serving
 from tests.photo.pictures import BOARD, drawing
@@ -49,3 +53,33 @@ def test_every_command_works_from_a_wheel(tmp_path):
 def test_installing_from_a_git_address(tmp_path):
     command, empty = install(tmp_path, f"git+{make_clone(tmp_path / 'clone').as_uri()}")
     assert json.loads(run(command, "rate", "unbeatable", "--json", cwd=empty).stdout)["second"]["beatable"] is False
+
+
+def test_the_light_install_needs_only_what_it_declares(tmp_path):
+    command, empty = install(tmp_path, f"git+{make_clone(tmp_path / 'clone').as_uri()}#subdirectory=lite")
+    # In the place of the whole borrowed environment, it gets only the libraries that it asks for.
+    (packages,) = tmp_path.glob("env/lib/*/site-packages")
+    (packages / "borrowed.pth").unlink()
+    declared = tomllib.loads((ROOT / "lite/pyproject.toml").read_text())["project"]["dependencies"]
+    waiting, megabytes = list(map(Requirement, declared)), 0
+    while waiting:
+        library = metadata.distribution(waiting.pop().name)
+        if new := {file.parts[0] for file in library.files} - {"..", *(path.name for path in packages.iterdir())}:
+            for name in new:
+                (packages / name).symlink_to(library.locate_file(name))
+            megabytes += sum(file.locate().stat().st_size for file in library.files if file.locate().exists()) / 1e6
+            needs = map(Requirement, library.requires or [])
+            waiting += [need for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
+    assert megabytes < 450
+
+    (empty / "class").mkdir()
+    shutil.copy(ROOT / "examples/starter.py", empty / "class")
+    assert "starter.py" in run(command, "grade", "class", "--out", "out", "--trust", cwd=empty).stdout
+    assert "perfect" in run(command, "tournament", "qlearn", "perfect", cwd=empty).stdout
+    assert "X to move" in run(command, "judge", "xo./.x./..o", cwd=empty).stdout
+    program = "import gymnasium, tictac.api; gymnasium.make('tictac.envs:TicTac-v0', observe='image').reset()"
+    run(command.with_name("python"), "-c", f"{program}; tictac.envs.aec_env().reset()", cwd=empty)
+    drawing().save(empty / "board.jpg")
+    for arguments in (["rate", "dqn"], ["serve"], ["judge", "board.jpg"], ["sweep", "-S", "seed=1"]):
+        (line,) = run(command, *arguments, cwd=empty, check=False).stderr.splitlines()
+        assert "which the light install leaves out" in line

@@ -7,7 +7,7 @@ import torch
 
 from tests.generalist.test_games import NINE, renumbered
 from tests.support import PARAMS, killed_after, tictac
-from tictac.agents.loading import SHIPPED
+from tictac.core.paths import SHIPPED
 from tictac.game.game import CLASSIC
 from tictac.generalist.games import draw_games
 from tictac.generalist.model import chances, load_generalist

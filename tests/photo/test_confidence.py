@@ -5,7 +5,7 @@ from safetensors.numpy import save_file
 from scipy.special import expit
 
 from tests.photo.pictures import drawing
-from tictac.agents.loading import SHIPPED
+from tictac.core.paths import SHIPPED
 from tictac.core.tensor_file import read_arrays
 from tictac.photo.calibration import Calibration, Evidence
 from tictac.photo.cell_reader import CellReader, close_ups_of, load_cell_reader, view_of

@@ -5,7 +5,7 @@ import pytest
 from PIL import ImageDraw, ImageFont
 
 from tests.photo.pictures import BOARD, buttons, drawing, hash_tag, pattern_lock, terminal, wooden_game
-from tictac.agents.loading import SHIPPED
+from tictac.core.paths import SHIPPED
 from tictac.photo.reader import PhotoReader
 
 RULED = " {} | {} | {}\n---+---+---\n {} | {} | {}\n---+---+---\n {} | {} | {}"

@@ -160,12 +160,13 @@ import runpy, sys
 import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
 benchmarks.dqn.main(seeds=1)
 benchmarks.growth.measure("-c", benchmarks.growth.SOLVE.format(3), cwd=".")
-for name, *sys.argv[1:] in (["command"], ["epoch"], ["qlearn"], ["render"], ["time_to_accuracy", "cnn"]):
+for words in ("command", "envs 10", "grading", "epoch", "qlearn", "render", "time_to_accuracy cnn"):
+    name, *sys.argv[1:] = words.split()
     runpy.run_module(f"benchmarks.{name}", run_name="__main__")
 """
     run(sys.executable, "-c", script, cwd=clone)
     written = set(re.findall(r"benchmarks/([\w-]+).csv", changes(clone)))
-    assert written == {"command", "dqn", "epoch", "qlearn", "render", "time_to_accuracy-cnn"}
+    assert written == {"command", "dqn", "envs", "grading", "epoch", "qlearn", "render", "time_to_accuracy-cnn"}
 
 
 def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone):

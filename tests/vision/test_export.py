@@ -11,7 +11,7 @@ import torch
 
 from tests.support import ROOT, run, tictac
 from tictac import api
-from tictac.agents.loading import SHIPPED
+from tictac.core.paths import SHIPPED
 from tictac.game.game import CLASSIC
 from tictac.vision.config import ModelConfig
 from tictac.vision.export import export_network

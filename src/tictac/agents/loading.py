@@ -10,25 +10,26 @@ from tictac.agents.perfect import MinimaxPlayer, PerfectPlayer
 from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.study_files import UnknownLayoutError, read_table
 from tictac.agents.tables import TABLE_KINDS
-from tictac.agents.user_code.function import AgentFunction, FunctionPlayer
-from tictac.agents.user_code.submission import TIMEOUT, Submission
+from tictac.agents.user_code.calling import AgentFunction
+from tictac.agents.user_code.function import FunctionPlayer
+from tictac.agents.user_code.process import USUAL_OPTIONS, AgentFile, CodeOptions
+from tictac.agents.user_code.submission import Submission
 from tictac.core.errors import InputError
-from tictac.core.paths import exists, find_project, require_readable
+from tictac.core.paths import SHIPPED, exists, find_project, require_readable
 from tictac.core.tensor_file import read_header
 from tictac.game.game import CLASSIC, Game
 
 NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
-SHIPPED = Path(__file__).parents[1] / "shipped"
 
 _UNTRAINED: dict[str, Callable[[Game], Player]] = {
     "random": RandomPlayer,
     "minimax": MinimaxPlayer,
     "perfect": PerfectPlayer,
 }
-_AGENT_FILE = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+_AGENT_FILE = re.compile(r"(.+\.(?:py|ipynb))(?::([\w.]+))?", re.IGNORECASE | re.DOTALL)
 _HOW_TO_WRAP = """\
-Every project lays its table out in its own way, so tell us how to read this one. Save this as my_agent.py, fill in
-the two marked lines, and use my_agent.py as the agent:
+Every project stores its table or model in its own way, so say how to read this one. Save this as my_agent.py,
+fill in the two marked lines, and use my_agent.py as the agent:
 
     table = ...  # load {name} as your own program does
 
@@ -42,13 +43,15 @@ class NoSuchAgentError(InputError):
     """A slip of the user's, rather than a fault of an agent."""
 
 
-def as_player(agent: str | Path | AgentFunction, game: Game | None = None) -> Player:
+def as_player(
+    agent: str | Path | AgentFunction, game: Game | None = None, options: CodeOptions = USUAL_OPTIONS
+) -> Player:
     """A name, a path, a function, or a loaded agent of `tictac.api`."""
     if isinstance(agent, str | Path):
-        return load_player(agent, game)
+        return load_player(agent, game, options)
     if isinstance(loaded := getattr(agent, "_player", None), Player):
         return _on_board(loaded, game, "this agent")
-    return FunctionPlayer(game or CLASSIC, agent)
+    return FunctionPlayer(game or CLASSIC, agent, options.convention)
 
 
 def is_an_agent(agent: str | Path) -> bool:
@@ -56,7 +59,7 @@ def is_an_agent(agent: str | Path) -> bool:
     return _known_name(agent) is not None or exists(_file_of(agent))
 
 
-def load_player(agent: str | Path, game: Game | None = None, timeout: float = TIMEOUT) -> Player:
+def load_player(agent: str | Path, game: Game | None = None, options: CodeOptions = USUAL_OPTIONS) -> Player:
     """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
 
     In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
@@ -71,9 +74,17 @@ def load_player(agent: str | Path, game: Game | None = None, timeout: float = TI
         player = trained_here or _shipped(name, game)
     else:
         require_readable(path := _file_of(agent))
-        code = _AGENT_FILE.fullmatch(str(agent))
-        player = Submission(game or CLASSIC, path, code[2] or "move", timeout) if code else _from_file(path, game)
+        file = code_file(agent, options)
+        player = Submission(game or CLASSIC, file) if file else _from_file(path, game)
     return _on_board(player, game, str(agent))
+
+
+def code_file(agent: str | Path, options: CodeOptions) -> AgentFile | None:
+    """None unless the agent is FILE.py or FILE.ipynb, perhaps with :FUNCTION."""
+    if not (code := _AGENT_FILE.fullmatch(str(agent))):
+        return None
+    convention = options.convention._replace(function=code[2] or options.convention.function)
+    return AgentFile(_file_of(agent), options._replace(convention=convention))
 
 
 def _known_name(agent: str | Path) -> str | None:

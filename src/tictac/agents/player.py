@@ -53,6 +53,12 @@ class Player(ABC):
         """The cell that it takes on each board: (n,)."""
         return draw_cells(self.weights(boards), rng)
 
+    def start_game(self, seed: int) -> None:  # noqa: B027
+        """For a player with random numbers or a memory of its own, which then plays one game at a time."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release any process that it holds."""
+
 
 class RandomPlayer(Player):
     scale = "It has no values, and takes any empty cell."

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tictac.agents.player import Player
+from tictac.agents.user_code.submission import Submission
 from tictac.game.board import board_keys, count_marks
 
 
@@ -13,7 +14,7 @@ class RememberedPlayer(Player):
 
     def __init__(self, player: Player) -> None:
         super().__init__(player.game)
-        self.player = player
+        self.player, self._asked = player, list[np.ndarray]()
         self._known: dict[int, tuple[np.ndarray, np.ndarray]] = {}  # by number of marks: sorted keys, and weights
 
     def values(self, boards: np.ndarray) -> np.ndarray:
@@ -27,6 +28,13 @@ class RememberedPlayer(Player):
         groups = [self._weights_of_layer(count, boards[marks == count]) for count in np.unique(marks)]
         return np.concatenate(groups)[np.argsort(np.argsort(marks, kind="stable"))]
 
+    def confirm(self) -> None:
+        """That none of its answers so far depended on an earlier question."""
+        if isinstance(self.player, Submission) and self._asked:
+            boards = np.concatenate(self._asked)
+            self.player.confirm(boards, self.weights(boards))
+        self._asked = []
+
     def _weights_of_layer(self, marks: int, boards: np.ndarray) -> np.ndarray:
         asked = board_keys(boards)
         keys, weights = self._known.get(marks, (asked[:0], np.zeros((0, self.game.cells), bool)))
@@ -34,6 +42,7 @@ class RememberedPlayer(Player):
         places = np.searchsorted(keys, distinct)
         if (is_new := places == np.searchsorted(keys, distinct, side="right")).any():
             answers = self.player.weights(boards[first[is_new]])
+            self._asked += [boards[first[is_new]]] * isinstance(self.player, Submission)
             keys = np.insert(keys, places[is_new], distinct[is_new])
             weights = np.insert(weights.astype(np.result_type(weights, answers)), places[is_new], answers, axis=0)
             self._known[marks] = keys, weights

@@ -1,18 +1,37 @@
 """The `tictac` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from tictac.app.options import (
+    AGENT_HELP,
+    TAKES_BOARDS,
+    Agent,
+    Agents,
+    Board,
+    CodeStyle,
+    ComparisonFormat,
+    Csv,
+    Digits,
+    ExportFormat,
+    First,
+    Function,
+    Json,
+    Memory,
+    Seed,
+    Side,
+    Starter,
+    Style,
+    Timeout,
+    code_options,
+    game_of,
+)
 from tictac.core.console import escape_what_cannot_be_encoded, printable_lines
-from tictac.core.errors import InputError, describe_os_error
-
-if TYPE_CHECKING:
-    from tictac.game.game import Game
+from tictac.core.errors import InputError, describe_os_error, naming_what_to_install
 
 app = typer.Typer(
     help="Play, rate and judge tic-tac-toe.",
@@ -22,56 +41,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-AGENT_HELP = (
-    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, the path of a table or "
-    "model, or FILE.py[:FUNCTION], which runs with your rights. In a checkout a name means the agent that you trained "
-    "there, if any, and shipped:NAME the package's."
-)
-Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
-Agents = Annotated[list[str], Argument(help=AGENT_HELP, metavar="AGENT...")]
-Board = Annotated[str | None, Option("--board", help="Rows x columns x marks in a row, such as 4x4x3.")]
-Csv = Annotated[Path | None, Option(help="Also write the table to this file.")]
-Digits = Annotated[
-    str | None, Option(help="What the numbers of a board stand for: .XO for 0, 1 and 2, or such as -1=.,0=O,1=X")
-]
-Timeout = Annotated[float, Option(min=0.01, max=10**6, help="The seconds that an agent's file has for one answer.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
-
-
-class Starter(StrEnum):
-    you = "you"
-    agent = "agent"
-
-
-class Side(StrEnum):
-    X = "X"
-    O = "O"  # noqa: E741
-
-
-class ExportFormat(StrEnum):
-    q_csv = "q-csv"
-    td_text = "td-text"
-    onnx = "onnx"
-    pt2 = "pt2"
-
-
-class ComparisonFormat(StrEnum):
-    markdown = "markdown"
-    csv = "csv"
-    latex = "latex"
-
-
-First = Annotated[Side, Option(case_sensitive=False, help="Who began, where the marks leave it open.")]
-# A board may begin with a dash, which must not be taken for an option (nor its letters for -h).
-TAKES_BOARDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
-
-
-def _game(board: str | None) -> "Game | None":
-    from tictac.game.notation import parse_size
-
-    return None if board is None else parse_size(board)
 
 
 @app.command()
@@ -83,6 +52,9 @@ def play(
     first: Annotated[Starter, Option(case_sensitive=False, help="Who moves first, as X.")] = Starter.you,
     seed: Seed = None,
     board: Board = None,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
 ) -> None:
     """Play a game at the console."""
     from tictac.app.commands.play import play_game
@@ -90,9 +62,15 @@ def play(
 
     if named and agent:
         raise InputError(f"two agents are named, {named} and {agent}; give one")
-    game = _game(board)
+    game = game_of(board)
     usual = "unbeatable" if game in (None, CLASSIC) else "perfect"
-    play_game(named or agent or usual, you_start=first == Starter.you, seed=seed, game=game)
+    play_game(
+        named or agent or usual,
+        you_start=first == Starter.you,
+        seed=seed,
+        game=game,
+        options=code_options(style, function, timeout, seed),
+    )
 
 
 @app.command()
@@ -105,10 +83,13 @@ def rate(
     board: Board = None,
     csv: Csv = None,
     mistakes: Annotated[int, Option(min=0, max=5000, help="How many of its commonest mistakes to show.")] = 3,
-    timeout: Timeout = 10,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
+    memory: Memory = 2000,
 ) -> None:
-    """Compute an agent's exact results, and where it goes wrong. Several agents get a row each."""
-    game = _game(board)
+    """Compute an agent's results, and where it goes wrong. Several agents get a row each."""
+    game, options = game_of(board), code_options(style, function, timeout, seed or 0, memory)
     if len(agents) == 1 and not csv:
         from tictac.app.commands.rate import rate_agent
 
@@ -119,26 +100,58 @@ def rate(
             log=log_losses,
             seed=seed,
             game=game,
-            timeout=timeout,
+            options=options,
             mistakes=mistakes,
         )
         return
     if games or log_losses:
         raise InputError("--games and --log-losses are for one agent, without --csv")
-    from tictac.app.commands.rate_many import grade_agents
+    from tictac.app.commands.rate_many import rate_agents
 
-    if not grade_agents(agents, game=game, timeout=timeout, as_json=as_json, csv=csv, mistakes=mistakes):
+    if not rate_agents(agents, game=game, options=options, as_json=as_json, csv=csv, mistakes=mistakes):
         raise typer.Exit(1)
 
 
 @app.command()
-def tournament(agents: Agents, board: Board = None, csv: Csv = None, timeout: Timeout = 10) -> None:
-    """Compute the exact result of every pair of agents, from both seats."""
-    from tictac.app.commands.tournament import hold_tournament
+def tournament(
+    agents: Agents,
+    board: Board = None,
+    csv: Csv = None,
+    seed: Seed = None,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
+    memory: Memory = 2000,
+) -> None:
+    """Compute the result of every pair of agents, from both seats."""
+    from tictac.app.commands.tournament import run_tournament
     from tictac.game.game import CLASSIC
 
-    if not hold_tournament(agents, game=_game(board) or CLASSIC, timeout=timeout, csv=csv):
+    options = code_options(style, function, timeout, seed or 0, memory)
+    if not run_tournament(agents, game=game_of(board) or CLASSIC, options=options, csv=csv):
         raise typer.Exit(1)
+
+
+@app.command()
+def grade(
+    path: Annotated[
+        Path, Argument(metavar="PATH", help="A folder or a zip, with a file or a folder for each student.")
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="For grades.csv, leaderboard.html and the pages of feedback.")],
+    board: Board = None,
+    seed: Seed = None,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
+    memory: Memory = 2000,
+    trust: Annotated[bool, Option("--trust", help="Run the files even where they cannot be confined.")] = False,
+) -> None:
+    """Grade a class's agents, each confined to a copy of its own files."""
+    from tictac.app.commands.grade import grade_class
+    from tictac.game.game import CLASSIC
+
+    options = code_options(style, function, timeout, seed or 0, memory)
+    grade_class(path, out, game=game_of(board) or CLASSIC, options=options, trust=trust)
 
 
 @app.command(context_settings=TAKES_BOARDS)
@@ -149,11 +162,22 @@ def explain(
     first: First = Side.X,
     board: Board = None,
     digits: Digits = None,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
 ) -> None:
     """Show an agent's value for each empty cell, beside perfect play's."""
     from tictac.app.commands.explain import explain_agent
 
-    explain_agent(agent, position, game=_game(board), first=first.value, digits=digits, as_json=as_json)
+    explain_agent(
+        agent,
+        position,
+        game=game_of(board),
+        first=first.value,
+        digits=digits,
+        as_json=as_json,
+        options=code_options(style, function, timeout, 0),
+    )
 
 
 @app.command()
@@ -192,7 +216,7 @@ def judge(
     from tictac.app.commands.judge import judge_inputs
     from tictac.game.game import CLASSIC
 
-    game = _game(board) or CLASSIC
+    game = game_of(board) or CLASSIC
     if not judge_inputs(
         inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, game=game, digits=digits
     ):
@@ -293,7 +317,8 @@ def compare(
 def main() -> None:
     escape_what_cannot_be_encoded()
     try:
-        app()
+        with naming_what_to_install():
+            app()
     except InputError as error:
         sys.exit(printable_lines(f"error: {error}"))
     except OSError as error:

@@ -1,5 +1,13 @@
 """The exceptions that users are meant to read."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_FULL_INSTALL_ONLY = (
+    *("cv2", "dvc", "fastapi", "filelock", "hydra", "joblib", "matplotlib", "networkx", "packaging", "pi_heif"),
+    *("ruamel", "scipy", "sklearn", "starlette", "timm", "torch", "torchvision", "uvicorn"),
+)
+
 
 class InputError(ValueError):
     """A bad setting, file or board. Its message is one line and needs no traceback."""
@@ -13,3 +21,17 @@ def describe_os_error(error: OSError) -> str:
     """One line, with the path if the system gave one."""
     reason = error.strerror or str(error)
     return f"{error.filename}: {reason}" if error.filename else reason
+
+
+@contextmanager
+def naming_what_to_install() -> Iterator[None]:
+    """For what the light install cannot do."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (library := (error.name or "").partition(".")[0]) not in _FULL_INSTALL_ONLY:
+            raise
+        raise InputError(
+            f"this needs {library}, which the light install leaves out; for all of tictac, run "
+            "`pip uninstall tictac-lite`, and then `pip install .` in a checkout"
+        ) from None

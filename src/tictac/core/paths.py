@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tictac.core.errors import InputError, describe_os_error
 
+SHIPPED = Path(__file__).parents[1] / "shipped"  # the trained files that come with the package
 TORCH_ENDINGS = (".pt", ".pth", ".bin")
 _MARKS_OF_A_PROJECT = ("dvc.yaml", "params.yaml", "src/tictac/__init__.py")
 

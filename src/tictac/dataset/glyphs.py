@@ -7,7 +7,6 @@ import numpy as np
 
 from tictac.core.errors import InputError
 from tictac.core.paths import exists, visible_entries
-from tictac.dataset.glyph_picture import read_glyph
 from tictac.game.game import Game
 from tictac.game.layout import LINE_WIDTH, MARK_SIZE, image_size
 
@@ -53,4 +52,6 @@ def glyph_files(folder: Path) -> list[Path]:
 
 
 def _load_pool(folder: Path, height: int, width: int) -> np.ndarray:
+    from tictac.dataset.glyph_picture import read_glyph  # the light install lacks its decoders
+
     return np.stack([read_glyph(path, folder.name, height, width) for path in glyph_files(folder)])

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 from pydantic import AfterValidator, Field
-from scipy.ndimage import gaussian_filter
 
 from tictac.core.settings import Settings
 from tictac.dataset.glyphs import Glyphs
@@ -124,6 +123,8 @@ def _draw(
 def _damage(images: np.ndarray, damage: Damage, rng: np.random.Generator) -> np.ndarray:
     if not (damage.noise or damage.blur):
         return images
+    from scipy.ndimage import gaussian_filter  # the light install draws clean images without it
+
     grey = gaussian_filter(images.astype(np.float32), damage.blur, axes=(1, 2))
     grey += 255 * damage.noise * rng.standard_normal(grey.shape, np.float32)
     return np.rint(grey.clip(0, 255)).astype(np.uint8)

@@ -7,12 +7,16 @@ import gymnasium
 import numpy as np
 
 from tictac.agents.loading import as_player
-from tictac.agents.user_code.function import AgentFunction
-from tictac.envs.episode import RENDER_MODES, Episode, require_one_of
-from tictac.game.board import OPEN, O, X, to_text
+from tictac.agents.player import RandomPlayer
+from tictac.agents.user_code.calling import AgentFunction
+from tictac.agents.user_code.function import AskedPlayer
+from tictac.agents.user_code.process import CodeOptions
+from tictac.envs.episode import RENDER_MODES, Episode, View, cell_in, require_one_of
+from tictac.game.board import OPEN, O, X, from_text
 from tictac.game.notation import parse_size
 
 Info = dict[str, Any]
+_MOST_REMEMBERED = 100_000  # of the opponent's choices
 
 
 class TicTacEnv(gymnasium.Env):
@@ -27,14 +31,21 @@ class TicTacEnv(gymnasium.Env):
         board: str | None = None,
         first: str = "coin",
         observe: str = "planes",
+        image_size: int | None = None,
         render_mode: str | None = None,
     ) -> None:
         require_one_of("first", first, ["coin", "agent", "opponent"])
-        self._opponent, self._first = as_player(opponent, parse_size(board) if board else None), first
-        self._episode, self.render_mode = Episode(self._opponent.game, observe, render_mode), render_mode
-        self.observation_space = self._episode.space()
+        self._opponent, self._first = (
+            as_player(opponent, parse_size(board) if board else None, CodeOptions(seed=None)),
+            first,
+        )
+        self._episode, self.render_mode = (
+            Episode(View(self._opponent.game, observe, image_size, render_mode)),
+            render_mode,
+        )
+        self.observation_space = self._episode.view.space()
         self.action_space = gymnasium.spaces.Discrete(self._opponent.game.cells)
-        self._side, self._over = X, True
+        self._side, self._over, self._choices = X, True, dict[str, list[int]]()
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
         super().reset(seed=seed)
@@ -48,29 +59,42 @@ class TicTacEnv(gymnasium.Env):
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, Info]:
         if self._over:
             raise gymnasium.error.ResetNeeded("no game is going on; call reset()")
-        if not self.action_space.contains(action):
+        if (cell := cell_in(action, self._episode.game)) is None:
             raise gymnasium.error.InvalidAction(f"{action!r} is not a cell from 0 to {self._episode.game.cells - 1}")
-        if legal := bool(self._episode.free_cells()[action]):
-            self._episode.play(action)
+        if legal := self._episode.text[cell] == ".":
+            self._episode.play(cell)
             if self._episode.result == OPEN:
                 self._reply()
         self._over = not legal or self._episode.result != OPEN
         observation, info = self._observe()
+        info["illegal_move"] = not legal
         reward = self._episode.reward(self._side) if legal else -1
-        return observation, float(reward), self._over, False, {**info, "illegal_move": not legal}
+        return observation, float(reward), self._over, False, info
 
     def action_masks(self) -> np.ndarray:
         """Which cells are empty, under the name that Stable-Baselines3 looks for."""
-        return self._episode.free_cells()
+        return self._episode.mask.astype(bool)
 
     def render(self) -> Any:
         return self._episode.render()
 
+    def close(self) -> None:
+        self._opponent.close()
+
     def _reply(self) -> None:
-        self._episode.play(self._opponent.act(self._episode.board[None], self.np_random)[0])
+        episode, opponent = self._episode, self._opponent
+        if isinstance(opponent, AskedPlayer):  # a user's function may answer otherwise next time
+            episode.play(int(opponent.act(from_text(episode.text), self.np_random)[0]))
+            return
+        choices = episode.free if isinstance(opponent, RandomPlayer) else self._choices.get(episode.text)
+        if choices is None:
+            choices = np.flatnonzero(opponent.choices(from_text(episode.text))).tolist()
+            if len(self._choices) < _MOST_REMEMBERED:
+                self._choices[episode.text] = choices
+        episode.play(choices[self.np_random.integers(len(choices))])
 
     def _observe(self) -> tuple[np.ndarray, Info]:
         if self.render_mode == "human":
             self.render()
-        info = {"action_mask": self.action_masks().astype(np.int8), "board": str(to_text(self._episode.board))}
+        info = {"action_mask": self._episode.mask.copy(), "board": self._episode.text}
         return self._episode.shown_to(self._side), info

@@ -1,52 +1,122 @@
-"""Examining agents that may be broken."""
+"""Examining agents that may be broken, many at a time."""
 
-from dataclasses import dataclass, replace
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from tictac.agents.loading import NoSuchAgentError, load_player
+from tqdm import tqdm
+
+from tictac.agents.loading import NoSuchAgentError, code_file, is_an_agent, load_player
 from tictac.agents.player import Player
-from tictac.agents.remembered import remembered
-from tictac.agents.user_code.answers import AgentError
-from tictac.agents.user_code.function import PicksAtRandomError
+from tictac.agents.user_code.confinement import why_no_confinement
+from tictac.agents.user_code.process import CodeOptions, stop_all_workers
 from tictac.agents.user_code.submission import Submission
 from tictac.core.console import printable
 from tictac.core.errors import InputError
-from tictac.examiner.rating import Rating, examine, with_optimal_moves
-from tictac.game.game import Game
+from tictac.core.processes import usable_cores
+from tictac.examiner.assessment import Assessment, assess
+from tictac.examiner.copies import sandboxed, source_beside_others
+from tictac.examiner.rating import Rating
+from tictac.examiner.sampled_rating import Sampling
+from tictac.game.game import CLASSIC, Game
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    player: Player | None = None  # it still answers wherever its games can lead; None if it could not be rated
-    rating: Rating | None = None
-    problem: str | None = None  # why not, or else a remark
+    assessment: Assessment | None = None  # None if it could not be rated
+    problem: str | None = None  # why not, or else some remarks
     found: bool = True
 
-
-def enter(agent: str, game: Game | None, timeout: float) -> Entrant:
-    """Whatever is wrong with the agent becomes its `problem`."""
-    name = printable(agent)
-    try:
-        player = load_player(agent, game, timeout)
-        try:
-            return examined(name, player)
-        finally:
-            if isinstance(player, Submission):
-                player.worker.stop()
-    except InputError as error:
-        problem = printable(str(error).split("\n\n")[0])
-        return Entrant(name, problem=problem, found=not isinstance(error, NoSuchAgentError))
+    @property
+    def rating(self) -> Rating | None:
+        return self.assessment.rating if self.assessment else None
 
 
-def examined(name: str, player: Player) -> Entrant:
-    asked_once = remembered(player)
-    entrant, remarks = Entrant(name, asked_once, rating := examine(asked_once)), []
-    try:
-        entrant = replace(entrant, rating=with_optimal_moves(rating, asked_once))
-    except PicksAtRandomError:
-        raise  # then its answers elsewhere were only samples too
-    except AgentError as error:
-        remarks.append(f"in a position that its own games never reach, {error}")
+def sampling_for(options: CodeOptions) -> Sampling:
+    return Sampling(options.seed or 0, seconds=2 * (options.timeout or options.convention.usual_timeout))
+
+
+def examined(name: str, player: Player, sampling: Sampling) -> Entrant:
+    assessment, remarks = assess(player, sampling), []
+    if assessment.why_sampled:
+        games = sum(seat.games or 0 for seat in assessment.rating.seats().values())
+        remarks.append(f"sampled from {games:,} games, since {assessment.why_sampled}")
+    if assessment.unreached_failure:
+        remarks.append(f"in a position that its own games never reach, {assessment.unreached_failure}")
     if isinstance(player, Submission) and player.worker.remark:
         remarks.append(player.worker.remark)
-    return replace(entrant, problem=printable("; ".join(remarks)) or None)
+    return Entrant(name, assessment, printable("; ".join(remarks)) or None)
+
+
+def enter(name: str, load: Callable[[], Player], sampling: Sampling, plays_on: bool = False) -> Entrant:
+    """Whatever is wrong with the agent becomes its `problem`. A sampled one keeps its process if it `plays_on`."""
+    try:
+        with ExitStack() as cleanup:
+            entrant = examined(printable(name), cleanup.enter_context(closing(load())), sampling)
+            if plays_on and entrant.assessment and not entrant.assessment.is_exact:
+                cleanup.pop_all()
+            return entrant
+    except InputError as error:
+        problem = printable(str(error).split("\n\n")[0])
+        return Entrant(printable(name), problem=problem, found=not isinstance(error, NoSuchAgentError))
+
+
+def enter_all(
+    loaders: Sequence[tuple[str, Callable[[], Player]]],
+    sampling: Sampling,
+    entered: list[Entrant],
+    plays_on: bool = False,
+) -> Iterator[Entrant]:
+    """In their order, though a core each. `entered` gets each as soon as it is done, and so has them after a Ctrl-C."""
+    pool, bar = ThreadPoolExecutor(usable_cores()), tqdm(desc="Rating", total=len(loaders), leave=False, disable=None)
+    is_over = threading.Event()
+
+    def work(name: str, load: Callable[[], Player]) -> Entrant:
+        entrant = enter(name, load, sampling, plays_on)
+        if not is_over.is_set():
+            entered.append(entrant)
+            bar.update()
+        return entrant
+
+    try:
+        for future in [pool.submit(work, *loader) for loader in loaders]:
+            yield future.result()
+    except BaseException:
+        is_over.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+        stop_all_workers()
+        raise
+    finally:
+        bar.close()
+        pool.shutdown()
+
+
+@contextmanager
+def loaders_for(
+    agents: Sequence[str], game: Game | None, options: CodeOptions, spare: Path | None = None
+) -> Iterator[list[tuple[str, Callable[[], Player]]]]:
+    """If several are files of code, each is copied and runs in a sandbox. `spare` is a file that no copy may hold."""
+    named = {agent: code_file(agent, options) for agent in agents}
+    files = {agent: file for agent, file in named.items() if file and is_an_agent(agent)}
+    with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as scratch:
+        loaders: dict[str, Callable[[], Player]] = {
+            agent: partial(load_player, agent, game, options) for agent in agents
+        }
+        paths = {file.path.resolve() for file in files.values()}
+        if len(paths) > 1:
+            if reason := why_no_confinement():
+                print(f"note: the files run in copies, but with your rights: {reason}", file=sys.stderr)
+            for number, (agent, file) in enumerate(files.items()):
+                source = source_beside_others(file.path.resolve(), paths, spare)
+                loaders[agent] = sandboxed(source, Path(scratch, str(number)), game or CLASSIC, file.options)
+        try:
+            yield [(agent, loaders[agent]) for agent in agents]
+        finally:
+            stop_all_workers(Path(scratch))

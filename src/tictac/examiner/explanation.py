@@ -30,6 +30,12 @@ class Explanation:
     moves: tuple[MoveValue, ...]  # one per empty cell
     best_moves: tuple[int, ...]
     quickest_moves: tuple[int, ...]
+    cols: int = 3  # of the board
+
+    def _repr_html_(self) -> str:
+        from tictac.examiner.html import explanation_as_html
+
+        return explanation_as_html(self)
 
 
 def open_board(judgement: Judgement) -> np.ndarray:
@@ -56,4 +62,6 @@ def explain(player: Player, judgement: Judgement) -> Explanation:
         for cell, distance in zip(free.tolist(), distances.tolist(), strict=True)
     )
     to_move = str(judgement.to_move)
-    return Explanation(judgement.board, to_move, player.scale, moves, judgement.best_moves, judgement.quickest_moves)
+    return Explanation(
+        judgement.board, to_move, player.scale, moves, judgement.best_moves, judgement.quickest_moves, player.game.cols
+    )

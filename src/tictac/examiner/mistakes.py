@@ -8,7 +8,7 @@ from tictac.agents.player import Player
 from tictac.examiner.walk import SEATS, walk_against_any
 from tictac.game.board import SYMBOLS, board_keys, count_marks, side_to_move, to_text
 from tictac.solver.choice import solver_for
-from tictac.solver.interface import RESULT_NAMES
+from tictac.solver.interface import RESULT_NAMES, Solver
 from tictac.solver.judgement import cells_of
 
 MOST_KEPT = 5000  # more than 3x3 has open positions
@@ -35,9 +35,16 @@ def find_mistakes(player: Player) -> tuple[tuple[Mistake, ...], int]:
             count += int(errs.sum())
             frequencies = step.going_on.chances * wrong_chances.sum(axis=1)
             batches.append(_commonest(boards[errs], wrong_chances[errs] > 0, frequencies[errs]))
-    boards, wrong, frequencies = _commonest(*map(np.concatenate, zip(*batches, strict=True)))
+    return describe_mistakes(solver, *map(np.concatenate, zip(*batches, strict=True))), count
+
+
+def describe_mistakes(
+    solver: Solver, boards: np.ndarray, wrong: np.ndarray, frequencies: np.ndarray
+) -> tuple[Mistake, ...]:
+    """The commonest of them. `wrong` (n, cells) has the moves that throw something away."""
+    boards, wrong, frequencies = _commonest(boards, wrong, frequencies)
     right, results, movers = solver.optimal_moves(boards), solver.results(boards), side_to_move(boards)
-    mistakes = (
+    return tuple(
         Mistake(
             board=str(text),
             side=SYMBOLS[movers[row]],
@@ -48,7 +55,6 @@ def find_mistakes(player: Player) -> tuple[tuple[Mistake, ...], int]:
         )
         for row, text in enumerate(to_text(boards))
     )
-    return tuple(mistakes), count
 
 
 def _commonest(boards: np.ndarray, wrong: np.ndarray, frequencies: np.ndarray) -> tuple[np.ndarray, ...]:

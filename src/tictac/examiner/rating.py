@@ -10,23 +10,25 @@ from tictac.agents.remembered import remembered
 from tictac.examiner.mistakes import Mistake, find_mistakes
 from tictac.examiner.walk import Step, walk, walk_against_any
 from tictac.game.board import TIE, O, X
-from tictac.game.game import CLASSIC
+from tictac.game.game import CLASSIC, Game
 from tictac.solver.choice import solver_for
 from tictac.solver.tables import open_boards
 
 
 @dataclass(frozen=True)
 class SeatRating:
-    """Chances against an opponent that moves uniformly at random."""
+    """Chances against an opponent, which moves uniformly at random unless another was chosen."""
 
     win: float
     draw: float
     loss: float
-    beatable: bool  # by some opponent, under some tie-break of the player's
+    beatable: bool | None  # by some opponent, under some tie-break of the player's; None if no lost game was found
     losing_game: tuple[int, ...] | None  # the cells of a shortest game that it loses
-    ways_to_beat: int  # the different games, move by move, that it may lose
+    ways_to_beat: int | None  # the different games, move by move, that it may lose; None if they were not counted
+    games: int | None = None  # that the chances were sampled from; None if they are exact
+    intervals: dict[str, tuple[float, float]] | None = None  # of 95%, for sampled chances
 
-    def scalars(self) -> dict[str, float | bool]:
+    def scalars(self) -> dict[str, float | bool | None]:
         return {"win": self.win, "draw": self.draw, "loss": self.loss, "beatable": self.beatable}
 
 
@@ -37,6 +39,18 @@ class Rating:
     optimal_moves: float | None  # the chance of a minimax-optimal move over all open positions, if all were asked
     mistakes: tuple[Mistake, ...] = field(default=(), repr=False)  # the commonest first
     mistake_count: int = 0  # of positions, including any beyond those kept
+    game: Game = field(default=CLASSIC, repr=False)
+    method: str = "exact"  # or "sampled"
+
+    @property
+    def beatable(self) -> bool | None:
+        either = [seat.beatable for seat in (self.first, self.second)]
+        return True if any(either) else None if None in either else False
+
+    def _repr_html_(self) -> str:
+        from tictac.examiner.html import rating_as_html
+
+        return rating_as_html(self)
 
     def seats(self) -> dict[str, SeatRating]:
         return {"first": self.first, "second": self.second}
@@ -67,12 +81,12 @@ def match(x: Player, o: Player) -> tuple[float, float, float]:
 def rate_player(player: Player) -> Rating:
     """The figures alone, without the mistakes."""
     player = remembered(player)
-    return with_optimal_moves(Rating(rate_seat(player, X), rate_seat(player, O), None), player)
+    return with_optimal_moves(Rating(rate_seat(player, X), rate_seat(player, O), None, game=player.game), player)
 
 
 def examine(player: Player) -> Rating:
     """All that can be told from the positions which its own games reach. That leaves out `optimal_moves`."""
-    return Rating(rate_seat(player, X), rate_seat(player, O), None, *find_mistakes(player))
+    return Rating(rate_seat(player, X), rate_seat(player, O), None, *find_mistakes(player), game=player.game)
 
 
 def with_optimal_moves(rating: Rating, player: Player) -> Rating:

@@ -1,9 +1,15 @@
-"""Playing real games, many at once."""
+"""Playing real games."""
+
+import time
 
 import numpy as np
 
 from tictac.agents.player import Player
+from tictac.agents.user_code.function import AskedPlayer
+from tictac.examiner.progress import progress_bar
 from tictac.game.board import OPEN, empty_boards, outcomes, play
+
+_FEWEST_GAMES = 12
 
 
 def play_games(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -16,3 +22,32 @@ def play_games(x: Player, o: Player, count: int, rng: np.random.Generator) -> tu
         if not len(going_on := going_on[outcomes(x.game, boards[going_on]) == OPEN]):
             break
     return outcomes(x.game, boards), moves
+
+
+def play_in_turn(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The same, but a user's agent plays one game after the other, since it may remember the moves so far."""
+    if not any(isinstance(player, AskedPlayer) for player in (x, o)):
+        return play_games(x, o, count, rng)
+    games = []
+    with progress_bar("Playing", " games", count) as bar:
+        for _ in range(count):
+            for player in (x, o):
+                player.start_game(int(rng.integers(2**32)))
+            games.append(play_games(x, o, 1, rng))
+            bar.update()
+    results, moves = map(np.concatenate, zip(*games, strict=True))
+    return results, moves
+
+
+def play_for_a_while(
+    x: Player, o: Player, most: int, seconds: float, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """`most` games, or a half, a quarter and so on of them if the players are slow."""
+    start, batches, played = time.monotonic(), [], 0
+    for total in sorted({min(most, max(most >> halvings, _FEWEST_GAMES)) for halvings in range(most.bit_length())}):
+        batches.append(play_in_turn(x, o, total - played, rng))
+        played = total
+        if time.monotonic() - start > seconds:
+            break
+    results, moves = map(np.concatenate, zip(*batches, strict=True))
+    return results, moves

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tictac.agents.player import Player, RandomPlayer
+from tictac.examiner.progress import progress_bar
 from tictac.game.board import OPEN, O, X, board_keys, empty_boards, outcomes, play
 
 SEATS = {"first": X, "second": O}
-_BATCH = 1 << 15  # positions at a time
+_BATCH, _SLOW_BATCH = 1 << 15, 1 << 12  # positions at a time
 
 
 class Reached(NamedTuple):
@@ -40,13 +41,20 @@ class Step(NamedTuple):
 
 def walk(x: Player, o: Player) -> Iterator[Step]:
     """From the empty board on, by rising number of marks."""
+    with progress_bar("Following every game", " positions") as bar:
+        for step in _steps(x, o):
+            bar.update(len(step.going_on.boards))
+            yield step
+
+
+def _steps(x: Player, o: Player) -> Iterator[Step]:
     game = x.game
     layer = Reached(empty_boards(game), np.ones(1), np.ones(1), np.zeros((1, 0), np.min_scalar_type(game.cells)))
     while len(layer.boards):
         mover, player = (O, o) if layer.first_games.shape[1] % 2 else (X, x)
-        following = []
-        for start in range(0, len(layer.boards), _BATCH):
-            batch = layer.take(slice(start, start + _BATCH))
+        following, size = [], _SLOW_BATCH if player.is_slow else _BATCH
+        for start in range(0, len(layer.boards), size):
+            batch = layer.take(slice(start, start + size))
             results = outcomes(game, batch.boards)
             going_on = batch.take(is_open := results == OPEN)
             weights = player.weights(going_on.boards) if is_open.any() else np.zeros((0, game.cells))
@@ -62,8 +70,12 @@ def walk(x: Player, o: Player) -> Iterator[Step]:
 
 def walk_against_any(player: Player, seat: int) -> Iterator[Step]:
     """A random opponent may make any move, so its games are those of every opponent."""
-    opponent = RandomPlayer(player.game)
-    return walk(player, opponent) if seat == X else walk(opponent, player)
+    return walk(*seated(player, seat, RandomPlayer(player.game)))
+
+
+def seated(player: Player, seat: int, opponent: Player) -> tuple[Player, Player]:
+    """X, and then O."""
+    return (player, opponent) if seat == X else (opponent, player)
 
 
 def _after_moves(reached: Reached, move_chances: np.ndarray) -> Reached:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tictac.report.statistics import wilson_interval
+from tictac.core.intervals import wilson_interval
 
 _RECIPE_WORDS = {
     "cell_loss": "auxiliary loss on the cells (weight {:g})",

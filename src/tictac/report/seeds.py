@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from tictac.report.statistics import wilson_interval
+from tictac.core.intervals import wilson_interval
 
 FEWEST_SEEDS = 3  # two give a margin of 12.7 standard errors, which says nothing
 SIGNIFICANCE = 0.05

@@ -1,13 +1,7 @@
-"""95% intervals."""
+"""The 95% interval of a share whose trials come in clusters."""
 
 import numpy as np
 from scipy import stats
-
-
-def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
-    """For a share of independent trials. Unlike the normal interval it stays sensible near 100%."""
-    low, high = stats.binomtest(successes, trials).proportion_ci(method="wilson")
-    return float(low), float(high)
 
 
 def cluster_interval(hits: np.ndarray, clusters: np.ndarray) -> tuple[float, float]:

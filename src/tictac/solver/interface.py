@@ -51,6 +51,11 @@ class Solver(ABC):
         after = self.move_results(boards)
         return (after != UNKNOWN) & (after == self.results(boards)[:, None])
 
+    def throws_away(self, boards: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """For a move on each board, whether it is proved to worsen the mover's result: (n,)."""
+        after = for_the_other_side(self.results(play(boards, cells)))
+        return (after != UNKNOWN) & (after < self.results(boards))
+
 
 def for_the_other_side(results: np.ndarray) -> np.ndarray:
     return np.where(results == UNKNOWN, results, -results)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tictac.core.errors import InputError
 from tictac.game.board import OPEN, SYMBOLS, O, X, from_text, has_line, outcomes, play, side_to_move, swap_sides
 from tictac.game.game import CLASSIC, Game
 from tictac.solver.choice import solver_for
@@ -34,13 +35,8 @@ def verdict_name(label: int, first: str) -> str:
 
 def judge_board(board: str, first: str, game: Game = CLASSIC) -> Judgement:
     """`first` is believed only where the marks leave open who began."""
-    xs, os = board.count("X"), board.count("O")
-    winners = [SYMBOLS[side] for side in (X, O) if has_line(game, from_text(board), side)[0]]
-    if xs != os:
-        first = "X" if xs > os else "O"
-    elif winners:
-        first = _other(winners[0])
-    if problem := _why_unreachable(board, winners, game):
+    first, problem = _who_began(board, first, game)
+    if problem:
         return Judgement(board, problem=problem)
 
     boards, solver = x_first(board, first), solver_for(game)
@@ -52,12 +48,31 @@ def judge_board(board: str, first: str, game: Game = CLASSIC) -> Judgement:
     return Judgement(
         board,
         first,
-        to_move=first if xs == os else _other(first),
+        to_move=first if side_to_move(boards)[0] == X else _other(first),
         verdict=verdict,
         best_moves=tuple(best.tolist()),
         quickest_moves=tuple(quickest.tolist()),
         moves_to_end=int(distance),
     )
+
+
+def open_position(board: str, first: str, game: Game) -> np.ndarray:
+    """The board (1, cells) as players expect it, if there is a move to make. No solver is asked."""
+    first, problem = _who_began(board, first, game)
+    if problem or outcomes(game, from_text(board))[0] != OPEN:
+        raise InputError(f"{board}: {problem or 'the game is over'}")
+    return x_first(board, first)
+
+
+def _who_began(board: str, first: str, game: Game) -> tuple[str, str | None]:
+    """And why no game leads to the board, if none does."""
+    xs, os = board.count("X"), board.count("O")
+    winners = [SYMBOLS[side] for side in (X, O) if has_line(game, from_text(board), side)[0]]
+    if xs != os:
+        first = "X" if xs > os else "O"
+    elif winners:
+        first = _other(winners[0])
+    return first, _why_unreachable(board, winners, game)
 
 
 def _why_unreachable(board: str, winners: list[str], game: Game) -> str | None:

@@ -15,6 +15,7 @@ from dvc.config import Config
 from dvc.utils.cli_parse import to_path_overrides
 from dvc.utils.hydra import apply_overrides
 
+from tictac.core.tether import tethered
 from tictac.project.git import NOBODY, Changes, Repository, unpack
 from tictac.project.pipeline import is_result, read_pipeline
 from tictac.sweep.gpus import least_used_gpu
@@ -115,9 +116,8 @@ def _lay_out(project: Project, folder: Path, cache: Path | None) -> Repository:
 
 def _run_tethered(command: Sequence[str], cwd: Path, env: dict[str, str], show: Callable[[str], object]) -> None:
     """The command ends with this process, however that ends."""
-    tethered = [sys.executable, "-P", "-m", "tictac.sweep.tether", *command]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(tethered, cwd=cwd, env=env, encoding="utf-8", errors="replace", **pipes) as process:  # type: ignore[call-overload]
+    with subprocess.Popen(tethered(command), cwd=cwd, env=env, encoding="utf-8", errors="replace", **pipes) as process:  # type: ignore[call-overload]
         with _lock:
             _tethers.add(process.stdin)
         lines = []

@@ -12,8 +12,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-import numpy as np
-
 _RIGGED_WORDS = 16  # of a Mersenne Twister. The rest stay random, or a loop that waits for another number never ends
 _ALL_ONES = 0x12DD9BB3  # the word of its state that comes out as 0xFFFFFFFF
 _PCG_MULTIPLIER = 0x2360ED051FC65DA44385DF649FCCF645
@@ -30,13 +28,16 @@ class Generators:
     def before_a_batch(self) -> None:
         known = [generator for generator, _ in self._unused]
         if self._batches < 2:  # the first calls may make a generator, or import a library
-            known = [
-                each for each in gc.get_objects() if issubclass(type(each), (random.Random, np.random.BitGenerator))
-            ]
+            numpys = [sys.modules["numpy.random"].BitGenerator] if "numpy.random" in sys.modules else []
+            known = [each for each in gc.get_objects() if issubclass(type(each), (random.Random, *numpys))]
             known = [each for each in known if not isinstance(each, random.SystemRandom)]
             known += [sys.modules["torch"].default_generator] if "torch" in sys.modules else []
         self._unused = [(each, _summary(each)) for each in known if each not in self.used]
         self._batches += 1
+
+    def look_again(self) -> None:
+        """For new generators, after more of the function's code has been loaded."""
+        self._batches = 0
 
     def after_a_batch(self) -> None:
         self.used += [each for each, state in self._unused if each not in self.used and _summary(each) != state]
@@ -50,7 +51,7 @@ class Generators:
                     version, words, spare = state = generator.getstate()
                     undo.callback(generator.setstate, state)
                     generator.setstate((version, (*_rigged(words[:-1], highest), 0), spare))
-                elif isinstance(generator, np.random.BitGenerator):
+                elif hasattr(generator, "state"):
                     undo.callback(setattr, generator, "state", generator.state)
                     generator.state = _rigged_numpy_state(dict(generator.state), highest)
                 else:
@@ -71,7 +72,7 @@ def _rigged(words: Any, highest: bool) -> list[int]:
 
 def _rigged_numpy_state(state: dict[str, Any], highest: bool) -> dict[str, Any]:
     if state["bit_generator"] == "MT19937":
-        return state | {"state": {"key": np.array(_rigged(state["state"]["key"], highest), np.uint32), "pos": 0}}
+        return state | {"state": {"key": _rigged(state["state"]["key"], highest), "pos": 0}}
     if state["bit_generator"] == "PCG64":
         # It steps to state × multiplier + increment, and gives the xor of that number's two halves. Undo the step.
         wanted, increment = (2**64 - 1) * highest, state["state"]["inc"]

@@ -1,119 +1,121 @@
-"""A player written as a plain function."""
+"""A player that is a user's function."""
 
-import inspect
 import time
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import chain
-from typing import Any
 
 import numpy as np
 
-from tictac.agents.observation import AGENT_NAMES, observe
 from tictac.agents.player import Player, draw_cells
-from tictac.agents.user_code.answers import AgentError, weights_in
+from tictac.agents.user_code.answers import NoFixedPolicyError
+from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
+from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.extreme_draws import Generators
-from tictac.game.board import EMPTY, SYMBOLS, X, to_text
+from tictac.game.board import EMPTY, to_text
+from tictac.game.game import Game
 
-AgentFunction = Callable[..., Any]
-EXTREMES = ("lowest", "highest")  # of the random numbers that it is given
-
-# Every question is put twice, and then again while that is cheap.
-_MOST_REPEATS, _SECONDS_FOR_REPEATS = 30, 0.2
-
-
-class PicksAtRandomError(AgentError):
-    """One answer of such a function is a sample, and says little about what it would do next time."""
+# A question is put again while that is cheap: so many times at most, for so many answers, and for so long.
+_MOST_REPEATS, _REPEATED_ANSWERS, _SECONDS_FOR_REPEATS = 30, 500, 1.0
 
 
 class AskedPlayer(Player):
     """A player that is code of someone else's, of which we know only its answers."""
 
-    scale = "What it returned: its probability for each cell, or 1 for each cell that it named."
     is_slow = True
+    draws_numbers = returns_values = sees_images = False
 
     @abstractmethod
+    def ask(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
+        """Its weights or values (n, cells). `draws` is "lowest" or "highest" for random numbers at that extreme."""
+
+    def forget(self) -> None:
+        """Start it afresh, if that can be done."""
+
+    @property
+    def scale(self) -> str:
+        if self.returns_values:
+            return "The action values that it returned. It plays the highest."
+        return "What it returned: its probability for each cell, or 1 for each cell that it named."
+
     def values(self, boards: np.ndarray) -> np.ndarray:
-        """Ask once about each board."""
-
-    @abstractmethod
-    def values_under_extreme_draws(self, boards: np.ndarray) -> Iterator[np.ndarray]:
-        """If it has drawn random numbers: its answers when they are as low as can be, and then as high."""
+        return self.ask(boards)
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
-        return self.values(boards) > 0
-
-    def weights(self, boards: np.ndarray) -> np.ndarray:
-        weights = self.values(boards)
-        for again in chain(self._repeats(boards), self.values_under_extreme_draws(boards)):
-            if len(changed := boards[~np.isclose(again, weights, atol=1e-6).all(axis=1)]):
-                raise PicksAtRandomError(
-                    f"on {to_text(changed[0])} it picks at random, or by what it was asked before, so no one answer is "
-                    "its policy; return all the cells that it picks among, or a probability for each"
-                )
-        equal = ((weights == 0) | (weights == weights.max(axis=1, keepdims=True))).all()
-        return weights > 0 if equal else weights
+        return self._weights_once(boards) > 0
 
     def act(self, boards: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """It is asked once, so it may pick at random by itself."""
-        return draw_cells(self.values(boards), rng)
+        return draw_cells(self._weights_once(boards), rng)
 
-    def _repeats(self, boards: np.ndarray) -> Iterator[np.ndarray]:
-        start = time.monotonic()
-        for _ in range(_MOST_REPEATS):
-            yield self.values(boards)
-            if time.monotonic() - start > _SECONDS_FOR_REPEATS:
-                return
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        start, weights = time.monotonic(), self._weights_once(boards)
+        if self.sees_images:
+            raise NoFixedPolicyError("it observes images, which are drawn at random")
+        for again in self._asked_again(boards, start):
+            self._require_same(boards, weights, again)
+        equal = ((weights == 0) | (weights == weights.max(axis=1, keepdims=True))).all()
+        return weights > 0 if equal else weights
+
+    def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:
+        """That it gives those weights after a fresh start too, when it is asked in the opposite order."""
+        self.forget()
+        self._require_same(boards, weights, self._weights_once(boards[::-1])[::-1])
+
+    def as_array(self, boards: np.ndarray, answers: Sequence[dict[int, float]]) -> np.ndarray:
+        """Raises ValueError unless each answer is a possible one for its board."""
+        array, rows = np.full(boards.shape, np.nan), np.repeat(np.arange(len(boards)), list(map(len, answers)))
+        array[rows, [cell for each in answers for cell in each]] = [
+            value for each in answers for value in each.values()
+        ]
+        given = ~np.isnan(array)
+        is_possible = (boards == EMPTY) & np.isfinite(array) & ((array > 0) | self.returns_values)
+        if not given.any(axis=1).all() or (given & ~is_possible).any():
+            raise ValueError
+        return array if self.returns_values else np.nan_to_num(array)
+
+    def _weights_once(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
+        answers = self.ask(boards, draws)
+        return (answers == np.nanmax(answers, axis=1, keepdims=True)).astype(float) if self.returns_values else answers
+
+    def _asked_again(self, boards: np.ndarray, start: float) -> Iterator[np.ndarray]:
+        for repeat in range(np.clip(_REPEATED_ANSWERS // len(boards), 1, _MOST_REPEATS)):
+            if repeat and time.monotonic() - start > _SECONDS_FOR_REPEATS:
+                break
+            yield self._weights_once(boards[::-1])[::-1]
+        for draws in ("lowest", "highest") if self.draws_numbers else ():
+            yield self._weights_once(boards, draws)
+
+    def _require_same(self, boards: np.ndarray, weights: np.ndarray, again: np.ndarray) -> None:
+        chances = [each / each.sum(axis=1, keepdims=True) for each in (weights, again)]
+        if len(changed := boards[np.abs(chances[0] - chances[1]).max(axis=1) > 1e-5]):
+            raise NoFixedPolicyError(f"on {to_text(changed[0])} it picks at random, or by what it was asked before")
 
 
-@dataclass(frozen=True, eq=False)
 class FunctionPlayer(AskedPlayer):
-    function: AgentFunction
-    generators: Generators = field(default_factory=Generators)
+    """In this process. Its exceptions reach the caller as they are."""
 
-    def values(self, boards: np.ndarray) -> np.ndarray:
-        self.generators.before_a_batch()
-        answers = [self.answer(board) for board in boards]
-        self.generators.after_a_batch()
-        return np.reshape(answers, boards.shape)
+    def __init__(self, game: Game, function: AgentFunction, convention: Convention = USUAL) -> None:
+        super().__init__(game)
+        self._caller = Caller(function, convention, Layout(game.rows, game.cols, game.in_a_row))
+        self.returns_values, self.sees_images = convention.returns_values, self._caller.sees_images
+        self._generators, self._is_watching = Generators(), False
 
-    def values_under_extreme_draws(self, boards: np.ndarray) -> Iterator[np.ndarray]:
-        for draws in EXTREMES if self.generators.used else ():
-            yield np.reshape([self.answer(board, draws) for board in boards], boards.shape)
-
-    def answer(self, board: np.ndarray, draws: str = "") -> list[float]:
-        """`draws` is one of EXTREMES, or empty to leave the random generators alone."""
-        marks = board.tolist()
-        text, side = "".join([SYMBOLS[mark] for mark in marks]), X - (len(marks) - marks.count(EMPTY)) % 2
-        with self.generators.at_their_extreme(draws == "highest") if draws else nullcontext():
-            return weights_in(self.function(*self._arguments(board, text, side)), text)
-
-    def _arguments(self, board: np.ndarray, text: str, side: int) -> tuple[Any, ...]:
-        """The names of its parameters say what it is written for."""
-        match self._parameters:
-            case [only] if "board" in only:
-                return (text,)
-            case [_]:
-                return (observe(self.game, board, side),)
-            case [first, "agent"] if first.startswith("obs"):
-                return observe(self.game, board, side), AGENT_NAMES[side]
-            case [first, "mask" | "action_mask"] if first.startswith("obs"):
-                return tuple(observe(self.game, board, side).values())
-        return text, SYMBOLS[side]
-
-    @cached_property
-    def _parameters(self) -> list[str]:
-        """Those that get an argument. After an observation, one with a default is left to it."""
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        self._is_watching = True  # for random numbers, which costs too much to do in a game
         try:
-            found = list(inspect.signature(self.function).parameters.values())
-        except ValueError:  # compiled code may not say
-            return []
-        if any(each.kind == each.VAR_POSITIONAL for each in found):
-            return []
-        names = [each.name for each in found if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)][:2]
-        if len(names) == 2 and names[0].startswith("obs") and found[1].default is not found[1].empty:
-            return names if names[1] in ("agent", "mask", "action_mask", "side") else names[:1]
-        return names
+            return super().weights(boards)
+        finally:
+            self._is_watching = False
+
+    def ask(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
+        texts, answers = to_text(boards).tolist(), []
+        if self._is_watching:
+            self._generators.before_a_batch()
+        for batch in [texts] if self._caller.takes_batches else ([text] for text in texts):
+            with self._generators.at_their_extreme(draws == "highest") if draws else nullcontext():
+                answers += self._caller.answers(batch)
+        if self._is_watching:
+            self._generators.after_a_batch()
+            self.draws_numbers = bool(self._generators.used)
+        return self.as_array(boards, answers)

@@ -1,61 +1,152 @@
-"""The process that runs one agent file for `submission`. Its arguments are the file, the function and the board.
+"""The process that runs one agent's file for `submission`.
 
-It reads a line of boards, and writes a line of JSON for each of them as soon as it has the answer. The line starts
-with a colon, after `lowest` or `highest` if the random generators are to be at that extreme.
+It reads a line of JSON with some boards, and writes a line with the answers. Meanwhile it notes in a shared file which
+board it is at, so that a hang or a crash can be put down to that board.
 """
 
 import io
 import json
+import mmap
 import os
+import struct
 import sys
-import threading
-import traceback
+from contextlib import nullcontext, suppress
+from itertools import takewhile
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any, TextIO
 
-from tictac.agents.user_code.answers import AgentError
-from tictac.agents.user_code.function import AgentFunction, FunctionPlayer
-from tictac.core.processes import kill_descendants
-from tictac.core.user_modules import import_file
-from tictac.game.board import from_text
-from tictac.game.notation import parse_size
+from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
+from tictac.agents.user_code.calling import Caller, Layout, side_to_move_on
+from tictac.agents.user_code.confinement import confine_to, limit_memory
+from tictac.agents.user_code.convention import STYLES, Convention
+from tictac.agents.user_code.extreme_draws import Generators
+from tictac.agents.user_code.failures import LONGEST, describe_arguments, describe_failure
+from tictac.agents.user_code.instances import USUAL_NAMES, Instance, let_neighbours_be_imported
+from tictac.agents.user_code.seeding import seed_generators
 
-_LONGEST = 200  # characters of the agent's own words that are passed on
+PROGRESS = struct.Struct("qq")  # the index of the board, or LOADING; and a count that rises with every step
+LOADING = -1
+_BATCH = 256  # boards for one call of a function that takes several
+_NEARLY_FULL = "XOXXOO.X."  # on which even a slow search answers at once
 
 
 class FirstWords(io.TextIOWrapper):
-    """Stands in for standard output, and keeps only the first thing that is printed."""
+    """Stands in for standard output, and keeps only the first thing that is printed, and when."""
 
-    words = ""
+    when, remark = "", ""
 
     def write(self, text: str) -> int:
-        self.words = self.words or text.strip()[:_LONGEST]
+        if not self.remark and text.strip():
+            self.remark = f"{self.when} it printed {text.strip()[:LONGEST]!r}"
         return len(text)
 
 
-def load_function(path: Path, name: str) -> AgentFunction:
-    module = import_file(path, "agent")
-    if not callable(function := getattr(module, name, None)):
-        own = [key for key, value in vars(module).items() if getattr(value, "__module__", "") == "agent"]
-        raise AgentError(f"it has no function {name}" + (f"; write {path.name}:{own[-1]} to name one" if own else ""))
-    return function
+class Agent:
+    """The file, loaded once for each seat, so that what it remembers from one cannot spoil the other."""
+
+    def __init__(self, job: dict[str, Any], progress: mmap.mmap, printed: FirstWords) -> None:
+        self.path, self.convention = Path(job["path"]), Convention(*job["convention"])
+        self.layout, self.seed = Layout(*job["layout"]), job["seed"]
+        self.generators, self.printed, self._progress, self._steps = Generators(), printed, progress, 0
+        self._seats: dict[str, tuple[Instance, Caller]] = {}
+
+    def reply(self, boards: list[str], draws: str, afresh: bool, game_seed: int | None, watch: bool) -> dict[str, Any]:
+        """`watch` is whether to look out for random numbers and for answers that depend on earlier calls."""
+        if afresh:
+            self._seats.clear()
+        for side in sorted({side_to_move_on(board) for board in boards} or {"X"}):
+            if side not in self._seats:
+                self._seats[side] = self._load(side)
+        if game_seed is not None:
+            seed_generators(game_seed)
+        if watch:
+            self.generators.before_a_batch()
+        caller, answers = next(iter(self._seats.values()))[1], list[dict[int, float]]()
+        while len(answers) < len(boards):
+            side = side_to_move_on(boards[len(answers)])
+            batch = boards[len(answers) : len(answers) + (_BATCH if caller.takes_batches else 1)]
+            batch = list(takewhile(lambda board, side=side: side_to_move_on(board) == side, batch))  # type: ignore[misc]
+            answers += self._answers(batch, len(answers), draws, watch)
+        if watch:
+            self.generators.after_a_batch()
+        return {
+            "answers": [list(answer.items()) for answer in answers],
+            "draws_numbers": bool(self.generators.used),
+            "returns_values": caller.convention.returns_values,
+            "sees_images": caller.sees_images,
+        }
+
+    def _step(self, index: int, when: str) -> None:
+        self._steps += 1
+        PROGRESS.pack_into(self._progress, 0, index, self._steps)
+        self.printed.when = when
+
+    def _load(self, side: str) -> tuple[Instance, Caller]:
+        self._step(LOADING, "while loading")
+        if self.seed is not None:
+            seed_generators(self.seed)  # so that a file which trains as it loads gives the same agent each time
+        self.generators.look_again()
+        try:
+            instance = Instance(self.path)
+            with instance:
+                function = instance.function(self.convention, side)
+        except BaseException as error:
+            raise AgentError(describe_failure(error, self.path, "while loading")) from None
+        skipped = [describe_failure(error, self.path, "while loading") for _, error in instance.skipped_cells[:1]]
+        if not function:
+            raise AgentError("; ".join([self._why_no_function(instance), *skipped]))
+        self.printed.remark = next(iter(skipped), self.printed.remark)
+        declared = {"returns_values": "RETURNS_VALUES", "image_size": "IMAGE_SIZE"}
+        own = {
+            field: getattr(instance.module, name) for field, name in declared.items() if name in vars(instance.module)
+        }
+        return instance, Caller(function, self.convention._replace(**own), self.layout)
+
+    def _answers(self, boards: list[str], index: int, draws: str, watch: bool) -> list[dict[int, float]]:
+        side, when = side_to_move_on(boards[0]), f"on {boards[0]}"
+        instance, caller = self._seats[side]
+        self._step(index, when)
+        try:
+            with instance, self.generators.at_their_extreme(draws == "highest") if draws else nullcontext():
+                return caller.answers(boards)
+        except BaseException as error:
+            problem = f"{describe_failure(error, self.path, when)}; {describe_arguments(caller.given)}"
+        self._seats[side] = instance, caller = self._load(side)
+        self._step(index, when)
+        with instance:
+            if watch and _can_answer(caller, boards):
+                raise NoFixedPolicyError(f"{when} its answer depends on chance, or on what it was asked before")
+        raise AgentError(problem + self._style_that_fits(instance, boards[0]))
+
+    def _why_no_function(self, instance: Instance) -> str:
+        wanted, names = self.convention.function or USUAL_NAMES[self.convention.style][0], instance.own_names()
+        self._step(LOADING, "while loading")
+        advice = self._style_that_fits(instance, "." * self.layout.rows * self.layout.cols)
+        if names and not advice:
+            advice = f"; write {self.path.name}:{names[-1]} or --function {names[-1]} to name one"
+        return f"it has no function {wanted}{advice}"
+
+    def _style_that_fits(self, instance: Instance, board: str) -> str:
+        board = _NEARLY_FULL if len(board) == len(_NEARLY_FULL) else board
+        for style in (style for style in STYLES if style != self.convention.style):
+            # By the same name, or else by that style's own.
+            for name in dict.fromkeys([self.convention.function, None, USUAL_NAMES[self.convention.style][0]]):
+                with instance, suppress(Exception, SystemExit):
+                    convention = Convention(style, name)
+                    function = instance.function(convention, side_to_move_on(board))
+                    if function and _can_answer(Caller(function, convention, self.layout), [board]):
+                        return f"; --style {style}{f' --function {name}' if name else ''} would fit it"
+        return ""
 
 
-def describe(error: BaseException, path: Path, when: str) -> str:
-    if isinstance(error, AgentError):
-        return str(error)
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path.absolute())
-    ]
-    where = f" at line {lines[-1]}" if lines else ""
-    if isinstance(error, SystemExit):
-        return f"{when} it exited{where}"
-    return f"{when} it crashed{where}: {type(error).__name__}: {' '.join(str(error).split())[:_LONGEST]}".rstrip(": ")
+def _can_answer(caller: Caller, boards: list[str]) -> bool:
+    with suppress(Exception, SystemExit):
+        return bool(caller.answers(boards))
+    return False
 
 
-def take_streams() -> tuple[TextIO, TextIO]:
-    """Move our two pipes out of the agent's reach, so that its `print` and `input` cannot disturb them."""
+def _take_streams() -> tuple[TextIO, TextIO]:
+    """Move our two pipes out of the agent's way, so that its `print` and `input` cannot disturb them."""
     pipes = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w", buffering=1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -63,43 +154,20 @@ def take_streams() -> tuple[TextIO, TextIO]:
     return pipes
 
 
-def listen(requests: TextIO, questions: SimpleQueue[str]) -> None:
-    """In a thread, so that an agent which hangs still ends when the command does, however that is killed."""
-    for line in requests:
-        questions.put(line)
-    kill_descendants()
-    os._exit(0)
-
-
 def main() -> None:
-    path, name, game = Path(sys.argv[1]), sys.argv[2], parse_size(sys.argv[3])
-    (requests, replies), questions = take_streams(), SimpleQueue[str]()
+    job, (requests, replies) = json.loads(sys.argv[1]), _take_streams()
     sys.stdout = printed = FirstWords(os.fdopen(os.dup(1), "wb"), encoding="utf-8")
-    sys.argv = [str(path)]
-
-    def reply(**fields: Any) -> None:
-        print(json.dumps({**fields, "printed": printed.words}), file=replies)
-        printed.words = ""
-
-    when = "while loading"
-    try:
-        player = FunctionPlayer(game, load_function(path, name))
-        # Only now: on Windows, loading a library can wait for a thread that is reading a pipe.
-        threading.Thread(target=listen, args=(requests, questions), daemon=True).start()
-        reply()
-        while True:
-            draws, _, line = questions.get().partition(":")
-            player.generators.before_a_batch()
-            for left, board in zip(range(len(line.split()), 0, -1), line.split(), strict=True):
-                when = f"on {board}"
-                weights = player.answer(from_text(board)[0], draws)
-                if left == 1:
-                    player.generators.after_a_batch()
-                reply(weights=weights, draws_numbers=bool(player.generators.used))
-    except BaseException as error:
-        reply(problem=describe(error, path, when))
-        os._exit(1)
-
-
-if __name__ == "__main__":
-    main()
+    sys.argv, sys.dont_write_bytecode = [job["path"]], True
+    with Path(job["progress"]).open("r+b") as file:
+        agent = Agent(job, mmap.mmap(file.fileno(), 0), printed)
+    if job["megabytes"]:
+        limit_memory(job["megabytes"])
+    if job["confined_to"]:
+        confine_to(Path(job["confined_to"]))
+    let_neighbours_be_imported(agent.path)
+    for line in requests:
+        try:
+            reply = agent.reply(**json.loads(line))
+        except AgentError as error:
+            reply = {"problem": str(error), "varies": isinstance(error, NoFixedPolicyError)}
+        print(json.dumps({**reply, "remark": printed.remark}), file=replies)

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from textwrap import fill
 
 from tictac.agents.loading import load_player
+from tictac.agents.user_code.process import CodeOptions
 from tictac.app.drawing import draw_board, draw_table, listed
 from tictac.examiner.explanation import Explanation, MoveValue, explain
 from tictac.game.game import Game
@@ -30,8 +31,10 @@ class Words:
     comparison: str  # with perfect play
 
 
-def explain_agent(agent: str, board: str, *, game: Game | None, first: str, digits: str | None, as_json: bool) -> None:
-    player = load_player(agent, game)
+def explain_agent(
+    agent: str, board: str, *, game: Game | None, first: str, digits: str | None, as_json: bool, options: CodeOptions
+) -> None:
+    player = load_player(agent, game, options)
     explanation = explain(player, judge_board(parse_board(board, player.game, digits), first, player.game))
     print(json.dumps(asdict(explanation)) if as_json else as_text(explanation, player.game))
 

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from tictac.agents.loading import SHIPPED
 from tictac.app.drawing import draw_table, outcome
 from tictac.core.errors import InputError
-from tictac.core.paths import exists
+from tictac.core.paths import SHIPPED, exists
 from tictac.core.text_files import read_text
 from tictac.dataset.sampling import spread_sample
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, after_each_move, from_text, side_to_move

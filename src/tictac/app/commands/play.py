@@ -4,7 +4,8 @@ import numpy as np
 
 from tictac.agents.loading import load_player
 from tictac.agents.player import Player
-from tictac.agents.user_code.function import PicksAtRandomError
+from tictac.agents.user_code.answers import NoFixedPolicyError
+from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.app.commands.explain import as_text
 from tictac.app.drawing import draw_board, draw_grid
 from tictac.examiner.explanation import explain
@@ -13,9 +14,11 @@ from tictac.game.game import Game
 from tictac.solver.judgement import judge_board
 
 
-def play_game(agent: str, *, you_start: bool, seed: int | None, game: Game | None = None) -> None:
+def play_game(
+    agent: str, *, you_start: bool, seed: int | None, game: Game | None = None, options: CodeOptions = USUAL_OPTIONS
+) -> None:
     try:
-        _play(load_player(agent, game), X if you_start else O, np.random.default_rng(seed))
+        _play(load_player(agent, game, options), X if you_start else O, np.random.default_rng(seed))
     except (EOFError, KeyboardInterrupt):
         print("\nBye.")
 
@@ -59,7 +62,7 @@ def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
 def _why(player: Player, faced: np.ndarray) -> str:
     try:
         explanation = explain(player, judge_board(str(to_text(faced)), "X", player.game))
-    except PicksAtRandomError as error:
+    except NoFixedPolicyError as error:
         return f"There is no telling: {error}."
     return f"Before its last move:\n\n{as_text(explanation, player.game)}\n"
 

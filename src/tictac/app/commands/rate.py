@@ -3,28 +3,28 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import asdict
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 import numpy as np
 
 from tictac.agents.loading import load_player
 from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.user_code.answers import AgentError
-from tictac.agents.user_code.function import PicksAtRandomError
-from tictac.agents.user_code.submission import TIMEOUT
-from tictac.app.drawing import draw_grid, listed
+from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
+from tictac.app.drawing import draw_grid, draw_table, listed
 from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.whole_files import replacing
-from tictac.examiner.entrants import Entrant, examined
+from tictac.examiner.entrants import examined, sampling_for
 from tictac.examiner.mistakes import Mistake
 from tictac.examiner.rating import Rating
-from tictac.examiner.sampled_games import play_games
-from tictac.examiner.walk import SEATS
+from tictac.examiner.sampled_games import play_in_turn
+from tictac.examiner.table_rows import as_fields
+from tictac.examiner.walk import SEATS, seated
+from tictac.examiner.wording import beatable_in_words, chance_in_words
 from tictac.game.board import TIE, O, X
 from tictac.game.game import Game
 
@@ -41,7 +41,7 @@ def rate_agent(
     log: Path | None,
     seed: int | None,
     game: Game | None = None,
-    timeout: float = TIMEOUT,
+    options: CodeOptions = USUAL_OPTIONS,
     mistakes: int = 3,
 ) -> None:
     if log and not games:
@@ -49,35 +49,18 @@ def rate_agent(
     if log and exists(log):
         raise InputError(f"{log}: File exists")
     try:
-        player, played = load_player(agent, game, timeout), None
-        try:
-            entrant = examined(agent, player)
-        except PicksAtRandomError as error:
-            if not games:
-                raise AgentError(f"{error}. Or sample it as it is, with --games") from None
-            entrant = Entrant(agent, problem=str(error))
-        if games:
-            with _open_log(log) as file:
-                played = _play(entrant.player or player, games, np.random.default_rng(seed), file)
+        with closing(load_player(agent, game, options)) as player:
+            entrant, played = examined(agent, player, sampling_for(options)), None
+            assert entrant.assessment
+            if games:
+                with _open_log(log) as file:
+                    played = _play(entrant.assessment.player, games, np.random.default_rng(seed), file)
     except AgentError as error:
         raise InputError(printable(f"{agent}: {error}")) from None
     if as_json:
         print(json.dumps(as_fields(entrant, mistakes) | ({"played": played} if played else {})))
     else:
-        print(_as_text(entrant, played, player.game, mistakes))
-
-
-def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
-    """What --json prints."""
-    if not (rating := entrant.rating):
-        return {"problem": entrant.problem}
-    return {
-        **{name: asdict(seat) for name, seat in rating.seats().items()},
-        "optimal_moves": rating.optimal_moves,
-        "mistake_count": rating.mistake_count,
-        "mistakes": [asdict(mistake) for mistake in rating.mistakes[:mistakes]],
-        "problem": entrant.problem,
-    }
+        print(_as_text(entrant.assessment.rating, entrant.problem, played, mistakes))
 
 
 @contextmanager
@@ -92,34 +75,41 @@ def _play(player: Player, games: int, rng: np.random.Generator, log: TextIO) -> 
     counts = {}
     for (name, seat), share in zip(SEATS.items(), (games - games // 2, games // 2), strict=True):
         tally, opponent = np.zeros(3, int), X + O - seat
-        x, o = (player, RandomPlayer(player.game))[:: 1 if seat == X else -1]
+        x, o = seated(player, seat, RandomPlayer(player.game))
         for start in range(0, share, _GAMES_AT_ONCE):
-            results, cells = play_games(x, o, min(_GAMES_AT_ONCE, share - start), rng)
+            results, cells = play_in_turn(x, o, min(_GAMES_AT_ONCE, share - start), rng)
             tally += np.bincount(results, minlength=3)
             log.writelines(f"{name},{' '.join(map(str, lost[lost >= 0]))}\n" for lost in cells[results == opponent])
         counts[name] = {"win": int(tally[seat]), "draw": int(tally[TIE]), "loss": int(tally[opponent])}
     return counts
 
 
-def _as_text(entrant: Entrant, played: Counts | None, game: Game, mistakes: int) -> str:
-    title = "Exact, against random" if entrant.rating else "Against random"
-    lines = [f"{title:22}{'win':>10}{'draw':>10}{'loss':>10}" + "  beatable" * bool(entrant.rating)]
-    for name, seat in entrant.rating.seats().items() if entrant.rating else ():
-        chances = f"{seat.win:10.4%}{seat.draw:10.4%}{seat.loss:10.4%}"
-        ways = f"yes, in {seat.ways_to_beat:,} {'way' if seat.ways_to_beat == 1 else 'ways'}"
-        lines.append(f"  moving {name:13}{chances}  {ways if seat.beatable else 'no'}")
+def _as_text(rating: Rating, problem: str | None, played: Counts | None, mistakes: int) -> str:
+    rows = [
+        [
+            f"  moving {name}",
+            *(chance_in_words(seat, key, 4) for key in ("win", "draw", "loss")),
+            beatable_in_words(seat),
+        ]
+        for name, seat in rating.seats().items()
+    ]
     if played:
-        lines.append("Games played")
-        lines += [f"  moving {name:13}" + "".join(f"{n:10,}" for n in row.values()) for name, row in played.items()]
-    if entrant.problem:
-        lines.append(f"{'Note' if entrant.rating else 'Not rated exactly'}: {entrant.problem}.")
-    return "\n".join(lines + (_weaknesses(entrant.rating, game, mistakes) if entrant.rating else []))
+        rows += [
+            ["Games played"],
+            *([f"  moving {name}", *(f"{n:,}" for n in row.values())] for name, row in played.items()),
+        ]
+    lines = [draw_table([f"{rating.method.capitalize()}, against random", "win", "draw", "loss", "beatable"], rows)]
+    if problem:
+        lines.append(f"Note: {problem}.")
+    return "\n".join(lines + _weaknesses(rating, rating.game, mistakes))
 
 
 def _weaknesses(rating: Rating, game: Game, mistakes: int) -> list[str]:
-    lines = []
+    lines, is_exact = [], rating.method == "exact"
     if rating.optimal_moves is not None:
-        lines.append(f"Optimal moves, over all open positions: {rating.optimal_moves:.2%}")
+        lines.append(
+            f"Optimal moves, over {'all' if is_exact else 'a sample of'} open positions: {rating.optimal_moves:.2%}"
+        )
     shown = rating.mistakes[:mistakes]
     lines.append(
         f"Positions of its own games in which it throws away a win or a draw: {rating.mistake_count:,}"
@@ -132,7 +122,7 @@ def _weaknesses(rating: Rating, game: Game, mistakes: int) -> list[str]:
             for turn, cell in enumerate(seat.losing_game):
                 cells[cell] = f"{'XO'[turn % 2]}{turn + 1}"
             side, moves = "X" if name == "first" else "O", " ".join(map(str, seat.losing_game))
-            lines.append(f"\nA shortest game that it loses moving {name}, as {side}: cells {moves}")
+            lines.append(f"\nA {'shortest ' * (is_exact)}game that it loses moving {name}, as {side}: cells {moves}")
             lines.append(draw_grid(cells, game.cols))
     return lines
 

@@ -1,59 +1,58 @@
-"""Rating many agents at once, a row each."""
+"""`tictac rate` for several agents, a row each."""
 
 import json
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
 
-from tictac.app.commands.rate import as_fields
-from tictac.app.csv_option import ready_for_table
+from tictac.agents.user_code.process import CodeOptions
+from tictac.app.csv_option import INTERRUPTED, keep_earlier_table, ready_for_table
 from tictac.app.drawing import draw_table
+from tictac.core.console import printable
 from tictac.core.csv_tables import write_csv
-from tictac.examiner.entrants import Entrant, enter
+from tictac.examiner.entrants import Entrant, enter_all, loaders_for, sampling_for
+from tictac.examiner.rating import Rating
+from tictac.examiner.table_rows import RATING_COLUMNS, as_fields, as_row
+from tictac.examiner.wording import YES_OR_NO, chance_in_words
 from tictac.game.game import Game
 
-CHANCES = [f"{seat}_{result}" for seat in ("first", "second") for result in ("win", "draw", "loss")]
-COLUMNS = ["agent", *CHANCES, "beatable", "problem"]
 
-
-def grade_agents(
-    agents: list[str], *, game: Game | None, timeout: float, as_json: bool, csv: Path | None, mistakes: int
+def rate_agents(
+    agents: list[str], *, game: Game | None, options: CodeOptions, as_json: bool, csv: Path | None, mistakes: int
 ) -> bool:
-    """Whether they were all found. One that is broken has its row, and that is no failure of the grading."""
+    """Whether they were all found. One that is broken has its row, and that is no failure of the command."""
     if csv:
-        ready_for_table(csv, COLUMNS, agents)
-    rows, all_found = [], True
-    for agent in tqdm(agents, "Rating", leave=False, disable=as_json or None):
-        entrant = enter(agent, game, timeout)
-        rows.append(_row(entrant))
-        all_found &= entrant.found
-        if as_json:
-            print(json.dumps({"agent": entrant.name, **as_fields(entrant, mistakes)}), flush=True)
+        ready_for_table(csv, RATING_COLUMNS, agents)
+    entered: list[Entrant] = []
+    try:
+        with loaders_for(agents, game, options, spare=csv) as loaders:
+            for entrant in enter_all(loaders, sampling_for(options), entered):
+                if as_json:
+                    print(json.dumps({"agent": entrant.name, **as_fields(entrant, mistakes)}), flush=True)
+    except KeyboardInterrupt:
+        if csv:
+            keep_earlier_table(csv)
+        _report(agents, entered, as_json, csv)
+        raise
+    _report(agents, entered, as_json, csv)
+    return all(entrant.found for entrant in entered)
+
+
+def _report(agents: list[str], entered: list[Entrant], as_json: bool, csv: Path | None) -> None:
+    by_name = {entrant.name: entrant for entrant in entered}
+    entrants = [by_name.get(name) or Entrant(name, problem=INTERRUPTED) for name in map(printable, agents)]
     if not as_json:
-        print(_as_text(rows))
+        print(_as_text(entrants))
     if csv:
-        write_csv(csv, pd.DataFrame(rows, columns=COLUMNS))
-    return all_found
+        write_csv(csv, pd.DataFrame(map(as_row, entrants), columns=RATING_COLUMNS))
 
 
-def _row(entrant: Entrant) -> dict[str, Any]:
-    row: dict[str, Any] = {"agent": entrant.name, "problem": entrant.problem}
-    if entrant.rating:
-        for name, seat in entrant.rating.seats().items():
-            row |= {f"{name}_win": seat.win, f"{name}_draw": seat.draw, f"{name}_loss": seat.loss}
-        row["beatable"] = entrant.rating.first.beatable or entrant.rating.second.beatable
-    return row
+def _as_text(entrants: list[Entrant]) -> str:
+    def figures(rating: Rating) -> list[str]:
+        chances = [chance_in_words(seat, key) for seat in rating.seats().values() for key in ("win", "draw", "loss")]
+        return [rating.method, *chances, YES_OR_NO[rating.beatable].partition(":")[0]]
 
-
-def _as_text(rows: list[dict[str, Any]]) -> str:
-    header = ["Exact, against random", "first: win", "draw", "loss", "second: win", "draw", "loss", "beatable"]
-    lines = [
-        [row["agent"], *(f"{row[key]:.2%}" for key in CHANCES), "yes" if row["beatable"] else "no"]
-        if "beatable" in row
-        else [row["agent"], "not rated"]
-        for row in rows
-    ]
-    problems = [f"{row['agent']}: {row['problem']}" for row in rows if row["problem"]]
-    return "\n".join([draw_table(header, lines), *([""] + problems if problems else [])])
+    header = ["Against random", "", "first: win", "draw", "loss", "second: win", "draw", "loss", "beatable"]
+    lines = [[each.name, *(figures(each.rating) if each.rating else ["not rated"])] for each in entrants]
+    problems = [f"{each.name}: {each.problem}" for each in entrants if each.problem]
+    return "\n".join([draw_table(header, lines, names=2), *[""] * bool(problems), *problems])

@@ -9,10 +9,10 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from PIL import Image
 
-from tictac.agents.loading import SHIPPED
 from tictac.agents.vision import VisionPlayer
 from tictac.app.judging.result import Result, result_of
 from tictac.core.errors import InputError
+from tictac.core.paths import SHIPPED
 from tictac.core.pictures import open_picture
 from tictac.core.whole_files import replacing
 from tictac.photo.overlay import draw_reading

@@ -1,0 +1,43 @@
+"""The code in an agent's file, which may be a notebook."""
+
+import ast
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from tictac.agents.user_code.answers import AgentError
+from tictac.core.code_hash import parse_python
+
+CODE_ENDINGS = (".py", ".ipynb")
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb"
+
+
+def notebook_cells(path: Path) -> list[str]:
+    """Those of Python. A magic or a shell command becomes `pass`, so that every line keeps its number."""
+    try:
+        cells = [
+            "".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"
+        ]
+    except (ValueError, KeyError, TypeError):
+        raise AgentError("it is no whole Jupyter notebook; save it again as .ipynb") from None
+    return [cell if parse_python(cell.encode()) else re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", cell) for cell in cells]
+
+
+def syntax_nodes(path: Path) -> list[ast.AST]:
+    """Of as much of it as can be read. Nothing runs."""
+    with suppress(AgentError, OSError, RecursionError, MemoryError):
+        pieces = [cell.encode() for cell in notebook_cells(path)] if is_notebook(path) else [path.read_bytes()]
+        return [node for piece in pieces if (tree := parse_python(piece)) for node in ast.walk(tree)]
+    return []
+
+
+def imported_names(path: Path) -> set[str]:
+    """The top-level names of the modules that it imports."""
+    nodes = syntax_nodes(path)
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {name.partition(".")[0] for name in names}

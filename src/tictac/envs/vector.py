@@ -1,0 +1,113 @@
+"""The Gymnasium vector environment: many games in one array, a step in all of them at once."""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from tictac.agents.loading import as_player
+from tictac.agents.user_code.calling import AgentFunction
+from tictac.agents.user_code.process import CodeOptions
+from tictac.envs.episode import RENDER_MODES, View, require_one_of
+from tictac.game.board import EMPTY, OPEN, O, X, empty_boards, outcomes, play
+from tictac.game.notation import parse_size
+
+Info = dict[str, Any]
+
+
+class TicTacVectorEnv(VectorEnv):
+    """Each game is as in `TicTacEnv`. One that has ended starts again on the next step, which ignores its action."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        opponent: str | Path | AgentFunction = "random",
+        *,
+        board: str | None = None,
+        first: str = "coin",
+        observe: str = "planes",
+        image_size: int | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        require_one_of("first", first, ["coin", "agent", "opponent"])
+        self._opponent = as_player(opponent, parse_size(board) if board else None, CodeOptions(seed=None))
+        self.num_envs, self._first, self._game, self.render_mode = num_envs, first, self._opponent.game, render_mode
+        self._view = View(self._game, observe, image_size, render_mode)
+        self.single_observation_space = self._view.space()
+        self.single_action_space = gymnasium.spaces.Discrete(self._game.cells)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._boards, self._sides = empty_boards(self._game, num_envs), np.full(num_envs, X, np.uint8)
+        self._ended: np.ndarray | None = None
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
+        super().reset(seed=seed)
+        self._ended = np.zeros(self.num_envs, bool)
+        self._start(np.arange(self.num_envs))
+        return self._observe()
+
+    def step(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, Info]:
+        if self._ended is None:
+            raise gymnasium.error.ResetNeeded("no game is going on; call reset()")
+        cells = np.asarray(actions)
+        if (
+            cells.shape != (self.num_envs,)
+            or cells.dtype.kind not in "iu"
+            or not 0 <= cells.min() <= cells.max() < self._game.cells
+        ):
+            raise gymnasium.error.InvalidAction(f"should be {self.num_envs} cells from 0 to {self._game.cells - 1}")
+        is_legal = self._boards[np.arange(self.num_envs), cells] == EMPTY
+        illegal, moving = ~self._ended & ~is_legal, np.flatnonzero(~self._ended & is_legal)
+        results = np.full(self.num_envs, OPEN, np.uint8)
+        results[moving] = self._move(moving, cells[moving])
+        replying = moving[results[moving] == OPEN]
+        results[replying] = self._reply(replying)
+        self._start(np.flatnonzero(self._ended))
+
+        self._ended = illegal | (results != OPEN)
+        rewards = (results == self._sides).astype(float) - (illegal | (results == X + O - self._sides))
+        observations, info = self._observe()
+        info |= {"illegal_move": illegal, "_illegal_move": np.ones_like(illegal)}
+        return observations, rewards, self._ended.copy(), np.zeros_like(illegal), info
+
+    def action_masks(self) -> np.ndarray:
+        return self._boards == EMPTY
+
+    def render(self) -> Any:
+        return tuple(map(self._view.render, self._boards))
+
+    def close_extras(self, **_: Any) -> None:
+        self._opponent.close()
+
+    def _start(self, games: np.ndarray) -> None:
+        coins = self.np_random.random(len(games)) < 0.5
+        agent_starts = coins if self._first == "coin" else np.full(len(games), self._first == "agent")
+        self._boards[games], self._sides[games] = EMPTY, np.where(agent_starts, X, O)
+        self._reply(games[~agent_starts])
+
+    def _move(self, games: np.ndarray, cells: np.ndarray) -> np.ndarray:
+        """Returns the outcomes."""
+        self._boards[games] = after = play(self._boards[games], cells)
+        return outcomes(self._game, after)
+
+    def _reply(self, games: np.ndarray) -> np.ndarray:
+        return self._move(games, self._opponent.act(self._boards[games], self.np_random) if len(games) else games)
+
+    def _observe(self) -> tuple[np.ndarray, Info]:
+        if self._view.as_image:
+            observations = self._view.images.draw(self._boards, self.np_random)
+        else:
+            planes = [self._boards == side[:, None] for side in (self._sides, X + O - self._sides)]
+            observations = (
+                np.stack(planes, -1).view(np.int8).reshape(self.num_envs, self._game.rows, self._game.cols, 2)
+            )
+        # Under a key with an underscore, Gymnasium says which of the games have that piece of information.
+        return observations, {
+            "action_mask": self.action_masks().view(np.int8),
+            "_action_mask": np.ones(self.num_envs, bool),
+        }

@@ -1,0 +1,46 @@
+"""Unpacking what a course system hands over."""
+
+import shutil
+import sys
+import zlib
+from pathlib import Path, PureWindowsPath
+from zipfile import BadZipFile, ZipFile
+
+from tictac.core.console import printable
+from tictac.core.errors import InputError
+
+MAX_MEGABYTES, MAX_FILES = 1000, 50_000  # of all the zips of a class together, unpacked
+
+
+class Unpacker:
+    def __init__(self) -> None:
+        self._bytes_left, self._files_left = MAX_MEGABYTES * 10**6, MAX_FILES
+
+    def unpack(self, archive: Path, folder: Path) -> Path:
+        """Only plain files are made, and only inside `folder`."""
+        try:
+            with ZipFile(archive) as zipped:
+                members = [member for member in zipped.infolist() if not member.filename.endswith(("/", "\\"))]
+                size = sum(member.file_size for member in members)  # zipfile never gives more than a member declares
+                if size > self._bytes_left or len(members) > self._files_left:
+                    raise InputError(
+                        f"{archive.name}: unpacks past the limit of {MAX_MEGABYTES:,} MB or {MAX_FILES:,} files"
+                    )
+                self._bytes_left, self._files_left = self._bytes_left - size, self._files_left - len(members)
+                folder.mkdir(parents=True)
+                for member in members:
+                    name = PureWindowsPath(member.filename)  # which knows both kinds of slash, and drives
+                    if name.anchor or ".." in name.parts:
+                        print(
+                            printable(
+                                f"note: {archive.name}: {member.filename} points outside the zip, and is left out"
+                            ),
+                            file=sys.stderr,
+                        )
+                        continue
+                    (target := folder.joinpath(*name.parts)).parent.mkdir(parents=True, exist_ok=True)
+                    with zipped.open(member) as packed, target.open("wb") as file:
+                        shutil.copyfileobj(packed, file)
+        except (BadZipFile, RuntimeError, EOFError, zlib.error, OSError) as error:  # a password is a RuntimeError
+            raise InputError(f"{archive.name}: cannot be unpacked ({str(error).replace(str(folder), '')})") from None
+        return folder

@@ -1,0 +1,103 @@
+"""Ratings and explanations as HTML, with their boards drawn. Notebooks and the feedback pages show these."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+from tictac.examiner.explanation import Explanation
+from tictac.examiner.mistakes import Mistake
+from tictac.examiner.rating import Rating
+from tictac.examiner.wording import beatable_in_words, chance_in_words
+from tictac.game.game import Game
+
+_CELL = "width:2.4em;height:2.4em;padding:0;border:1px solid #888;text-align:center;color:#111;background:{}"
+_PLAIN, _WRONG, _RIGHT = "#fff", "#f6b8b0", "#b5e3b5"
+
+
+def page(title: str, body: str) -> str:
+    """It runs no script and loads nothing, whatever a name in it holds."""
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8">{PAGE_MARK}\n'
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">\n"""
+        f'<meta name="viewport" content="width=device-width"><title>{escape(title)}</title>\n'
+        '<body style="font-family:system-ui,sans-serif;max-width:60em;margin:2em auto;padding:0 1em;line-height:1.4">\n'
+        f"<h1>{escape(title)}</h1>\n{body}\n</body></html>\n"
+    )
+
+
+PAGE_MARK = '<meta name="generator" content="tictac">'
+
+
+def paragraph(text: str) -> str:
+    return f"<p>{escape(text)}</p>\n"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells of `rows` are HTML already."""
+    lines = [[f"<b>{escape(name)}</b>" for name in header], *rows]
+    cell = '<td style="padding:.25em .7em;border-bottom:1px solid #ccc;text-align:left">{}</td>'
+    body = "\n".join(f"<tr>{''.join(map(cell.format, line))}</tr>" for line in lines)
+    return f'<table style="border-collapse:collapse">\n{body}</table>\n'
+
+
+def board(cells: Sequence[str], cols: int, colours: Mapping[int, str], caption: str) -> str:
+    drawn = [f'<td style="{_CELL.format(colours.get(cell, _PLAIN))}">{text}</td>' for cell, text in enumerate(cells)]
+    rows = "".join(f"<tr>{''.join(drawn[start : start + cols])}</tr>" for start in range(0, len(cells), cols))
+    return (
+        '<figure style="display:inline-block;vertical-align:top;margin:.5em 1.5em .5em 0">'
+        f'<table style="border-collapse:collapse">{rows}</table>'
+        f'<figcaption style="max-width:15em;font-size:90%">{escape(caption)}</figcaption></figure>\n'
+    )
+
+
+def rating_as_html(rating: Rating, mistakes: int = 6) -> str:
+    rows = [
+        [f"Moving {name}", *(chance_in_words(seat, key) for key in ("win", "draw", "loss")), beatable_in_words(seat)]
+        for name, seat in rating.seats().items()
+    ]
+    parts = [table([rating.method.capitalize(), "Wins", "Draws", "Losses", "Can be beaten"], rows)]
+    if rating.method == "sampled":
+        parts.append(paragraph("These are estimates from games that were played, with 95% intervals."))
+    if rating.optimal_moves is not None:
+        parts.append(paragraph(f"It makes an optimal move in {rating.optimal_moves:.1%} of open positions."))
+    if rating.mistakes:
+        parts.append(
+            paragraph(
+                f"It throws away a win or a draw in {rating.mistake_count:,} positions of its own games. "
+                "In the commonest, ? marks its move and ! a right one."
+            )
+        )
+    parts += [_mistake(mistake, rating.game.cols) for mistake in rating.mistakes[:mistakes]]
+    lost = [
+        _lost_game(name, seat.losing_game, rating.game) for name, seat in rating.seats().items() if seat.losing_game
+    ]
+    return "".join([*parts, "<br>", *lost])
+
+
+def explanation_as_html(explanation: Explanation) -> str:
+    cells, colours = [f"<b>{mark}</b>" for mark in explanation.board], {}
+    for move in explanation.moves:
+        value = "none" if move.value is None else f"{move.value:+.2f}"
+        cells[move.cell] = f"<small>{f'<u><b>{value}</b></u>' if move.chance else value}</small>"
+        if move.result != "unknown" and explanation.best_moves:
+            colours[move.cell] = _RIGHT if move.cell in explanation.best_moves else _WRONG
+    caption = (
+        f"{explanation.to_move} to move. It plays what is underlined. Green keeps the best result, and red does not."
+    )
+    return board(cells, explanation.cols, colours, caption) + paragraph(explanation.scale)
+
+
+def _mistake(mistake: Mistake, cols: int) -> str:
+    signs = dict.fromkeys(mistake.best_moves, "!") | dict.fromkeys(mistake.moves, "?")
+    cells = [signs.get(cell, f"<b>{mark.strip('.')}</b>") for cell, mark in enumerate(mistake.board)]
+    colours = {cell: _RIGHT if sign == "!" else _WRONG for cell, sign in signs.items()}
+    caption = (
+        f"As {mistake.side} on {mistake.board}, it throws away the {mistake.throws_away} with "
+        f"{', '.join(map(str, mistake.moves))}, in {100 * mistake.frequency:.3g}% of its games."
+    )
+    return board(cells, cols, colours, caption)
+
+
+def _lost_game(seat: str, moves: Sequence[int], game: Game) -> str:
+    turns = {cell: f"<b>{'XO'[turn % 2]}</b><sub>{turn + 1}</sub>" for turn, cell in enumerate(moves)}
+    caption = f"A game that it loses moving {seat}, as {'X' if seat == 'first' else 'O'}."
+    return board([turns.get(cell, "") for cell in range(game.cells)], game.cols, {}, caption)
