@@ -182,6 +182,7 @@ stages:
       - data/images.safetensors
       - data/fresh_images.safetensors
       - data/generalist_games.json
+      - data/labels.safetensors
       - data/split.csv
       - models/generalist.safetensors
     outs:

@@ -2,8 +2,13 @@ seed: 0
 device: auto                      # auto | cpu | cuda | mps
 score_test: false                 # true: a train_ stage also scores its test images. test@NAME does so without retraining
 
-board: {rows: 3, cols: 3, in_a_row: 3}   # at most 16 cells
-positions: {subset: all}          # which positions are drawn: all | finished | open
+# At most 144 cells. Beyond 16 no table of all positions fits: they are then sampled, labelled by proof whatever
+# label.method says, and split by symmetry class, and the stages that train agents do not apply.
+board: {rows: 3, cols: 3, in_a_row: 3}
+positions:
+  subset: all                     # which positions are drawn: all | finished | open
+  sampled: 5600                   # beyond 16 cells: how many are taken from plausible games
+  proof_nodes: 200000             # the search's budget for each of those; any that it leaves unknown is left out
 
 label:
   method: heuristic               # heuristic | minimax

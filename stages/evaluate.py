@@ -48,7 +48,10 @@ def main() -> None:
     files.write_table(files.DATA / "errors_by_kind.csv", by_kind(on_test))
     # The test images alone hold too few mistakes to tell their causes apart.
     on_both = pd.concat([on_test, read_csv(files.DATA / "fresh_predictions.csv")], ignore_index=True)
-    files.write_table(files.DATA / "errors_by_cause.csv", by_cause(on_both).merge(by_turn(on_both), on="model"))
+    causes = by_cause(on_both)
+    if examples.game.fits_a_table:  # a sample of a larger board has hardly any positions that differ in two cells
+        causes = causes.merge(by_turn(on_both), on="model")
+    files.write_table(files.DATA / "errors_by_cause.csv", causes)
 
 
 if __name__ == "__main__":

@@ -11,10 +11,11 @@ from stages.support.resuming import checkpoint_folder
 from tictac.agents.generalist import GeneralistPlayer
 from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
-from tictac.dataset.sampling import spread_sample
+from tictac.dataset.labels import Labels
+from tictac.dataset.sampling import marks_of_codes, spread_sample
 from tictac.dataset.split_file import read_parts
 from tictac.examiner.rating import rate_player, seat_metrics
-from tictac.game.board import count_marks, encode, to_text
+from tictac.game.board import board_keys, count_marks, to_text
 from tictac.game.examples import Examples
 from tictac.game.game import Game
 from tictac.game.symmetry import symmetry_classes
@@ -55,12 +56,12 @@ def from_pixels(network: Generalist, reader_epochs: int, device: torch.device, s
     tracking = Tracking(folder / "last.safetensors")
     reader = train_reader(train, validation, epochs=reader_epochs, device=device, seed=seed, tracking=tracking)
 
-    fresh = fresh[np.unique(encode(fresh.boards), return_index=True)[1]]
-    game, read, (positions, labels) = fresh.game, np.asarray(predict(reader, fresh.images).boards), solved(fresh.game)
+    fresh = fresh[np.unique(board_keys(fresh.boards), return_index=True)[1]]
+    game, read, labels = fresh.game, np.asarray(predict(reader, fresh.images).boards), Labels.load(files.LABELS)
     columns = {
         "board": to_text(fresh.boards),
         "predicted": chances(network, game, read).argmax(axis=1),
-        "minimax": labels[positions.ids(fresh.boards)],
+        "minimax": labels.minimax[labels.rows_of(fresh.boards)],
         "board_read": to_text(read),
         "from_board": chances(network, game, fresh.boards).argmax(axis=1),  # had it been read right
         "marks": count_marks(fresh.boards),
@@ -69,9 +70,28 @@ def from_pixels(network: Generalist, reader_epochs: int, device: torch.device, s
     return pd.DataFrame(columns)
 
 
+def on_the_test_positions(rows: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """It and two baselines, on the positions that the other networks are tested on, by the labels of perfect play."""
+    labels, examples = Labels.load(files.LABELS), Examples.load(files.IMAGES)
+    parts, ids = read_parts(files.SPLIT, len(examples)), labels.rows_of(examples.boards)
+    test, truth = parts == "test", labels.minimax[ids]
+    answers = {
+        "generalist": rows.set_index("board").loc[to_text(examples.boards[test]), "predicted"].to_numpy(),
+        "heuristic": labels.heuristic[ids[test]],
+        "commonest": np.full(test.sum(), np.bincount(truth[parts == "train"]).argmax()),
+    }
+    return {
+        name: {
+            "accuracy": float((said == truth[test]).mean()),
+            "balanced_accuracy": balanced_accuracy(truth[test], said),
+        }
+        for name, said in answers.items()
+    }
+
+
 def from_boards(network: Generalist, board: Game, count: int, seed: int) -> dict[str, float]:
     positions, labels = solved(board)
-    sample = spread_sample(positions.codes, board.cells, count, seed)
+    sample = spread_sample(marks_of_codes(positions.codes, board.cells), board.cells, count, seed)
     truth, predicted = labels[sample], chances(network, board, positions.boards(sample)).argmax(axis=1)
     return {
         "accuracy": float((predicted == truth).mean()),
@@ -91,6 +111,7 @@ def main() -> None:
     rows = from_pixels(network, settings.reader_epochs, device, derive_seed(seed, "generalist's reader"))
     files.write_table(files.DATA / "generalist_predictions.csv", rows)
     metrics = {"generalist": summary(rows), "generalist_plays": {"3x3x3": as_player(network, TEST_BOARDS[0])}}
+    metrics["on_test_positions"] = on_the_test_positions(rows)
     if count := settings.larger_positions:
         sample_seed = derive_seed(seed, "larger boards")
         metrics["generalist_on"] = {

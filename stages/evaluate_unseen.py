@@ -10,7 +10,7 @@ from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.dataset.labels import Labels
 from tictac.dataset.splits import TEST, TRAIN, VALIDATION, class_folds
-from tictac.game.board import count_marks, encode, to_text
+from tictac.game.board import board_keys, count_marks, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
@@ -27,9 +27,8 @@ def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
     Then the position that each training image shows, and the heuristic's label of each position.
     """
     labels, examples, fresh = Labels.load(files.LABELS), Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
-    codes, first = np.unique(encode(fresh.boards), return_index=True)
-    _, _, ids = np.intersect1d(codes, labels.codes, assume_unique=True, return_indices=True)
-    position_of_image = np.searchsorted(codes, encode(examples.boards))
+    keys, first = np.unique(board_keys(fresh.boards), return_index=True)
+    ids, position_of_image = labels.rows_of(fresh.boards[first]), np.searchsorted(keys, board_keys(examples.boards))
     truth = labels.minimax[ids]
     examples, fresh = replace(examples, labels=truth[position_of_image]), replace(fresh[first], labels=truth)
     return examples, fresh, position_of_image, labels.heuristic[ids]

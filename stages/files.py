@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from tictac.core.csv_tables import write_csv
+from tictac.core.tensor_file import read_header
 from tictac.core.whole_files import write_text
+from tictac.game.game import Game
 from tictac.project.params_file import value_at
 
 DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
@@ -21,6 +23,10 @@ SPLIT = DATA / "split.csv"
 OWN_RECIPES = MODELS / "own" / "recipes.json"  # by name, each of the user's networks with its defaults filled in
 LEARNERS = MODELS / "learners"  # the tables of the user's own learners
 RATED_LEARNERS = LEARNERS / "rated.json"  # those of them that a stage of dvc.yaml makes
+
+
+def read_game() -> Game:
+    return Game.from_keys(read_header(POSITIONS, "positions")["board"])
 
 
 def model_path(name: str) -> Path:

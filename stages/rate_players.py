@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from stages import files
+from stages.support.needing_a_table import run_if_a_table_fits
 from tictac.agents.dqn import DqnPlayer
 from tictac.agents.generalist import GeneralistPlayer
 from tictac.agents.perfect import MinimaxPlayer, PerfectPlayer
@@ -62,4 +63,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("rate_players", main)

@@ -122,13 +122,28 @@ def save_figures(drawn: dict[str, Figure]) -> None:
                 figure.savefig(partial, dpi=100, metadata={"CreationDate": None})
 
 
+def about_the_agents(metrics: dict[str, Any]) -> tuple[dict[str, Figure], list[str]]:
+    q_curve, dqn_curve = (read_csv(files.curve_path(name)) for name in ("qlearn", "dqn"))
+    players = read_csv(files.METRICS / "players.csv")
+    drawn = {"qlearn": figures.q_curve(q_curve), "dqn": figures.dqn_curves(dqn_curve, q_curve, players)}
+    return drawn, [
+        *agent_sections.players_section(players),
+        *agent_sections.qlearn_section(metrics["qlearn"], q_curve["episodes"].iloc[-1]),
+        *agent_sections.dqn_section(metrics["dqn"], dqn_curve),
+        *agent_sections.selfplay_section(read_csv(files.DATA / "selfplay_runs.csv")),
+    ]
+
+
 def main() -> None:
     examples, td = Examples.load(files.IMAGES), read_td_tables()
-    unseen, q_curve = read_csv(files.DATA / "unseen_scores.csv"), read_csv(files.curve_path("qlearn"))
-    metrics = read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep")
-    dqn_curve, players = read_csv(files.curve_path("dqn")), read_csv(files.METRICS / "players.csv")
+    unseen, metrics = (
+        read_csv(files.DATA / "unseen_scores.csv"),
+        read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep"),
+    )
     generalists = generalist.by_marks(read_csv(files.DATA / "generalist_predictions.csv"))
     by_kind, by_cause = (read_csv(files.DATA / f"errors_by_{name}.csv") for name in ("kind", "cause"))
+    no_agents = ["## The agents", "Their stages do not apply, since this board is too large for a table."]
+    agent_figures, agents = about_the_agents(metrics) if examples.game.fits_a_table else ({}, no_agents)
 
     save_figures(
         {
@@ -137,26 +152,21 @@ def main() -> None:
             "unseen": figures.unseen_by_marks(unseen),
             "generalist_test": generalist_test(examples),
             "generalist": figures.unseen_by_marks(pd.concat([unseen, generalists])),
-            "qlearn": figures.q_curve(q_curve),
-            "dqn": figures.dqn_curves(dqn_curve, q_curve, players),
+            **agent_figures,
             "td_sweep": figures.td_curves(*td),
         }
     )
+    redrawn = params.read("test_images", RedrawSettings).changes()
     paragraphs = [
         "# Results",
         "Written by the `report` stage from the last run of `params.yaml`.",
-        *vision_sections.accuracy_section(
-            read_csv(files.METRICS / "accuracy.csv"), params.read("test_images", RedrawSettings).changes()
-        ),
+        *vision_sections.accuracy_section(read_csv(files.METRICS / "accuracy.csv"), redrawn),
         *vision_sections.unseen_section(unseen),
         *generalist.generalist_section(generalists, unseen),
         *vision_sections.mistakes_section(by_kind, by_cause),
         *vision_sections.data_section(str(examples.game), params.read("label.method", str), metrics),
-        *agent_sections.players_section(players),
-        *agent_sections.qlearn_section(metrics["qlearn"], q_curve["episodes"].iloc[-1]),
-        *agent_sections.dqn_section(metrics["dqn"], dqn_curve),
+        *agents,
         *agent_sections.td_section(*td, metrics["td"], params.read("td.seeds", int)),
-        *agent_sections.selfplay_section(read_csv(files.DATA / "selfplay_runs.csv")),
     ]
     files.write_text(files.METRICS / "report.md", "\n\n".join(paragraphs) + "\n")
 

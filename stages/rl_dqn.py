@@ -1,6 +1,7 @@
 """Train the deep Q-learner, and rate it exactly as it goes."""
 
 from stages import files, params
+from stages.support.needing_a_table import run_if_a_table_fits
 from stages.support.resuming import checkpoint_folder
 from tictac.agents.player import Player
 from tictac.core.seeds import derive_seed
@@ -45,4 +46,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("rl_dqn", main)

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from stages import files, params
+from stages.support.needing_a_table import run_if_a_table_fits
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import ActionTable
 from tictac.core.errors import InputError
@@ -51,4 +52,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("rl_qlearn", main)

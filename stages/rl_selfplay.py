@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
+from stages.support.needing_a_table import run_if_a_table_fits
 from tictac.agents.perfect import MinimaxPlayer
 from tictac.agents.player import Player
 from tictac.core.seeds import derive_seed
@@ -66,4 +67,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("rl_selfplay", main)

@@ -1,6 +1,7 @@
 """Train the `td` agent with the sound setting, keeping its table at each number of games."""
 
 from stages import files, params
+from stages.support.needing_a_table import run_if_a_table_fits
 from tictac.core.seeds import derive_seed
 from tictac.game.positions import Positions
 from tictac.learners.td import TdAgentSettings, TdLearner, TdRules
@@ -16,4 +17,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("rl_td", main)

@@ -6,11 +6,12 @@ from pathlib import Path
 from pydantic import PositiveInt
 
 from stages import files, params
+from stages.support.needing_a_table import run_if_a_table_fits
 from stages.support.training import build, fit
 from tictac.core.seeds import derive_seed
 from tictac.dataset.glyphs import Glyphs, load_glyphs
 from tictac.dataset.render import render_plain
-from tictac.dataset.sampling import spread_sample
+from tictac.dataset.sampling import marks_of_codes, spread_sample
 from tictac.game.examples import Examples
 from tictac.game.positions import Positions
 from tictac.solver.tables import minimax
@@ -23,7 +24,12 @@ def main() -> None:
     positions = Positions.load(files.POSITIONS)
     pools = load_glyphs(Path(params.read("render.glyphs", str)), positions.shape)
     glyphs = Glyphs(*(pool[:1] for pool in pools))
-    ids = spread_sample(positions.codes, positions.shape.cells, limit, derive_seed(params.read("seed", int), "play"))
+    ids = spread_sample(
+        marks_of_codes(positions.codes, positions.shape.cells),
+        positions.shape.cells,
+        limit,
+        derive_seed(params.read("seed", int), "play"),
+    )
     boards = positions.boards(ids)
     examples = Examples(positions.shape, render_plain(positions.shape, boards, glyphs), boards, minimax(positions)[ids])
     model = build("player", recipe, thinker.ARCHITECTURES, positions.shape)
@@ -34,4 +40,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_if_a_table_fits("train_player", main)

@@ -5,7 +5,7 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # test processes run side by side
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 
-from tests.support import POINTS, ROOT  # noqa: E402
+from tests.support import PARAMS, POINTS, ROOT  # noqa: E402
 from tictac.dataset.glyphs import load_glyphs  # noqa: E402
 from tictac.dataset.images import RenderSettings, draw_data_set  # noqa: E402
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions  # noqa: E402
@@ -37,7 +37,9 @@ def positions():
 
 @pytest.fixture(scope="session")
 def labels(positions):
-    return label_positions(positions, LabelSettings(method="heuristic", **POINTS), PositionSettings(subset="all"))
+    return label_positions(
+        positions, LabelSettings(method="heuristic", **POINTS), PositionSettings(**PARAMS["positions"])
+    )
 
 
 @pytest.fixture(scope="session")

@@ -13,13 +13,13 @@ from tictac.agents.user_code.convention import STYLES, Convention
 from tictac.agents.user_code.process import CodeOptions
 from tictac.core.errors import InputError, naming_what_to_install
 from tictac.examiner.assessment import against, assess
-from tictac.examiner.explanation import Explanation, explain, open_board
+from tictac.examiner.explanation import Explanation, explain
 from tictac.examiner.learning_curve import draw_learning_curve
 from tictac.examiner.rating import Rating, SeatRating
 from tictac.examiner.sampled_rating import Sampling
 from tictac.examiner.tournament import Tournament, hold_tournament
 from tictac.game.notation import parse_board, parse_size
-from tictac.solver.judgement import Judgement, judge_board, open_position
+from tictac.solver.judgement import SECONDS, Judgement, judge_board, open_position, timed_solver
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -54,7 +54,8 @@ class Agent:
         self._player = player
 
     def __call__(self, board: str, side: str) -> list[int]:
-        return np.flatnonzero(self._player.choices(open_board(self._judge(board, side)))).tolist()
+        text, first = self._read(board, side)
+        return np.flatnonzero(self._player.choices(open_position(text, first, self._player.game))).tolist()
 
     def choose(self, boards: Iterable[str]) -> list[list[int]]:
         """For each board, the cells that it picks among. This is far quicker than a call for each."""
@@ -65,26 +66,31 @@ class Agent:
 
     def explain(self, board: str, side: str | None = None) -> Explanation:
         """Its value for each empty cell, beside perfect play's. `side` is to move, where the marks leave that open."""
-        return explain(self._player, self._judge(board, side))
+        return explain(self._player, *self._read(board, side))
 
-    def _judge(self, board: str, side: str | None) -> Judgement:
-        game = self._player.game
-        judgement = judge_board(parse_board(board, game), _side("X" if side is None else side), game)
-        if side is not None and judgement.to_move != side.upper():
-            raise InputError(f"{judgement.board}: {judgement.problem or f'it is not the turn of {side}'}")
-        return judgement
+    def _read(self, board: str, side: str | None) -> tuple[str, str]:
+        """The board as text, and who began if the marks leave that open."""
+        text, mover = parse_board(board, self._player.game), _side("X" if side is None else side)
+        if side is not None and text.count(mover) == text.count("O" if mover == "X" else "X") + 1:
+            raise InputError(f"{text}: it is not the turn of {side}")
+        return text, mover
 
 
 def judge(
-    board: str | Iterable[Any], *, first: str = "X", shape: str = "3x3x3", digits: str | None = None
+    board: str | Iterable[Any],
+    *,
+    first: str = "X",
+    shape: str = "3x3x3",
+    digits: str | None = None,
+    seconds: float = SECONDS,
 ) -> Judgement:
     """Who wins a board, as text or as lists, under perfect play.
 
     `first` says who began where the marks do not, and `digits` what numbers stand for: ".XO" for 0, 1
-    and 2, or pairs such as "-1=.,0=O,1=X".
+    and 2, or pairs such as "-1=.,0=O,1=X". Beyond 16 cells a search gets `seconds`, and may leave the verdict None.
     """
     size = parse_size(shape)
-    return judge_board(parse_board(board, size, digits), _side(first), size)
+    return judge_board(parse_board(board, size, digits), _side(first), size, timed_solver(size, seconds))
 
 
 @naming_what_to_install()
@@ -135,21 +141,23 @@ def rate(
     opponent: AnyAgent | None = None,
     games: int | None = None,
     seed: int = 0,
+    seconds: float = 20,
     **options: Any,
 ) -> Rating:
     """The results of anything that `load_player` takes or gives, which also gets the further `options`.
 
     They are exact, unless the agent picks at random by itself or `games` asks for a sample of so many from each seat.
-    The chances are against random play, or against `opponent`.
+    The chances are against random play, or against `opponent`. Beyond 16 cells they are samples too, unless all its
+    games can be followed within `seconds`.
     """
     if games is not None and games < 1:
         raise InputError(f"games = {games}: should be at least 1")
-    player, sampling = load_player(agent, shape=shape, **options)._player, Sampling(seed, games)
+    player, sampling = load_player(agent, shape=shape, **options)._player, Sampling(seed, games, seconds=seconds)
     if (own := assess(player, sampling)).unreached_failure:
         raise own.unreached_failure
     if opponent is None:
         return own.rating
-    return against(own, assess(loading.as_player(opponent, player.game), Sampling(seed)), sampling)
+    return against(own, assess(loading.as_player(opponent, player.game), Sampling(seed, brief=True)), sampling)
 
 
 @naming_what_to_install()
@@ -163,7 +171,9 @@ def tournament(agents: Mapping[str, AnyAgent] | Iterable[AnyAgent], *, seed: int
     players = {name: load_player(agent, **options)._player for name, agent in named}
     if not 2 <= len(players) == len(named) or len({player.game for player in players.values()}) > 1:
         raise InputError("a tournament needs at least two agents, with different names and for one board")
-    return hold_tournament({name: assess(player, Sampling(seed)) for name, player in players.items()}, Sampling(seed))
+    return hold_tournament(
+        {name: assess(player, Sampling(seed, brief=True)) for name, player in players.items()}, Sampling(seed)
+    )
 
 
 class LearningCurve:

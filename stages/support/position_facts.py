@@ -17,7 +17,7 @@ def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings
             "image": images,
             "board": to_text(boards),
             "label": examples.labels[images],
-            "label_if_passed": labels_if_other_side_moved(game, boards, labelling),
+            "label_if_passed": labels_if_other_side_moved(game, boards, labelling) if game.fits_a_table else None,
             "kind": kinds(game, boards),
             "symmetry_class": symmetry_classes(game, boards),
             "standing": how_far_ahead(game, boards, examples.labels[images], labelling),

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.support import POINTS
+from tests.support import PARAMS, POINTS
 from tictac.dataset.heuristic import Points, heuristic
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions, labels_if_other_side_moved
 from tictac.dataset.sampling import spread_sample
@@ -20,13 +20,14 @@ from tictac.game.game import CLASSIC, Game
 )
 def test_known_label_counts(positions, changes, counts, agreeing):
     settings = LabelSettings(**{"method": "heuristic", **POINTS, **changes})
-    labels = label_positions(positions, settings, PositionSettings(subset="all"))
+    labels = label_positions(positions, settings, PositionSettings(**PARAMS["positions"]))
     assert (np.bincount(labels.label).tolist(), (labels.label == labels.minimax).sum()) == (counts, agreeing)
 
 
 @pytest.mark.parametrize(("subset", "count"), [("finished", 958), ("open", 4520)])
 def test_the_table_has_every_position_whichever_are_drawn(positions, tmp_path, subset, count):
-    labels = label_positions(positions, LabelSettings(method="heuristic", **POINTS), PositionSettings(subset=subset))
+    wanted = PositionSettings(**PARAMS["positions"] | {"subset": subset})
+    labels = label_positions(positions, LabelSettings(method="heuristic", **POINTS), wanted)
     labels.write_csv(tmp_path / "labels.csv")
     table = pd.read_csv(tmp_path / "labels.csv")
     assert table["board"].tolist() == to_text(positions.boards()).tolist() and table["in_subset"].sum() == count
@@ -45,7 +46,7 @@ def test_the_heuristic_follows_the_line_length():
     assert [heuristic(game, board, np.array([side]), Points(**POINTS))[0] for side in (X, O)] == [X, O]
 
 
-def test_a_sample_is_spread_over_the_number_of_marks(positions):
-    chosen = spread_sample(positions.codes, 9, 410, seed=1)
+def test_a_sample_is_spread_over_the_number_of_marks(positions, labels):
+    chosen = spread_sample(labels.marks(), 9, 410, seed=1)
     assert np.bincount(count_marks(positions.boards(chosen))).tolist() == [1, 9] + [50] * 8
-    assert len(set(chosen)) == 410 and (chosen == spread_sample(positions.codes, 9, 410, seed=1)).all()
+    assert len(set(chosen)) == 410 and (chosen == spread_sample(labels.marks(), 9, 410, seed=1)).all()

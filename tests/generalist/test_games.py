@@ -15,7 +15,7 @@ from tictac.game.line_notation import parse_game
 from tictac.generalist import games
 from tictac.generalist.games import TEST_BOARDS, Kind, distance, draw_games
 from tictac.generalist.solved_positions import NO_MOVE, solve_positions
-from tictac.graph.incidence import NO_CELL
+from tictac.graph.generalist import NO_CELL
 from tictac.solver.tables import solved
 
 NINE = [Kind(cells=9, length=3, fewest_lines=6, most_lines=10)]

@@ -8,13 +8,12 @@ import torch
 from tests.generalist.test_games import NINE, renumbered
 from tests.support import PARAMS, killed_after, tictac
 from tictac.core.paths import SHIPPED
-from tictac.game.game import CLASSIC
+from tictac.game.game import CLASSIC, incidence
 from tictac.generalist.games import draw_games
 from tictac.generalist.model import chances, load_generalist
 from tictac.generalist.solved_positions import solve_positions
 from tictac.generalist.training import GeneralistSettings, train_generalist
-from tictac.graph.generalist import Generalist
-from tictac.graph.incidence import NO_CELL, incidence
+from tictac.graph.generalist import NO_CELL, Generalist
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
 

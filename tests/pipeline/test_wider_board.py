@@ -1,11 +1,21 @@
-"""Every stage on 3x4, by the first release's settings. It has a file of its own, to run beside the other long tests."""
+"""Every stage on other boards. This has a file of its own, to run beside the other long tests."""
 
 import json
+from pathlib import Path
 
 import pandas as pd
 
-from tests.pipeline.clones import EVERYTHING, SMALL_DQN, SMALL_GENERALIST, make_clone, run_without_dvc, stages_run
+from tests.pipeline.clones import (
+    EVERYTHING,
+    SMALL_DQN,
+    SMALL_GENERALIST,
+    TODAY_BUT_SMALL,
+    make_clone,
+    run_without_dvc,
+    stages_run,
+)
 from tests.support import run
+from tictac.project.pipeline import read_pipeline
 
 
 def test_a_wider_board_runs_through_every_stage(tmp_path):
@@ -21,3 +31,16 @@ def test_a_wider_board_runs_through_every_stage(tmp_path):
     assert minimax["first_win"] == 1 and minimax["second_beatable"]
     assert json.loads((clone / "metrics/dqn.json").read_text())["dqn"]["second"]["beatable"]
     assert "\nown:" in (clone / "params.yaml").read_text()  # a plain `dvc` added what the first release's file lacks
+
+
+def test_a_board_too_large_for_a_table_runs_through_every_stage(tmp_path):
+    large = ["board={rows:4,cols:5,in_a_row:4}", "positions={sampled:80,proof_nodes:5}", "td.games=1000"]
+    clone = make_clone(tmp_path, *TODAY_BUT_SMALL, *large, settings="params.yaml")
+    run_without_dvc(clone, EVERYTHING)
+    sample = json.loads((clone / "metrics/labels.json").read_text())["sample"]
+    assert (
+        sample["drawn"] == 80 == sample["unknown"] + len(pd.read_csv(clone / "data/labels.csv")) and sample["unknown"]
+    )
+    assert json.loads((clone / "metrics/split.json").read_text())["split"]["test_position_or_mirror_seen"] == 0
+    assert "do not apply" in (clone / "metrics/report.md").read_text("utf-8")
+    assert all(Path(clone, out).exists() for name in EVERYTHING for out in read_pipeline(clone)[name].outs)

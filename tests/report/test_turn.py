@@ -15,7 +15,7 @@ from tictac.report.turn import matched_pairs, near_pairs, turn_test
 
 
 def facts_of(labels, method):
-    boards, settings = decode(labels.codes, 9), LabelSettings(method=method, **POINTS)
+    boards, settings = decode(labels.positions, 9), LabelSettings(method=method, **POINTS)
     label = getattr(labels, method)
     return pd.DataFrame(
         {

@@ -22,7 +22,7 @@ def test_no_network_meets_a_mirror_image_of_a_position_that_it_judges(draw, labe
     data.main.save(files.IMAGES)
     data.fresh.save(files.FRESH_IMAGES)
     labels.save(files.LABELS)
-    truth = dict(zip(to_text(decode(labels.codes, 9)), labels.minimax, strict=True))
+    truth = dict(zip(to_text(decode(labels.positions, 9)), labels.minimax, strict=True))
     board_of = {
         image.tobytes(): board for image, board in zip(data.fresh.images, to_text(data.fresh.boards), strict=True)
     }

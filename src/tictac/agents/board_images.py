@@ -22,7 +22,7 @@ class BoardImages:
     """
 
     def __init__(self, rows: int, cols: int, size: int | None = None) -> None:
-        self._grid = Game.on_grid(rows, cols, 2)  # its lines play no part
+        self._grid = Game.on_grid(rows, cols, max(rows, cols))  # its lines play no part
         height, width = image_size(self._grid)
         if size is not None and not max(height, width) <= size <= _LARGEST:
             raise InputError(f"image_size = {size}: should be from {max(height, width)} to {_LARGEST} on this board")

@@ -16,11 +16,12 @@ from tictac.agents.user_code.process import USUAL_OPTIONS, AgentFile, CodeOption
 from tictac.agents.user_code.submission import Submission
 from tictac.core.errors import InputError
 from tictac.core.paths import SHIPPED, exists, find_project, require_readable
-from tictac.core.tensor_file import read_header
+from tictac.core.tensor_file import NOT_TRAINED, read_header
 from tictac.game.game import CLASSIC, Game
 
 NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
 
+_KINDS = "network", "q network", "generalist", *TABLE_KINDS
 _UNTRAINED: dict[str, Callable[[Game], Player]] = {
     "random": RandomPlayer,
     "minimax": MinimaxPlayer,
@@ -109,7 +110,9 @@ def _from_the_project(root: Path, name: str, game: Game | None, version: int) ->
     """`version` makes a server or a notebook see a new training."""
     from tictac.project.origin import Origins
 
-    player = _from_file(root / (file := f"models/{name}.safetensors"), game)
+    if read_header(root / (file := f"models/{name}.safetensors"), NOT_TRAINED, *_KINDS)["kind"] == NOT_TRAINED:
+        return None
+    player = _from_file(root / file, game)
     if game not in (None, player.game):
         return None
     problem = Origins(root).why_file_is_stale(file)
@@ -131,8 +134,7 @@ def _shipped(name: str, game: Game | None) -> Player:
 
 def _from_file(path: Path, game: Game | None) -> Player:
     # The networks are imported only when one is asked for, since torch takes seconds.
-    kinds = "network", "q network", "generalist", *TABLE_KINDS
-    match path.suffix.lower() == ".safetensors" and read_header(path, *kinds)["kind"]:
+    match path.suffix.lower() == ".safetensors" and read_header(path, *_KINDS)["kind"]:
         case "network":
             from tictac.agents.vision import VisionPlayer
 

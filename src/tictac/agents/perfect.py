@@ -1,11 +1,14 @@
 """The players that ask the solver."""
 
+from functools import cached_property
+
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.game.board import EMPTY, play
+from tictac.game.board import EMPTY, count_marks, play
+from tictac.game.plausible import urgency
 from tictac.solver.choice import solver_for
-from tictac.solver.interface import UNKNOWN, move_scores
+from tictac.solver.interface import UNKNOWN, Solver, move_scores
 
 
 class MinimaxPlayer(Player):
@@ -13,9 +16,20 @@ class MinimaxPlayer(Player):
 
     scale = "The result under perfect play: 1 for a win, 0 for a draw and -1 for a loss, however far off."
 
+    @cached_property
+    def solver(self) -> Solver:
+        return solver_for(self.game)
+
     def values(self, boards: np.ndarray) -> np.ndarray:
-        results = solver_for(self.game).move_results(boards)
+        results = self.solver.move_results(boards)
         return np.where(results == UNKNOWN, np.nan, results)
+
+    def choices(self, boards: np.ndarray) -> np.ndarray:
+        """Where a search leaves moves unknown, the most urgent of those ranks below a draw and above any loss."""
+        values = self.values(boards)
+        if (is_unknown := np.isnan(values) & (boards == EMPTY)).any():
+            values = np.where(is_unknown, -1e-4 / np.maximum(urgency(self.game, boards), 1), values)
+        return values == np.nanmax(values, axis=1, keepdims=True)
 
 
 class PerfectPlayer(MinimaxPlayer):
@@ -24,7 +38,10 @@ class PerfectPlayer(MinimaxPlayer):
     scale = "The result under perfect play: 1/n for a win on the nth move from now, 0 for a draw, -1/n for a loss."
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        values, (rows, cells) = super().values(boards), np.nonzero(boards == EMPTY)
-        distances = solver_for(self.game).moves_to_end(play(boards[rows], cells))
+        values = super().values(boards)
+        rows, cells = np.nonzero(np.abs(values) == 1)
+        distances = self.solver.moves_to_end(play(boards[rows], cells))
+        # What a search cannot count is taken to last until the board is full.
+        distances = np.where(distances == UNKNOWN, self.game.cells - 1 - count_marks(boards[rows]), distances)
         values[rows, cells] = move_scores(values[rows, cells].astype(np.float32), distances)
         return values

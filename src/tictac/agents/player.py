@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tictac.game.board import EMPTY, O, X, board_keys, play, side_to_move, swap_sides
+from tictac.game.board import EMPTY, O, X, board_keys, draw_cells, play, side_to_move, swap_sides
 from tictac.game.game import Game
 
 AGENT, OPPONENT = 1, 2  # the marks on a board as an agent sees it
@@ -68,13 +68,6 @@ class RandomPlayer(Player):
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
         return boards == EMPTY
-
-
-def draw_cells(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A cell from each row of `weights` (n, cells), as likely as its weight is large."""
-    totals = weights.cumsum(axis=1)
-    picks = rng.integers(totals[:, -1]) if weights.dtype == bool else rng.random(len(weights)) * totals[:, -1]
-    return (totals > picks[:, None]).argmax(axis=1)
 
 
 def values_by_verdict(boards: np.ndarray, judge: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:

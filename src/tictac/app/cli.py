@@ -22,6 +22,8 @@ from tictac.app.options import (
     Function,
     Json,
     Memory,
+    RatingSeconds,
+    Seconds,
     Seed,
     Side,
     Starter,
@@ -87,9 +89,10 @@ def rate(
     function: Function = None,
     timeout: Timeout = None,
     memory: Memory = 2000,
+    seconds: RatingSeconds = None,
 ) -> None:
     """Compute an agent's results, and where it goes wrong. Several agents get a row each."""
-    game, options = game_of(board), code_options(style, function, timeout, seed or 0, memory)
+    game, options = game_of(board), code_options(style, function, timeout, seed or 0, memory, seconds)
     if len(agents) == 1 and not csv:
         from tictac.app.commands.rate import rate_agent
 
@@ -122,12 +125,13 @@ def tournament(
     function: Function = None,
     timeout: Timeout = None,
     memory: Memory = 2000,
+    seconds: RatingSeconds = None,
 ) -> None:
     """Compute the result of every pair of agents, from both seats."""
     from tictac.app.commands.tournament import run_tournament
     from tictac.game.game import CLASSIC
 
-    options = code_options(style, function, timeout, seed or 0, memory)
+    options = code_options(style, function, timeout, seed or 0, memory, seconds)
     if not run_tournament(agents, game=game_of(board) or CLASSIC, options=options, csv=csv):
         raise typer.Exit(1)
 
@@ -144,13 +148,14 @@ def grade(
     function: Function = None,
     timeout: Timeout = None,
     memory: Memory = 2000,
+    seconds: RatingSeconds = None,
     trust: Annotated[bool, Option("--trust", help="Run the files even where they cannot be confined.")] = False,
 ) -> None:
     """Grade a class's agents, each confined to a copy of its own files."""
     from tictac.app.commands.grade import grade_class
     from tictac.game.game import CLASSIC
 
-    options = code_options(style, function, timeout, seed or 0, memory)
+    options = code_options(style, function, timeout, seed or 0, memory, seconds)
     grade_class(path, out, game=game_of(board) or CLASSIC, options=options, trust=trust)
 
 
@@ -165,6 +170,7 @@ def explain(
     style: CodeStyle = Style.tictac,
     function: Function = None,
     timeout: Timeout = None,
+    seconds: Seconds = 3,
 ) -> None:
     """Show an agent's value for each empty cell, beside perfect play's."""
     from tictac.app.commands.explain import explain_agent
@@ -177,6 +183,7 @@ def explain(
         digits=digits,
         as_json=as_json,
         options=code_options(style, function, timeout, 0),
+        seconds=seconds,
     )
 
 
@@ -211,6 +218,7 @@ def judge(
     labels: Annotated[Path | None, Option(help="Score against this CSV file, with columns file and board.")] = None,
     board: Board = None,
     digits: Digits = None,
+    seconds: Seconds = 10,
 ) -> None:
     """Say who is winning under perfect play, and the best moves."""
     from tictac.app.commands.judge import judge_inputs
@@ -218,25 +226,38 @@ def judge(
 
     game = game_of(board) or CLASSIC
     if not judge_inputs(
-        inputs, first=first.value, as_json=as_json, save_to=save_to, labels=labels, game=game, digits=digits
+        inputs,
+        first=first.value,
+        as_json=as_json,
+        save_to=save_to,
+        labels=labels,
+        game=game,
+        digits=digits,
+        seconds=seconds,
     ):
         raise typer.Exit(1)
 
 
 @app.command("game", context_settings=TAKES_BOARDS)
 def judge_a_game(
-    lines: Annotated[str, Argument(metavar="LINES", help="The winning lines, like '0 1 2, 2 3 4', or a file of them.")],
+    lines: Annotated[
+        str,
+        Argument(
+            metavar="LINES", help="The winning lines, like '0 1 2, 2 3 4'; a file of them; or a size, like 6x6x4."
+        ),
+    ],
     position: Annotated[
         str | None, Argument(metavar="[POSITION]", help="X, O or . for each cell; by default, the start.")
     ] = None,
     cells: Annotated[int | None, Option(help="How many there are; by default, up to the highest in a line.")] = None,
     model: Annotated[Path | None, Option(help="A generalist of your own, instead of the shipped one.")] = None,
     as_json: Json = False,
+    seconds: Seconds = 10,
 ) -> None:
     """Judge a game of your own with the generalist, beside the solver."""
     from tictac.app.commands.game import judge_game
 
-    judge_game(lines, position, cells=cells, model=model, as_json=as_json)
+    judge_game(lines, position, cells=cells, model=model, as_json=as_json, seconds=seconds)
 
 
 @app.command()

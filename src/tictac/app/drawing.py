@@ -24,9 +24,13 @@ def draw_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int 
     return tabulate(filled, header, "plain", colalign=align, disable_numparse=True)
 
 
-def listed(cells: Sequence[int]) -> str:
+def listed(cells: Sequence[object]) -> str:
     return ", ".join(map(str, cells))
 
 
 def outcome(verdict: object) -> str:
     return "a draw" if verdict == "draw" else f"{verdict} wins"
+
+
+def how_soon(moves_to_end: int | None) -> str:
+    return {None: "", 1: "at once"}.get(moves_to_end, f"in {moves_to_end} moves")

@@ -18,7 +18,7 @@ AGENT_HELP = (
 )
 Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
 Agents = Annotated[list[str], Argument(help=AGENT_HELP, metavar="AGENT...")]
-Board = Annotated[str | None, Option("--board", help="Rows x columns x marks in a row, such as 4x4x3.")]
+Board = Annotated[str | None, Option("--board", help="Rows x columns x marks in a row, such as 4x4x3; or qubic.")]
 Csv = Annotated[Path | None, Option(help="Also write the table to this file.")]
 Digits = Annotated[
     str | None, Option(help="What the numbers of a board stand for: .XO for 0, 1 and 2, or such as -1=.,0=O,1=X")
@@ -27,6 +27,10 @@ Timeout = Annotated[
     float | None, Option(min=0.01, max=10**6, help="The seconds that a file has for one answer: 10, and 60 for cs50.")
 ]
 Memory = Annotated[int, Option(min=100, max=10**7, help="The megabytes that each of several files may use.")]
+Seconds = Annotated[float, Option(min=0.01, max=10**6, help="For the search, on a board of more than 16 cells.")]
+RatingSeconds = Annotated[
+    float | None, Option(min=0.01, max=10**6, help="For each sample of games, and each search for a lost game: 20.")
+]
 Function = Annotated[str | None, Option(help="The function in every file: NAME, CLASS or CLASS.METHOD.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
@@ -74,9 +78,14 @@ def game_of(board: str | None) -> "Game | None":
 
 
 def code_options(
-    style: Style, function: str | None, timeout: float | None, seed: int | None, memory: int = 2000
+    style: Style,
+    function: str | None,
+    timeout: float | None,
+    seed: int | None,
+    memory: int = 2000,
+    seconds: float | None = None,
 ) -> "CodeOptions":
     from tictac.agents.user_code.convention import Convention
     from tictac.agents.user_code.process import CodeOptions
 
-    return CodeOptions(Convention(style.value, function), timeout, seed, memory)
+    return CodeOptions(Convention(style.value, function), timeout, seed, memory, seconds)

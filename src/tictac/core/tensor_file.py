@@ -17,6 +17,7 @@ from tictac.core.paths import require_readable
 from tictac.core.whole_files import replacing
 
 FORMAT_VERSION = 1
+NOT_TRAINED = "nothing, since its stage does not apply to this board"  # a kind of file
 # A single key: safetensors writes several in a varying order, which would change the hash.
 HEADER_KEY = "tictac"
 

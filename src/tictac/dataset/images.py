@@ -11,7 +11,6 @@ from tictac.dataset.glyphs import Glyphs, hold_out
 from tictac.dataset.labels import Labels
 from tictac.dataset.render import Damage, Heatmap, offsets, render, usual_corners
 from tictac.dataset.sampling import spread_sample
-from tictac.game.board import decode
 from tictac.game.examples import Examples
 from tictac.game.game import Game
 from tictac.game.layout import MAX_SHIFT, image_size
@@ -40,11 +39,11 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
     _check_size(min(len(candidates), settings.max_positions), image_size(game), settings)
     require_room(settings.mark_corners, game, heatmap)
     sample_seed = derive_seed(seed, "sample")
-    chosen = candidates[spread_sample(labels.codes[candidates], game.cells, settings.max_positions, sample_seed)]
+    chosen = candidates[spread_sample(labels.marks()[candidates], game.cells, settings.max_positions, sample_seed)]
 
     def draw(copies: int, pools: Glyphs, purpose: str) -> Examples:
         ids = chosen.repeat(copies)
-        boards = decode(labels.codes[ids], game.cells)
+        boards = labels.boards(ids)
         images = render(game, boards, pools, heatmap, settings, derive_seed(seed, purpose), settings.mark_corners)
         return Examples(game, images, boards, labels.label[ids])
 

@@ -5,14 +5,17 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from pydantic import Field
 
 from tictac.core.settings import Settings
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import replacing
 from tictac.dataset.heuristic import Points, heuristic, standings
-from tictac.game.board import OPEN, SYMBOLS, O, X, decode, side_to_move, swap_sides
+from tictac.dataset.sampling import marks_of_codes
+from tictac.game.board import OPEN, SYMBOLS, O, X, board_keys, count_marks, decode, outcomes, side_to_move, swap_sides
 from tictac.game.game import Game
 from tictac.game.positions import CHUNK, Positions, enumerate_positions
+from tictac.solver.sample import proved_sample
 from tictac.solver.tables import minimax
 
 
@@ -22,6 +25,8 @@ class LabelSettings(Points):
 
 class PositionSettings(Settings):
     subset: Literal["all", "finished", "open"]
+    sampled: int = Field(ge=10, le=10**6)  # on a board that is too large for a table
+    proof_nodes: int = Field(ge=1, le=10**10)  # for each of those
 
 
 @dataclass(frozen=True)
@@ -29,20 +34,38 @@ class Labels:
     """One entry per position in each array."""
 
     game: Game
-    codes: np.ndarray
+    positions: np.ndarray  # their codes (n,), or for a game that is too large for a table their boards (n, cells)
     label: np.ndarray  # by the chosen method
     heuristic: np.ndarray
     minimax: np.ndarray
     in_subset: np.ndarray
 
+    def __len__(self) -> int:
+        return len(self.label)
+
+    def boards(self, rows: np.ndarray | slice) -> np.ndarray:
+        return decode(self.positions[rows], self.game.cells) if self.game.fits_a_table else self.positions[rows]
+
+    def marks(self) -> np.ndarray:
+        return (
+            marks_of_codes(self.positions, self.game.cells) if self.game.fits_a_table else count_marks(self.positions)
+        )
+
+    def rows_of(self, boards: np.ndarray) -> np.ndarray:
+        """Each of which must be among its positions."""
+        keys = self.positions if self.game.fits_a_table else board_keys(self.positions)
+        order = np.argsort(keys)
+        return order[np.searchsorted(keys, board_keys(boards), sorter=order)]
+
     def save(self, path: Path) -> None:
-        arrays = {name: value for name, value in vars(self).items() if name != "game"}
+        arrays = {name: value for name, value in vars(self).items() if name not in ("game", "positions")}
+        arrays["codes" if self.game.fits_a_table else "boards"] = self.positions
         write_arrays(path, "labels", arrays, board=self.game.as_keys())
 
     @classmethod
     def load(cls, path: Path) -> "Labels":
         arrays, header = read_arrays(path, "labels")
-        return cls(Game.from_keys(header["board"]), **arrays)
+        return cls(Game.from_keys(header["board"]), arrays.pop("codes" if "codes" in arrays else "boards"), **arrays)
 
     def write_csv(self, path: Path) -> None:
         # Rows are all of one width, so ten million can be laid out as bytes in a second.
@@ -51,9 +74,9 @@ class Labels:
         template = np.frombuffer(b"." * cells + b",0" * len(columns) + b"\n", np.uint8)
         with replacing(path) as partial, partial.open("wb") as file:
             file.write(",".join(["board", *columns]).encode() + b"\n")
-            for start in range(0, len(self.codes), CHUNK):
+            for start in range(0, len(self), CHUNK):
                 chunk = slice(start, start + CHUNK)
-                boards = decode(self.codes[chunk], cells)
+                boards = self.boards(chunk)
                 rows = np.tile(template, (len(boards), 1))
                 rows[:, :cells] = np.frombuffer(SYMBOLS.encode(), np.uint8)[boards]
                 rows[:, cells + 1 :: 2] += np.stack([getattr(self, c)[chunk] for c in columns], 1)
@@ -63,9 +86,22 @@ class Labels:
 def label_positions(positions: Positions, settings: LabelSettings, wanted: PositionSettings) -> Labels:
     by_rule = [heuristic(positions.shape, b, side_to_move(b), settings) for b in positions.all_boards()]
     methods = {"heuristic": np.concatenate(by_rule), "minimax": minimax(positions)}
-    is_open = positions.outcomes == OPEN
-    in_subset = {"all": np.ones_like(is_open), "finished": ~is_open, "open": is_open}[wanted.subset]
+    in_subset = _in_subset(positions.outcomes, wanted)
     return Labels(positions.shape, positions.codes, methods[settings.method], **methods, in_subset=in_subset)
+
+
+def label_a_sample(game: Game, settings: LabelSettings, wanted: PositionSettings) -> tuple[Labels, int]:
+    """Always by proof. Also how many positions were left out as unknown."""
+    boards, proved, unknown = proved_sample(game, wanted.sampled, wanted.proof_nodes)
+    order = np.argsort(count_marks(boards), kind="stable")
+    boards, proved = boards[order], proved[order]
+    by_rule = heuristic(game, boards, side_to_move(boards), settings)
+    return Labels(game, boards, proved, by_rule, proved, _in_subset(outcomes(game, boards), wanted)), unknown
+
+
+def _in_subset(ends: np.ndarray, wanted: PositionSettings) -> np.ndarray:
+    is_open = ends == OPEN
+    return {"all": np.ones_like(is_open), "finished": ~is_open, "open": is_open}[wanted.subset]
 
 
 def how_far_ahead(game: Game, boards: np.ndarray, labels: np.ndarray, settings: LabelSettings) -> np.ndarray:

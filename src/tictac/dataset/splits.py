@@ -9,7 +9,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from tictac.core.errors import InputError
 from tictac.core.settings import Settings
 from tictac.dataset.split_file import PARTS
-from tictac.game.board import encode
+from tictac.game.board import board_keys
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 
@@ -50,9 +50,11 @@ def _divide(examples: Examples, held_out: np.ndarray, settings: SplitSettings, s
         return _parts(strata, np.flatnonzero(held_out), settings.validation, seed)
     groups = {
         "image": np.arange(len(examples)),
-        "position": encode(examples.boards),
+        "position": board_keys(examples.boards),
         "symmetry": symmetry_classes(examples.game, examples.boards),
-    }[settings.by]
+    }[
+        settings.by if examples.game.fits_a_table else "symmetry"
+    ]  # a sample of positions is always tested on unseen ones
     _, first, group_of_image = np.unique(groups, return_index=True, return_inverse=True)
     labels = strata[first]
     test = _stratified_sample(labels, round(settings.test * len(labels)), seed)

@@ -87,7 +87,7 @@ class Episode:
 @cache
 def _lines_through(game: Game) -> list[list[int]]:
     """For each cell, its lines, with a bit per cell."""
-    return [[sum(1 << each for each in line) for line in game.lines if cell in line] for cell in range(game.cells)]
+    return [[sum(1 << cell for cell in game.lines[line]) for line in lines] for lines in game.lines_through]
 
 
 def require_one_of(name: str, value: object, allowed: list) -> None:

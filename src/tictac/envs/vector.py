@@ -12,7 +12,7 @@ from tictac.agents.loading import as_player
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.process import CodeOptions
 from tictac.envs.episode import RENDER_MODES, View, require_one_of
-from tictac.game.board import EMPTY, OPEN, O, X, empty_boards, outcomes, play
+from tictac.game.board import EMPTY, OPEN, TIE, O, X, empty_boards, has_line
 from tictac.game.notation import parse_size
 
 Info = dict[str, Any]
@@ -43,6 +43,7 @@ class TicTacVectorEnv(VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._boards, self._sides = empty_boards(self._game, num_envs), np.full(num_envs, X, np.uint8)
+        self._marks = np.zeros(num_envs, np.int16)
         self._ended: np.ndarray | None = None
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
@@ -88,15 +89,20 @@ class TicTacVectorEnv(VectorEnv):
         coins = self.np_random.random(len(games)) < 0.5
         agent_starts = coins if self._first == "coin" else np.full(len(games), self._first == "agent")
         self._boards[games], self._sides[games] = EMPTY, np.where(agent_starts, X, O)
+        self._marks[games] = 0
         self._reply(games[~agent_starts])
 
     def _move(self, games: np.ndarray, cells: np.ndarray) -> np.ndarray:
         """Returns the outcomes."""
-        self._boards[games] = after = play(self._boards[games], cells)
-        return outcomes(self._game, after)
+        movers = X - self._marks[games] % 2  # the count is kept, since counting anew would be most of a step
+        self._boards[games, cells], self._marks[games] = movers, self._marks[games] + 1
+        has_won = has_line(self._game, self._boards.take(games, axis=0), movers.astype(np.uint8))
+        return np.where(has_won, movers, np.where(self._marks[games] == self._game.cells, TIE, OPEN))
 
     def _reply(self, games: np.ndarray) -> np.ndarray:
-        return self._move(games, self._opponent.act(self._boards[games], self.np_random) if len(games) else games)
+        return self._move(
+            games, self._opponent.act(self._boards.take(games, axis=0), self.np_random) if len(games) else games
+        )
 
     def _observe(self) -> tuple[np.ndarray, Info]:
         if self._view.as_image:

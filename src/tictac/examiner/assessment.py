@@ -1,9 +1,10 @@
 """Rating any player: exactly where its policy can be known, and otherwise from a sample of games."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from tictac.agents.player import Player
+from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.remembered import RememberedPlayer, remembered
 from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.function import AskedPlayer
@@ -25,12 +26,24 @@ class Assessment(NamedTuple):
 
 
 def assess(player: Player, sampling: Sampling) -> Assessment:
+    if not player.game.fits_a_table:
+        return Assessment(_rating_without_a_table(player, sampling), player)
     if sampling.games:
         return _sampled(player, sampling, "a number of games was asked for")
     try:
         return _exact(remembered(player))
     except NoFixedPolicyError as error:
         return _sampled(player, sampling, str(error))
+
+
+def _rating_without_a_table(player: Player, sampling: Sampling) -> Rating:
+    if not sampling.brief:
+        from tictac.examiner.large_boards import rate_on_a_large_board  # numba takes a second to import
+
+        return rate_on_a_large_board(player, sampling)
+    few, opponent = sampling._replace(games=1), RandomPlayer(player.game)
+    first, second = (sampled_seat(*few.play(*seated(player, seat, opponent)), seat) for seat in SEATS.values())
+    return Rating(first, second, None, game=player.game, method="sampled")
 
 
 def _exact(player: Player) -> Assessment:
@@ -60,6 +73,10 @@ def meet(x: Assessment, o: Assessment, sampling: Sampling) -> tuple[float, float
     """The chances that X wins, of a draw and that O wins, and the games that they were sampled from, if any."""
     if x.is_exact and o.is_exact:
         return *match(x.player, o.player), None
+    if not x.player.game.fits_a_table:
+        # Two players with few choices have few games, and a sample would only repeat them.
+        with suppress(TimeoutError, NoFixedPolicyError):
+            return *match(x.player, o.player, sampling.seconds / 4), None
     results, _ = sampling.play(x.player, o.player, "match")
     x_wins, draw, o_wins = (float((results == label).mean()) for label in (X, TIE, O))
     return x_wins, draw, o_wins, len(results)

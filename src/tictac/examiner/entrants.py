@@ -40,7 +40,9 @@ class Entrant:
 
 
 def sampling_for(options: CodeOptions) -> Sampling:
-    return Sampling(options.seed or 0, seconds=2 * (options.timeout or options.convention.usual_timeout))
+    return Sampling(
+        options.seed or 0, seconds=options.seconds or 2 * (options.timeout or options.convention.usual_timeout)
+    )
 
 
 def examined(name: str, player: Player, sampling: Sampling) -> Entrant:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.core.errors import InputError
 from tictac.game.board import EMPTY, play
-from tictac.solver.choice import solver_for
-from tictac.solver.interface import RESULT_NAMES
-from tictac.solver.judgement import Judgement, x_first
+from tictac.solver.interface import RESULT_NAMES, UNKNOWN
+from tictac.solver.judgement import cells_of, judge_board, open_position, timed_solver
+
+EXPLAINING_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class MoveValue:
     value: float | None  # the agent's, on its own scale; None if it has none
     learned: bool  # False if the value is only what it started with
     chance: float  # that the agent makes this move
-    result: str  # "win", "draw" or "loss" for the mover, under perfect play from there
-    moves_to_end: int  # of both sides, counting this one
+    result: str  # "win", "draw" or "loss" for the mover, under perfect play from there; or "unknown"
+    moves_to_end: int | None  # of both sides, counting this one; None where a search cannot tell
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,14 @@ class Explanation:
         return explanation_as_html(self)
 
 
-def open_board(judgement: Judgement) -> np.ndarray:
-    """The board (1, cells) as players expect it, if there is a move to make."""
-    if judgement.to_move is None or judgement.first is None:
-        raise InputError(f"{judgement.board}: {judgement.problem or 'the game is over'}")
-    return x_first(judgement.board, judgement.first)
-
-
-def explain(player: Player, judgement: Judgement) -> Explanation:
-    board, solver = open_board(judgement), solver_for(player.game)
+def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAINING_SECONDS) -> Explanation:
+    """`text` is a board such as XO..X...O. A search gets `seconds` for it, and as many for its moves."""
+    board, solver = open_position(text, first, player.game), timed_solver(player.game, seconds)
+    judgement = judge_board(text, first, player.game, solver)
     (weights,), (values,), (learned,) = player.weights(board), player.values(board), player.learned(board)
     (results,), free = solver.move_results(board), np.flatnonzero(board[0] == EMPTY)
-    distances = solver.moves_to_end(play(board.repeat(len(free), 0), free))
+    known, distances = free[results[free] != UNKNOWN], np.full(len(results), UNKNOWN)
+    distances[known] = solver.moves_to_end(play(board.repeat(len(known), 0), known))
     moves = tuple(
         MoveValue(
             cell,
@@ -57,11 +53,12 @@ def explain(player: Player, judgement: Judgement) -> Explanation:
             learned=bool(learned[cell]),
             chance=float(weights[cell] / weights.sum()),
             result=RESULT_NAMES[results[cell]],
-            moves_to_end=distance + 1,
+            moves_to_end=None if distances[cell] == UNKNOWN else int(distances[cell]) + 1,
         )
-        for cell, distance in zip(free.tolist(), distances.tolist(), strict=True)
+        for cell in free.tolist()
     )
+    best_moves = cells_of(results == results.max()) if judgement.best_moves else ()
     to_move = str(judgement.to_move)
     return Explanation(
-        judgement.board, to_move, player.scale, moves, judgement.best_moves, judgement.quickest_moves, player.game.cols
+        judgement.board, to_move, player.scale, moves, best_moves, judgement.quickest_moves, player.game.cols
     )

@@ -6,7 +6,14 @@ from html import escape
 from tictac.examiner.explanation import Explanation
 from tictac.examiner.mistakes import Mistake
 from tictac.examiner.rating import Rating
-from tictac.examiner.wording import beatable_in_words, chance_in_words
+from tictac.examiner.wording import (
+    DEPTH_HEADER,
+    beatable_in_words,
+    chance_in_words,
+    depth_rows,
+    how_often,
+    where_it_errs,
+)
 from tictac.game.game import Game
 
 _CELL = "width:2.4em;height:2.4em;padding:0;border:1px solid #888;text-align:center;color:#111;background:{}"
@@ -55,15 +62,24 @@ def rating_as_html(rating: Rating, mistakes: int = 6) -> str:
         for name, seat in rating.seats().items()
     ]
     parts = [table([rating.method.capitalize(), "Wins", "Draws", "Losses", "Can be beaten"], rows)]
+    if rating.against_mcts:
+        rows = [
+            [f"Moving {name}", *(chance_in_words(seat, key) for key in ("win", "draw", "loss"))]
+            for name, seat in rating.against_mcts.items()
+        ]
+        parts += [
+            table(["Against rollout MCTS", "Wins", "Draws", "Losses"], rows),
+            table(DEPTH_HEADER, depth_rows(rating.test_positions)),
+        ]
     if rating.method == "sampled":
-        parts.append(paragraph("These are estimates from games that were played, with 95% intervals."))
+        parts.append(paragraph("A figure with a 95% interval is from a sample, and one without is exact."))
     if rating.optimal_moves is not None:
         parts.append(paragraph(f"It makes an optimal move in {rating.optimal_moves:.1%} of open positions."))
     if rating.mistakes:
         parts.append(
             paragraph(
-                f"It throws away a win or a draw in {rating.mistake_count:,} positions of its own games. "
-                "In the commonest, ? marks its move and ! a right one."
+                f"{where_it_errs(rating)} in which it throws away a win or a draw: {rating.mistake_count:,}. "
+                "Below, ? marks its move and ! a right one."
             )
         )
     parts += [_mistake(mistake, rating.game.cols) for mistake in rating.mistakes[:mistakes]]
@@ -92,7 +108,7 @@ def _mistake(mistake: Mistake, cols: int) -> str:
     colours = {cell: _RIGHT if sign == "!" else _WRONG for cell, sign in signs.items()}
     caption = (
         f"As {mistake.side} on {mistake.board}, it throws away the {mistake.throws_away} with "
-        f"{', '.join(map(str, mistake.moves))}, in {100 * mistake.frequency:.3g}% of its games."
+        f"{', '.join(map(str, mistake.moves))} ({how_often(mistake)})."
     )
     return board(cells, cols, colours, caption)
 

@@ -21,7 +21,7 @@ class Mistake:
     moves: tuple[int, ...]  # those that it may make here and should not
     best_moves: tuple[int, ...]
     throws_away: str  # "win" or "draw"
-    frequency: float  # the share of its games from that seat, against random play, in which it makes this mistake
+    frequency: float | None  # the share of its games from that seat against random play; None for a test position
 
 
 def find_mistakes(player: Player) -> tuple[tuple[Mistake, ...], int]:

@@ -8,7 +8,7 @@ import numpy as np
 from tictac.agents.player import Player
 from tictac.agents.remembered import remembered
 from tictac.examiner.mistakes import Mistake, find_mistakes
-from tictac.examiner.walk import Step, walk, walk_against_any
+from tictac.examiner.walk import Step, bounded, walk, walk_against_any
 from tictac.game.board import TIE, O, X
 from tictac.game.game import CLASSIC, Game
 from tictac.solver.choice import solver_for
@@ -33,6 +33,17 @@ class SeatRating:
 
 
 @dataclass(frozen=True)
+class DepthScore:
+    """One move in each of some solved positions, whose result lies equally deep."""
+
+    depth: str  # such as "win in 3", counting the moves of both sides
+    positions: int
+    kept: int  # moves that are proved to keep the result
+    thrown_away: int  # moves that are proved not to. The search left the rest undecided
+    interval: tuple[float, float]  # of 95%, for the share that was kept
+
+
+@dataclass(frozen=True)
 class Rating:
     first: SeatRating
     second: SeatRating
@@ -40,7 +51,10 @@ class Rating:
     mistakes: tuple[Mistake, ...] = field(default=(), repr=False)  # the commonest first
     mistake_count: int = 0  # of positions, including any beyond those kept
     game: Game = field(default=CLASSIC, repr=False)
-    method: str = "exact"  # or "sampled"
+    method: str = "exact"  # or "sampled"; then a seat may still be exact, if its `games` is None
+    # Only on boards that are too large for a table:
+    against_mcts: dict[str, SeatRating] | None = None  # by seat
+    test_positions: tuple[DepthScore, ...] = ()
 
     @property
     def beatable(self) -> bool | None:
@@ -61,20 +75,25 @@ class Rating:
 
 
 def rate_seat(player: Player, seat: int) -> SeatRating:
-    steps, losing_game, ways_to_beat = [], None, 0
-    for step in walk_against_any(player, seat):
-        steps.append(_chances_of_endings([step]))
+    return seat_rating(walk_against_any(player, seat), seat)
+
+
+def seat_rating(steps: Iterable[Step], seat: int) -> SeatRating:
+    endings, losing_game, ways_to_beat = [], None, 0
+    for step in steps:
+        endings.append(_chances_of_endings([step]))
         lost = step.ended.take(step.results == X + O - seat)
         ways_to_beat += int(lost.ways.sum())
         if losing_game is None and len(lost.boards):  # the walk meets the shortest games first
             losing_game = tuple(lost.first_games[0].tolist())
-    win, draw, loss = _shares(np.sum(steps, axis=0))[[seat, TIE, X + O - seat]].tolist()
+    win, draw, loss = _shares(np.sum(endings, axis=0))[[seat, TIE, X + O - seat]].tolist()
     return SeatRating(win, draw, loss, losing_game is not None, losing_game, ways_to_beat)
 
 
-def match(x: Player, o: Player) -> tuple[float, float, float]:
-    """The chances that X wins, of a draw, and that O wins."""
-    x_wins, draw, o_wins = _shares(_chances_of_endings(walk(x, o)))[[X, TIE, O]].tolist()
+def match(x: Player, o: Player, seconds: float | None = None) -> tuple[float, float, float]:
+    """The chances that X wins, of a draw, and that O wins. With `seconds`, it may raise TimeoutError."""
+    steps = walk(x, o) if seconds is None else bounded(walk(x, o, paced=True), seconds)
+    x_wins, draw, o_wins = _shares(_chances_of_endings(steps))[[X, TIE, O]].tolist()
     return x_wins, draw, o_wins
 
 

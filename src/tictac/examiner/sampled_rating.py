@@ -23,6 +23,7 @@ class Sampling(NamedTuple):
     games: int | None = None  # from each seat, even of a player that could be rated exactly
     most: int = 400  # from each seat otherwise, or fewer for a slow player
     seconds: float = 20  # for a seat, after which a slow player starts no further games
+    brief: bool = False  # on a large board, only see that it plays, as before a tournament
 
     def play(self, x: Player, o: Player, *purpose: str) -> tuple[np.ndarray, np.ndarray]:
         rng = np.random.default_rng(derive_seed(self.seed, *purpose))

@@ -35,4 +35,4 @@ def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
         "mistakes": [asdict(mistake) for mistake in rating.mistakes[:mistakes]],
         "problem": entrant.problem,
         "method": rating.method,
-    }
+    } | ({key: asdict(rating)[key] for key in ("against_mcts", "test_positions")} if rating.against_mcts else {})

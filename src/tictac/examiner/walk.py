@@ -4,6 +4,7 @@ Games that reach the same position go on as one, which is what makes this quick:
 only 5,478 positions. Each player is asked only about positions that can arise, and the solver is not asked at all.
 """
 
+import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from tictac.game.board import OPEN, O, X, board_keys, empty_boards, outcomes, pl
 
 SEATS = {"first": X, "second": O}
 _BATCH, _SLOW_BATCH = 1 << 15, 1 << 12  # positions at a time
+_MOST_BYTES = 5 * 10**8  # of one layer of a bounded walk
+_BATCH_BYTES = 1 << 23  # for the boards after their moves
 
 
 class Reached(NamedTuple):
@@ -39,25 +42,32 @@ class Step(NamedTuple):
     move_chances: np.ndarray  # (n, cells): the mover's, in each position of `going_on`
 
 
-def walk(x: Player, o: Player) -> Iterator[Step]:
-    """From the empty board on, by rising number of marks."""
+def walk(x: Player, o: Player, paced: bool = False) -> Iterator[Step]:
+    """From the empty board on, by rising number of marks. A `paced` walk yields about every second, or oftener."""
     with progress_bar("Following every game", " positions") as bar:
-        for step in _steps(x, o):
+        for step in _steps(x, o, paced):
             bar.update(len(step.going_on.boards))
             yield step
 
 
-def _steps(x: Player, o: Player) -> Iterator[Step]:
-    game = x.game
+def _steps(x: Player, o: Player, paced: bool) -> Iterator[Step]:
+    game, pace = x.game, {X: 1, O: 1}  # how many boards each player has shown that it can answer in good time
     layer = Reached(empty_boards(game), np.ones(1), np.ones(1), np.zeros((1, 0), np.min_scalar_type(game.cells)))
     while len(layer.boards):
         mover, player = (O, o) if layer.first_games.shape[1] % 2 else (X, x)
-        following, size = [], _SLOW_BATCH if player.is_slow else _BATCH
-        for start in range(0, len(layer.boards), size):
-            batch = layer.take(slice(start, start + size))
+        following, start = [], 0
+        while start < len(layer.boards):
+            size = min(
+                _SLOW_BATCH if player.is_slow else _BATCH,
+                _BATCH_BYTES // game.cells**2,
+                pace[mover] if paced else _BATCH,
+            )
+            batch, start, began = layer.take(slice(start, start + size)), start + size, time.monotonic()
             results = outcomes(game, batch.boards)
             going_on = batch.take(is_open := results == OPEN)
             weights = player.weights(going_on.boards) if is_open.any() else np.zeros((0, game.cells))
+            if len(going_on.boards) > size // 2 and time.monotonic() - began < 0.5:
+                pace[mover] = 2 * size
             move_chances = weights / weights.sum(axis=1, keepdims=True)
             yield Step(mover, batch.take(~is_open), results[~is_open], going_on, move_chances)
             following.append(_merged(_after_moves(going_on, move_chances)))
@@ -91,3 +101,15 @@ def _merged(reached: Reached) -> Reached:
     order = np.argsort(first)
     chances, ways = (np.bincount(position_of_row, each)[order] for each in (reached.chances, reached.ways))
     return Reached(reached.boards[first[order]], chances, ways, reached.first_games[first[order]])
+
+
+def bounded(steps: Iterator[Step], seconds: float) -> Iterator[Step]:
+    """Raises TimeoutError when the time is up, or when the positions after one more move would not fit in memory."""
+    deadline, marks, held = time.monotonic() + seconds, 0, 0
+    for step in steps:
+        yield step
+        boards, games = step.going_on.boards, step.going_on.first_games
+        held = (held if games.shape[1] == marks else 0) + np.count_nonzero(step.move_chances) * (boards.shape[1] + 50)
+        marks = games.shape[1]
+        if held > _MOST_BYTES or time.monotonic() > deadline:
+            raise TimeoutError

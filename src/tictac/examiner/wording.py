@@ -1,6 +1,9 @@
 """A seat's figures in words, which always tell a sample from a proof."""
 
-from tictac.examiner.rating import SeatRating
+from collections.abc import Iterable
+
+from tictac.examiner.mistakes import Mistake
+from tictac.examiner.rating import DepthScore, Rating, SeatRating
 
 
 def chance_in_words(seat: SeatRating, result: str, digits: int = 2) -> str:
@@ -16,4 +19,27 @@ def beatable_in_words(seat: SeatRating) -> str:
     return YES_OR_NO[seat.beatable]
 
 
-YES_OR_NO = {True: "yes", False: "no", None: "unknown: no lost game was found"}
+def depth_rows(scores: Iterable[DepthScore]) -> list[list[str]]:
+    """Under DEPTH_HEADER."""
+    return [
+        [
+            each.depth,
+            str(each.positions),
+            f"{each.kept / each.positions:.1%} ({100 * each.interval[0]:.1f} to {100 * each.interval[1]:.1f})",
+            str(each.thrown_away),
+            str(each.positions - each.kept - each.thrown_away),
+        ]
+        for each in scores
+    ]
+
+
+def how_often(mistake: Mistake) -> str:
+    return "a test position" if mistake.frequency is None else f"in {100 * mistake.frequency:.3g}% of its games"
+
+
+def where_it_errs(rating: Rating) -> str:
+    return "Test positions" if rating.against_mcts else "Positions of its own games"
+
+
+DEPTH_HEADER = ["Solved test positions", "asked", "result kept", "thrown away", "undecided"]
+YES_OR_NO = {True: "yes", False: "no", None: "unknown: none found, which is no proof"}

@@ -8,6 +8,7 @@ from functools import cache
 
 import numpy as np
 
+from tictac.core.errors import InputError
 from tictac.game.game import Game
 
 EMPTY = TIE = 0
@@ -15,6 +16,7 @@ O = 1  # noqa: E741
 X = 2
 OPEN = 3  # the outcome of a game that goes on
 SYMBOLS = ".OX"
+CODED_CELLS = 39
 LABEL_NAMES = ("tie", "O", "X")
 
 
@@ -37,7 +39,9 @@ def after_each_move(boards: np.ndarray, movers: np.ndarray) -> np.ndarray:
 
 def marks_per_line(game: Game, boards: np.ndarray, side: int | np.ndarray) -> np.ndarray:
     """How many marks `side` (one for all boards, or one each) has on each line: (n, lines)."""
-    owned = np.zeros((game.cells + 1, len(boards)), np.uint8)  # the last row is for the filling of short lines
+    owned = np.zeros(
+        (game.cells + 1, len(boards)), np.min_scalar_type(game.line_cells.shape[1])
+    )  # the last row is for the filling of short lines
     owned[:-1] = side == boards.T
     first, *others = game.line_cells.T
     return sum((owned[cells] for cells in others), owned[first]).T
@@ -61,13 +65,21 @@ def side_to_move(boards: np.ndarray) -> np.ndarray:
     return (X - count_marks(boards) % 2).astype(np.uint8)
 
 
+def moves_needed(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
+    """How many more marks each side needs on each line: (n, lines). It is -1 where the other side has blocked it."""
+    blocked = marks_per_line(game, boards, swap_sides(sides)) > 0
+    return np.where(blocked, -1, game.line_lengths.astype(np.int16) - marks_per_line(game, boards, sides))
+
+
 def swap_sides(marks: np.ndarray) -> np.ndarray:
     """Turn X into O and O into X, in boards, sides or labels."""
     return np.array([EMPTY, X, O], np.uint8)[marks]
 
 
 def place_values(cells: int) -> np.ndarray:
-    return 3 ** np.arange(cells, dtype=np.int32)
+    if cells > CODED_CELLS:
+        raise InputError(f"a board of {cells} cells has no code, since 64 bits hold those of at most {CODED_CELLS}")
+    return 3 ** np.arange(cells, dtype=np.int32 if 3**cells < 2**31 else np.int64)
 
 
 def encode(boards: np.ndarray) -> np.ndarray:
@@ -75,8 +87,11 @@ def encode(boards: np.ndarray) -> np.ndarray:
 
 
 def board_keys(boards: np.ndarray) -> np.ndarray:
-    """Something to sort and compare for each board."""
-    return encode(boards)
+    """Something to sort and compare for each board: its code, or on a large board two bits per cell."""
+    if boards.shape[1] <= CODED_CELLS:
+        return encode(boards)
+    packed = np.packbits(np.concatenate([boards == X, boards == O], axis=1), axis=1)
+    return np.ascontiguousarray(packed).view(f"S{packed.shape[1]}")[:, 0]
 
 
 @cache
@@ -99,3 +114,13 @@ def to_text(boards: np.ndarray) -> np.ndarray:
 
 def from_text(*texts: str) -> np.ndarray:
     return np.array([[SYMBOLS.index(symbol) for symbol in text] for text in texts], np.uint8)
+
+
+def draw_cells(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """A cell from each row of `weights` (n, cells), as likely as its weight is large."""
+    is_even = weights.dtype == bool
+    totals = np.ascontiguousarray(weights.T).cumsum(
+        axis=0, dtype=np.int16 if is_even else float
+    )  # (cells, n), which is quicker
+    picks = rng.integers(totals[-1]) if is_even else rng.random(len(weights)) * totals[-1]
+    return (totals <= picks).sum(axis=0)

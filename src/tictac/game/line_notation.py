@@ -10,9 +10,7 @@ from contextlib import suppress
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.game import Game
-
-MAX_LINES = 200
+from tictac.game.game import MAX_LINES, Game
 
 _INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
 _ASSIGNMENT = re.compile(r"^\s*\w+\s*=\s*(?=[\[({])")
@@ -36,7 +34,7 @@ def parse_game(text: str, cells: int | None = None) -> Game:
             raise InputError('a game in JSON should be like {"cells": 4, "lines": [[0, 1, 2], [2, 3]]}') from None
     lines = _listed(body) if _INNERMOST_LIST.search(body) else _tabled(body.splitlines(), headings)
     if not 0 < len(lines) <= MAX_LINES:
-        raise InputError(f"a game should have 1 to {MAX_LINES} lines, such as '0 1 2, 2 3 4', not {len(lines)}")
+        raise InputError(f"a game should have 1 to {MAX_LINES:,} lines, such as '0 1 2, 2 3 4', not {len(lines)}")
     if cells is None and min(map(min, lines)) > 0:
         raise InputError("no line has cell 0; number the cells from 0, or say how many there are with --cells")
     cells = 1 + max(map(max, lines)) if cells is None else cells

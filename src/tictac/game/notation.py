@@ -10,9 +10,9 @@ from typing import Any
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.game import CLASSIC, Game
+from tictac.game.game import CLASSIC, QUBIC, Game
 
-LONGEST = 2000  # characters of one board
+LONGEST, _PER_CELL = 2000, 20  # characters of one board, or on a large one so many for each cell
 
 _EMPTY_WORDS = {"", ".", "_", "-", "B", "E", "EMPTY", "NONE", "NULL"}
 # A last column of words, such as UCI's `positive`.
@@ -31,17 +31,19 @@ _ARRAY_WRAPPING = re.compile(r"^\s*(np\.|torch\.)?(array|tensor)|,\s*dtype=[^)]*
 _RULE = re.compile(r"[-+=_|\s─-╿]*[-=_─━═][-+=_|\s─-╿]*")  # the range is that of the box-drawing characters
 _BARS = "|│┃║"
 _BETWEEN_CELLS = re.compile(f"[{_BARS},;\t]")
-_PADDED_CELL = re.compile(r"\s*(\S|\d\d|_._)?\s*")  # underscores stand for the rule below it
+_PADDED_CELL = re.compile(r"\s*(\S|\d{2,3}|_._)?\s*")  # underscores stand for the rule below it
 _SEPARATORS = re.compile(rf"[\s/,;{_BARS}]+")
-_NUMBER = re.compile(r"([+-]?\d{1,2})(\.0*)?", re.ASCII)
+_NUMBER = re.compile(r"([+-]?\d{1,3})(\.0*)?", re.ASCII)
 _KEYPAD = (7, 8, 9, 4, 5, 6, 1, 2, 3)
 
 
 def parse_size(text: str) -> Game:
-    """`4x4x3` as 4 rows, 4 columns and 3 in a row. The last may be left out, and is then the shorter side."""
+    """`4x4x3` as 4 rows, 4 columns and 3 in a row. Without the last, that is the shorter side. Or `qubic`."""
+    if text.strip().lower() == "qubic":
+        return QUBIC
     found = re.fullmatch(r"(\d{1,3})[x×](\d{1,3})(?:[x×](\d{1,3}))?", "".join(text.lower().split()))
     if not found:
-        raise InputError(f"board = {text!r}: should be rows x columns x marks in a row, such as 4x4x3")
+        raise InputError(f"board = {text!r}: should be rows x columns x marks in a row, such as 4x4x3, or qubic")
     rows, cols = int(found[1]), int(found[2])
     return validate("board", {"rows": rows, "cols": cols, "in_a_row": int(found[3] or min(rows, cols))}, Game)
 
@@ -67,8 +69,9 @@ def parse_board(text: str | Iterable[Any], game: Game = CLASSIC, digits: str | N
     meanings = None if digits is None else parse_digits(digits)
     try:
         # A spreadsheet may save thousands of empty columns.
-        if len(short := text if len(text) <= LONGEST else text.rstrip(" ,;\t\r\n")) > LONGEST:
-            raise ValueError(f"a board has {game.cells} cells, and at most {LONGEST:,} characters")
+        longest = max(LONGEST, _PER_CELL * game.cells)
+        if len(short := text if len(text) <= longest else text.rstrip(" ,;\t\r\n")) > longest:
+            raise ValueError(f"a board has {game.cells} cells, and at most {longest:,} characters")
         words = [_plain(word) for word in _cut(_without_wrapping(short), game)]
         return _marks(words, meanings)
     except ValueError as error:

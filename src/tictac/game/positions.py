@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tictac.core.errors import InputError
 from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.game.board import (
     EMPTY,
@@ -20,7 +21,7 @@ from tictac.game.board import (
     outcomes,
     place_values,
 )
-from tictac.game.game import Game
+from tictac.game.game import TABLE_CELLS, Game
 
 # Positions handled at a time, so that 4x4 needs little memory.
 CHUNK = 1 << 15
@@ -88,11 +89,13 @@ class Positions:
     @classmethod
     def load(cls, path: Path) -> "Positions":
         arrays, header = read_arrays(path, "positions")
+        require_table(Game.from_keys(header["board"]))
         return Positions(Game.from_keys(header["board"]), first=header["first"], **arrays)
 
 
 def enumerate_positions(game: Game, roots: np.ndarray | None = None, first: int = X) -> Positions:
     """All positions that follow from the boards `roots`; by default, from the empty board."""
+    require_table(game)
     if roots is None:
         roots = np.zeros((1, game.cells), np.uint8)
     reached = np.zeros(3**game.cells, bool)
@@ -109,6 +112,11 @@ def enumerate_positions(game: Game, roots: np.ndarray | None = None, first: int 
         layers.append(codes)
     starts = np.cumsum([0, *map(len, layers)])
     return Positions(game, np.concatenate(layers), np.concatenate(ends), starts, first)
+
+
+def require_table(game: Game) -> None:
+    if not game.fits_a_table:
+        raise InputError(f"this needs a table of every position, which is for at most {TABLE_CELLS} cells, not {game}")
 
 
 def _mover(first: int, marks: int) -> int:

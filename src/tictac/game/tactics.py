@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tictac.game.board import OPEN, after_each_move, has_line, outcomes, side_to_move, swap_sides
-from tictac.game.game import Game
+from tictac.game.board import EMPTY, OPEN, moves_needed, outcomes, side_to_move, swap_sides
+from tictac.game.game import Game, incidence
 
 KINDS = ("finished", "win in one", "forced block", "fork available", "quiet")
 
@@ -20,16 +20,15 @@ def kinds(game: Game, boards: np.ndarray) -> np.ndarray:
     return np.select(fits, KINDS[:-1], KINDS[-1])
 
 
-def _winning_cells(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    """In how many cells each side could complete a line."""
-    wins = [has_line(game, after, sides) for after in after_each_move(boards, sides).swapaxes(0, 1)]
-    return np.sum(wins, axis=0)
-
-
 def _threatens(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    return _winning_cells(game, boards, sides) > 0
+    return (moves_needed(game, boards, sides) == 1).any(axis=1)
 
 
 def _can_fork(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
-    forks = [_winning_cells(game, after, sides) >= 2 for after in after_each_move(boards, sides).swapaxes(0, 1)]
-    return np.any(forks, axis=0)
+    """Whether one move would leave two different cells in which to complete a line."""
+    two_short, on_line = (moves_needed(game, boards, sides) == 2).astype(np.float32), incidence([game])[0]
+    is_empty, found = boards == EMPTY, np.zeros(len(boards), bool)
+    for cell, lines in enumerate(game.lines_through):
+        on_those = (two_short[:, lines] @ on_line[lines] > 0) & is_empty  # (n, cells), this cell among them
+        found |= is_empty[:, cell] & (on_those.sum(axis=1) >= 3)
+    return found

@@ -5,10 +5,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from tictac.game.game import Game
+from tictac.game.game import Game, incidence
 from tictac.generalist.solved_positions import for_the_mover
 from tictac.graph.generalist import Generalist
-from tictac.graph.incidence import incidence
 from tictac.training.weights import read_network, write_network
 
 KIND = "generalist"

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tictac.game.board import X, side_to_move, swap_sides
-from tictac.game.game import Game
+from tictac.game.game import Game, incidence
 from tictac.game.positions import enumerate_positions
-from tictac.graph.incidence import NO_CELL, incidence
+from tictac.graph.generalist import NO_CELL
 from tictac.solver.tables import minimax
 
 # A view names the side to move X and the other O, whoever began. So a label is a tie, a loss or a win for the mover.

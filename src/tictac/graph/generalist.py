@@ -10,8 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, one_hot
 
-from tictac.graph.incidence import NO_CELL
 from tictac.graph.message_passing import MessagePassingLayer
+
+NO_CELL = 3  # pads a board that has fewer cells than the largest
 
 
 class GeneralistOutputs(NamedTuple):

@@ -9,8 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from tictac.game.game import Game
-from tictac.graph.incidence import incidence
+from tictac.game.game import Game, incidence
 from tictac.graph.message_passing import MessagePassingLayer
 
 

@@ -15,6 +15,7 @@ _RECIPE |= {"soft_start": False, "late": None}
 _FINE_TUNING: dict[str, Any] = _RECIPE | {"head_patience": None, "steps_per_epoch": None, "quirks": []}
 # By section, each key with the value that keeps the meaning of a file that lacks it.
 NEW_KEYS: dict[str, dict[str, Any]] = {
+    "positions": {"sampled": 5600, "proof_nodes": 200_000},
     "render": {"ink": 1, "mark_corners": None},
     "split": {"stratify": True, "train_images": None},
     "unseen": _RECIPE | {"weights": None},

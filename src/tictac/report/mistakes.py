@@ -13,10 +13,9 @@ def by_kind(predictions: pd.DataFrame) -> pd.DataFrame:
     table = []
     for model, rows in predictions.groupby("model", sort=False):
         right, turn_decides = rows["label"] == rows["predicted"], rows["label"] != rows["label_if_passed"]
-        groups = {kind: rows["kind"] == kind for kind in KINDS} | {
-            TURN_DECIDES: turn_decides,
-            TURN_IRRELEVANT: ~turn_decides,
-        }
+        groups = {kind: rows["kind"] == kind for kind in KINDS}
+        if rows["label_if_passed"].notna().all():
+            groups |= {TURN_DECIDES: turn_decides, TURN_IRRELEVANT: ~turn_decides}
         table += [
             {
                 "model": model,
@@ -41,12 +40,16 @@ def _causes(rows: pd.DataFrame) -> dict[str, float]:
     misread = mistakes["board_read"] != mistakes["board"]
     # The answer would have been right with the other side to move.
     wrong_turn = mistakes["predicted"] == mistakes["label_if_passed"]
-    return {
+    counts = {
         "images": len(rows),
-        "turn_decides_share": (rows["label"] != rows["label_if_passed"]).mean(),
         "mistakes": len(mistakes),
         "misread": misread.sum() if names_cells else np.nan,
         "misjudged": (~misread).sum() if names_cells else np.nan,
+    }
+    if rows["label_if_passed"].isna().any():
+        return counts
+    return counts | {
+        "turn_decides_share": (rows["label"] != rows["label_if_passed"]).mean(),
         "turn_decides": (mistakes["label"] != mistakes["label_if_passed"]).sum(),
         "wrong_turn": wrong_turn.sum(),
         "wrong_turn_read_right": (wrong_turn & ~misread).sum() if names_cells else np.nan,

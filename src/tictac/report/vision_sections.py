@@ -10,9 +10,17 @@ from tictac.report.turn import CLEARLY_MORE, FEWEST_CLASSES
 
 def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
     positions, labels, split = metrics["positions"], metrics["labels"], metrics["split"]
+    if sample := metrics.get("sample"):
+        method = "minimax, by proof search"
+        about = (
+            f"too large for a table. Of {sample['drawn']:,} positions from plausible games, the search left "
+            f"{sample['unknown']:,} unknown, and those are left out. The split is by symmetry class."
+        )
+    else:
+        about = f"{positions['total']:,} positions, of which {positions['finished']:,} are finished."
     return [
         "## The data",
-        f"The board is {board}: {positions['total']:,} positions, of which {positions['finished']:,} are finished.",
+        f"The board is {board}: {about}",
         table(["Labels", "Tie", "O", "X", "Agree with minimax"], [[method, *map(count, labels.values())]]),
         figure("samples", "Sample images by label"),
         "The generated glyphs that images are assembled from, and how far each is shifted:",
@@ -103,7 +111,7 @@ def mistakes_section(by_kind: pd.DataFrame, by_cause: pd.DataFrame) -> list[str]
         "answers are on the left, and mistakes, if it made any, on the right. Wiping a mark also changes whose turn "
         "it seems to be, and wiping an empty cell should change nothing.",
         figure("occlusion", "Occlusion maps"),
-        *_turn_section(causes),
+        *(_turn_section(causes) if "turn_pairs" in causes[0] else []),
     ]
 
 

@@ -19,14 +19,17 @@ class Budget:
 
     nodes: int | None = None
     seconds: float | None = None
+    megabytes: int = 150  # for its table. When that is full, it forgets what was cheapest to find
 
 
-@dataclass(frozen=True)
+UNLIMITED = Budget()
+
+
 class Solver(ABC):
     """Boards come in batches (n, cells), and play must be able to reach each of them."""
 
-    game: Game
-    budget: Budget = Budget()
+    def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
+        self.game, self.budget = game, budget
 
     @abstractmethod
     def results(self, boards: np.ndarray) -> np.ndarray:

@@ -1,14 +1,18 @@
 """Who is winning on a board that a person brings, whichever side began."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tictac.core.errors import InputError
-from tictac.game.board import OPEN, SYMBOLS, O, X, from_text, has_line, outcomes, play, side_to_move, swap_sides
+from tictac.game.board import EMPTY, OPEN, SYMBOLS, O, X, from_text, has_line, outcomes, play, side_to_move, swap_sides
 from tictac.game.game import CLASSIC, Game
 from tictac.solver.choice import solver_for
-from tictac.solver.interface import label_of
+from tictac.solver.interface import UNKNOWN, Budget, Solver, label_of
+
+SECONDS = 10.0  # for a search, unless its user says otherwise
+_SHARE_FOR_MOVES = 0.3  # of those seconds, at most
 
 
 @dataclass(frozen=True)
@@ -16,11 +20,12 @@ class Judgement:
     board: str
     first: str | None = None  # the side that began; None if no game leads here
     to_move: str | None = None  # None once the game is over
-    verdict: str | None = None  # "X", "O" or "draw" under perfect play; None if no game leads here
-    best_moves: tuple[int, ...] = ()  # all that keep the verdict
-    problem: str | None = None  # why no game leads here
+    verdict: str | None = None  # "X", "O" or "draw" under perfect play; None if there is a `problem`
+    best_moves: tuple[int, ...] = ()  # all that are proved to keep the verdict
+    problem: str | None = None  # why no game leads here, or that the search ran out
     quickest_moves: tuple[int, ...] = ()  # the quickest wins, or the slowest losses
-    moves_to_end: int | None = None  # of both sides, if they play those
+    moves_to_end: int | None = None  # of both sides, if they play those; None where a search cannot tell
+    undecided_moves: tuple[int, ...] = ()  # those whose result a search left unknown
 
 
 def x_first(board: str, first: str) -> np.ndarray:
@@ -33,27 +38,43 @@ def verdict_name(label: int, first: str) -> str:
     return ("draw", _other(first), first)[label]
 
 
-def judge_board(board: str, first: str, game: Game = CLASSIC) -> Judgement:
+def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | None = None) -> Judgement:
     """`first` is believed only where the marks leave open who began."""
     first, problem = _who_began(board, first, game)
     if problem:
         return Judgement(board, problem=problem)
 
-    boards, solver = x_first(board, first), solver_for(game)
-    verdict = verdict_name(label_of(side_to_move(boards), solver.results(boards))[0], first)
+    boards, solver, start = x_first(board, first), solver or timed_solver(game), time.monotonic()
+    (result,), budget, (mover,) = solver.results(boards), solver.budget, side_to_move(boards)
+    verdict = verdict_name(int(label_of(mover, result)), first)
     if outcomes(game, boards)[0] != OPEN:
         return Judgement(board, first, verdict=verdict, moves_to_end=0)
-    best, (distance,) = np.flatnonzero(solver.optimal_moves(boards)), solver.moves_to_end(boards)
-    quickest = best[solver.moves_to_end(play(boards.repeat(len(best), 0), best)) == distance - 1]
+    to_move = first if mover == X else _other(first)
+    if result == UNKNOWN:
+        spent = f"{budget.seconds:g} seconds" if budget.seconds else "budget"
+        return Judgement(board, first, to_move, problem=f"the search ran out of its {spent}, so the result is unknown")
+
+    if budget.seconds:
+        left = budget.seconds - (time.monotonic() - start)
+        solver.budget = replace(budget, seconds=max(0.1, min(left, _SHARE_FOR_MOVES * budget.seconds)))
+    (after,), (distance,), solver.budget = solver.move_results(boards), solver.moves_to_end(boards), budget
+    best, quickest = np.flatnonzero(after == result), np.zeros(0, int)
+    if distance != UNKNOWN:
+        quickest = best[solver.moves_to_end(play(boards.repeat(len(best), 0), best)) == distance - 1]
     return Judgement(
         board,
         first,
-        to_move=first if side_to_move(boards)[0] == X else _other(first),
-        verdict=verdict,
+        to_move,
+        verdict,
         best_moves=tuple(best.tolist()),
         quickest_moves=tuple(quickest.tolist()),
-        moves_to_end=int(distance),
+        moves_to_end=None if distance == UNKNOWN else int(distance),
+        undecided_moves=cells_of((after == UNKNOWN) & (boards[0] == EMPTY)),
     )
+
+
+def timed_solver(game: Game, seconds: float = SECONDS) -> Solver:
+    return solver_for(game, Budget(seconds=seconds, megabytes=600))
 
 
 def open_position(board: str, first: str, game: Game) -> np.ndarray:

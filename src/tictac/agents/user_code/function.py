@@ -7,12 +7,12 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from tictac.agents.player import Player, draw_cells
+from tictac.agents.player import Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
 from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.extreme_draws import Generators
-from tictac.game.board import EMPTY, to_text
+from tictac.game.board import EMPTY, draw_cells, to_text
 from tictac.game.game import Game
 
 # A question is put again while that is cheap: so many times at most, for so many answers, and for so long.

@@ -1,6 +1,7 @@
 """Our end of a worker: starting it, asking it, and holding it to its time limits."""
 
 import json
+import math
 import mmap
 import os
 import site
@@ -22,6 +23,7 @@ from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.failures import GUARD_ADVICE
 from tictac.agents.user_code.worker import LOADING, PROGRESS
 from tictac.core.tether import python_running, tethered
+from tictac.game.game import TABLE_CELLS
 
 MEGABYTES = 2000  # for an agent in a sandbox
 _LOADING, _SHORTEST_LOADING = 3, 10  # so many timeouts for the file's imports, but at least so many seconds
@@ -42,6 +44,7 @@ class CodeOptions(NamedTuple):
     timeout: float | None = None  # seconds for one answer; None is the style's usual
     seed: int | None = 0
     megabytes: int = MEGABYTES  # in a sandbox
+    seconds: float | None = None  # for each part of a rating that is no exact one; None is two timeouts
 
 
 USUAL_OPTIONS = CodeOptions()
@@ -59,7 +62,9 @@ class Worker:
     def __init__(self, agent: AgentFile, layout: Layout) -> None:
         self.timeout = agent.options.timeout or agent.options.convention.usual_timeout
         self.remark: str | None = None  # the first thing that it printed, and when
-        self._allowance, self._problem, self._replies = _IN_ALL * self.timeout, "", SimpleQueue[str]()
+        # On a large board the examiner gives each part of its work a time limit of its own.
+        in_all = _IN_ALL if layout.rows * layout.cols <= TABLE_CELLS else math.inf
+        self._allowance, self._problem, self._replies = in_all * self.timeout, "", SimpleQueue[str]()
         descriptor, progress_file = mkstemp(prefix="tictac-")
         os.write(descriptor, PROGRESS.pack(LOADING, 0))
         self._progress = mmap.mmap(descriptor, 0)

@@ -34,6 +34,10 @@ class Submission(AskedPlayer):
         except (ValueError, TypeError, IndexError):
             self.worker.fail("it wrote into the pipe that carries its answers")
 
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        self._is_playing = False
+        return super().weights(boards)
+
     def forget(self) -> None:
         self._request([], afresh=True)
 

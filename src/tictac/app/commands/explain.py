@@ -6,11 +6,10 @@ from textwrap import fill
 
 from tictac.agents.loading import load_player
 from tictac.agents.user_code.process import CodeOptions
-from tictac.app.drawing import draw_board, draw_table, listed
+from tictac.app.drawing import draw_board, draw_table, how_soon, listed
 from tictac.examiner.explanation import Explanation, MoveValue, explain
 from tictac.game.game import Game
 from tictac.game.notation import parse_board
-from tictac.solver.judgement import judge_board
 
 
 @dataclass(frozen=True)
@@ -32,10 +31,18 @@ class Words:
 
 
 def explain_agent(
-    agent: str, board: str, *, game: Game | None, first: str, digits: str | None, as_json: bool, options: CodeOptions
+    agent: str,
+    board: str,
+    *,
+    game: Game | None,
+    first: str,
+    digits: str | None,
+    as_json: bool,
+    options: CodeOptions,
+    seconds: float,
 ) -> None:
     player = load_player(agent, game, options)
-    explanation = explain(player, judge_board(parse_board(board, player.game, digits), first, player.game))
+    explanation = explain(player, parse_board(board, player.game, digits), first, seconds)
     print(json.dumps(asdict(explanation)) if as_json else as_text(explanation, player.game))
 
 
@@ -58,6 +65,8 @@ def as_text(explanation: Explanation, game: Game) -> str:
     rows = [
         [str(move.cell), move.truth, move.value, f"{100 * move.chance:.3g}%" if move.chance else ""]
         for move in words.moves
+        # Of a large board's moves, those that the search leaves unknown would fill the screen.
+        if move.chance or move.truth != "unknown" or len(words.moves) <= 40
     ]
     return "\n\n".join(
         [
@@ -79,21 +88,21 @@ def _value(move: MoveValue, digits: int) -> str:
 
 
 def _truth(move: MoveValue) -> str:
-    if move.result == "draw":
-        return "draws"
-    when = "at once" if move.moves_to_end == 1 else f"in {move.moves_to_end} moves"
-    return f"{'wins' if move.result == 'win' else 'loses'} {when}"
+    verb = {"win": "wins", "draw": "draws", "loss": "loses", "unknown": "unknown"}[move.result]
+    return verb if move.result == "draw" else f"{verb} {how_soon(move.moves_to_end)}".strip()
 
 
 def _comparison(explanation: Explanation) -> str:
     chosen = [move for move in explanation.moves if move.chance]
+    if not explanation.best_moves or any(move.result == "unknown" for move in chosen):
+        return "The search could not tell whether its move keeps the best result."
     at_stake = next(move.result for move in explanation.moves if move.cell in explanation.best_moves)
-    right = listed(explanation.quickest_moves)
+    right = listed(explanation.quickest_moves or explanation.best_moves)
     if wrong := [move.cell for move in chosen if move.cell not in explanation.best_moves]:
         verb = "throws" if len(wrong) == len(chosen) else "may throw"
         return f"It {verb} away the {at_stake}, by playing {listed(wrong)}. Perfect play: {right}."
     if at_stake == "loss":
-        return f"Every move loses. Holding out longest: {right}."
-    if any(move.cell not in explanation.quickest_moves for move in chosen):
+        return "Every move loses." + f" Holding out longest: {right}." * bool(explanation.quickest_moves)
+    if explanation.quickest_moves and any(move.cell not in explanation.quickest_moves for move in chosen):
         return f"It keeps the win, but the quickest way is {right}."
     return "Perfect play agrees."

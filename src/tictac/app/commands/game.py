@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 from typing import Any
@@ -12,70 +13,107 @@ from tictac.app.drawing import draw_table, outcome
 from tictac.core.errors import InputError
 from tictac.core.paths import SHIPPED, exists
 from tictac.core.text_files import read_text
-from tictac.dataset.sampling import spread_sample
-from tictac.game.board import EMPTY, OPEN, SYMBOLS, after_each_move, from_text, side_to_move
+from tictac.dataset.sampling import marks_of_codes, spread_sample
+from tictac.game.board import EMPTY, from_text, play, side_to_move
 from tictac.game.game import Game
 from tictac.game.line_notation import parse_game
-from tictac.game.notation import parse_cells
+from tictac.game.notation import parse_cells, parse_size
 from tictac.generalist.model import chances, load_generalist
 from tictac.graph.generalist import Generalist
-from tictac.solver.judgement import verdict_name
+from tictac.solver.choice import usual_budget
+from tictac.solver.interface import UNKNOWN, label_of
+from tictac.solver.judgement import judge_board, timed_solver, verdict_name
+from tictac.solver.sample import proved_sample
 from tictac.solver.tables import solved
 
-_MOST_COMPARED = 20_000  # positions
+_MOST_COMPARED, _MOST_PROVED = 20_000, 200  # positions, of a table and by search
+_MOST_LINES_LISTED = 50
 
 
-def judge_game(lines: str, position: str | None, *, cells: int | None, model: Path | None, as_json: bool) -> None:
-    if re.fullmatch(r"[^\n\[{]*(\.[a-z]+|[\\/][a-z][\w-]*)|[a-z][\w-]*", lines, re.IGNORECASE) and not exists(lines):
-        raise InputError(f"{lines}: no such file, nor lines like '0 1 2, 2 3 4'")
-    game = parse_game(read_text(Path(lines)) if lines and exists(lines) else lines, cells)
+def judge_game(
+    lines: str, position: str | None, *, cells: int | None, model: Path | None, as_json: bool, seconds: float
+) -> None:
+    game = _read_game(lines, cells)
     board = "." * game.cells if position is None else parse_cells(position, game.cells)
-    result = compare(load_generalist(model or SHIPPED / "generalist.safetensors"), game, board)
+    result = compare(load_generalist(model or SHIPPED / "generalist.safetensors"), game, board, seconds)
     print(json.dumps(result) if as_json else _as_text(result))
 
 
-def compare(network: Generalist, game: Game, board: str) -> dict[str, Any]:
-    (positions, labels), marks = solved(game), from_text(board)
-    if (position := positions.ids(marks)[0]) < 0:
+def _read_game(lines: str, cells: int | None) -> Game:
+    if lines and exists(lines):
+        return parse_game(read_text(Path(lines)), cells)
+    if re.fullmatch(r"qubic|\d+([x×]\d+)+", lines, re.IGNORECASE):
+        return parse_size(lines)
+    if re.fullmatch(r"[^\n\[{]*(\.[a-z]+|[\\/][a-z][\w-]*)|[a-z][\w-]*", lines, re.IGNORECASE):
+        raise InputError(f"{lines}: no such file, nor lines like '0 1 2, 2 3 4'")
+    return parse_game(lines, cells)
+
+
+def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict[str, Any]:
+    marks, solver = from_text(board), timed_solver(game, seconds)
+    if (judgement := judge_board(board, "X", game, solver)).first != "X":
         raise InputError(f"{board}: no game leads here; X begins, the sides take turns, and a whole line ends it")
 
-    def verdicts(boards: np.ndarray) -> list[dict[str, Any]]:
+    def verdicts(boards: np.ndarray, truths: list[str | None]) -> list[dict[str, Any]]:
         return [
             {"network": verdict_name(row.argmax(), "X"), "chance": round(float(row.max()), 4), "solver": truth}
-            for row, label in zip(chances(network, game, boards), labels[positions.ids(boards)], strict=True)
-            for truth in [verdict_name(label, "X")]
+            for row, truth in zip(chances(network, game, boards), truths, strict=True)
         ]
 
-    mover, is_open = side_to_move(marks)[0], positions.outcomes[position] == OPEN
-    free = np.flatnonzero((marks[0] == EMPTY) & is_open)
-    here, *after = verdicts(np.concatenate([marks, after_each_move(marks, side_to_move(marks))[0, free]]))
-    sample = spread_sample(positions.codes, game.cells, _MOST_COMPARED, seed=0)
-    right = chances(network, game, positions.boards(sample)).argmax(axis=1) == labels[sample]
+    free, moves = np.flatnonzero(marks[0] == EMPTY), []
+    if judgement.to_move:
+        solver.budget = replace(solver.budget, seconds=seconds / 3)
+        results = solver.move_results(marks)[0, free]
+        labels = label_of(side_to_move(marks), results)
+        truths = [
+            None if result == UNKNOWN else verdict_name(label, "X")
+            for result, label in zip(results, labels, strict=True)
+        ]
+        after = verdicts(play(marks.repeat(len(free), 0), free), truths)
+        moves = [{"cell": cell, **verdict} for cell, verdict in zip(free.tolist(), after, strict=True)]
+    total, sample, labels = _solved_sample(game)
     return {
-        "game": game.as_keys(),
+        "game": {"cells": game.cells, "lines": game.lines},
         "board": board,
-        "to_move": SYMBOLS[mover] if is_open else None,
-        **here,
-        "moves": [{"cell": cell, **verdict} for cell, verdict in zip(free.tolist(), after, strict=True)],
-        "positions": len(positions),
+        "to_move": judgement.to_move,
+        **verdicts(marks, [judgement.verdict])[0],
+        "moves": moves,
+        "positions": total,
         "compared": len(sample),
-        "agreed": int(right.sum()),
+        "agreed": int((chances(network, game, sample).argmax(axis=1) == labels).sum()),
     }
+
+
+def _solved_sample(game: Game) -> tuple[int | None, np.ndarray, np.ndarray]:
+    """The number of positions if they can be counted, some boards, and their labels."""
+    if not game.fits_a_table:
+        proved = proved_sample(game, _MOST_PROVED, (usual_budget(game).nodes or 0) // 20)
+        return None, proved.boards, proved.labels
+    positions, labels = solved(game)
+    sample = spread_sample(marks_of_codes(positions.codes, game.cells), game.cells, _MOST_COMPARED, seed=0)
+    return len(positions), positions.boards(sample), labels[sample]
 
 
 def _as_text(result: dict[str, Any]) -> str:
     def row(name: str, verdict: dict[str, Any]) -> list[str]:
-        network, solver = outcome(verdict["network"]), outcome(verdict["solver"])
-        return [name, f"{network} ({verdict['chance']:.0%})", solver, "" if network == solver else "wrong"]
+        network, solver = outcome(verdict["network"]), outcome(verdict["solver"]) if verdict["solver"] else "unknown"
+        return [name, f"{network} ({verdict['chance']:.0%})", solver, "" if solver in (network, "unknown") else "wrong"]
 
     rows = [row(result["board"], result)]
     rows += [row(f"{result['to_move']} takes {move['cell']}", move) for move in result["moves"]]
     whole = result["compared"] == result["positions"]
-    lines = ", ".join("-".join(map(str, line)) for line in result["game"]["lines"])
+    drawn = (
+        f"spread over the number of marks, out of {result['positions']:,}"
+        if result["positions"]
+        else "from plausible games, that the search could solve"
+    )
+    lines = result["game"]["lines"]
+    listed = "the lines " + ", ".join("-".join(map(str, line)) for line in lines)
+    listed = listed if len(lines) <= _MOST_LINES_LISTED else f"{len(lines):,} lines"
     return (
-        fill(f"A game of {result['game']['cells']} cells, with the lines {lines}.", 100, break_on_hyphens=False)
+        fill(f"A game of {result['game']['cells']} cells, with {listed}.", 100, break_on_hyphens=False)
         + "\n\n"
         + draw_table(["With perfect play", "The network", "The solver", ""], rows, names=4)
         + f"\n\nThey agree on {result['agreed']:,} of {'all ' * whole}{result['compared']:,} positions"
-        + ("." if whole else f", spread over the number of marks, out of {result['positions']:,}.")
+        + ("." if whole else f", {drawn}.")
     )

@@ -20,7 +20,8 @@ from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.game.game import CLASSIC, Game
 from tictac.game.notation import looks_like_a_board, parse_board, parse_digits
-from tictac.solver.judgement import judge_board
+from tictac.solver.interface import Solver
+from tictac.solver.judgement import SECONDS, judge_board, timed_solver
 
 
 class BoardOptions(NamedTuple):
@@ -29,6 +30,7 @@ class BoardOptions(NamedTuple):
     first: str
     game: Game
     digits: str | None
+    solver: Solver  # one for all boards, so that what it has proved serves the next
 
 
 def judge_inputs(
@@ -40,13 +42,17 @@ def judge_inputs(
     labels: Path | None,
     game: Game = CLASSIC,
     digits: str | None = None,
+    seconds: float = SECONDS,
 ) -> bool:
     """Whether every input could be judged. One that cannot does not stop the others."""
     if digits is not None:
         parse_digits(digits)
     if save_to:
         outlast_the_reader()
-    truth, options = read_labels(labels) if labels else None, BoardOptions(first, game, digits)
+    truth, options = (
+        read_labels(labels) if labels else None,
+        BoardOptions(first, game, digits, timed_solver(game, seconds)),
+    )
     items, read, all_judged = [], {}, True
     for item, place in _items(inputs, options):
         items.append(item)
@@ -95,4 +101,4 @@ def _judge(item: str, options: BoardOptions, save_to: Path | None) -> Result:
 
 def _judge_text(item: str, options: BoardOptions) -> Result:
     board = parse_board(item, options.game, options.digits)
-    return result_of(item, judge_board(board, options.first, options.game), confidence=1.0)
+    return result_of(item, judge_board(board, options.first, options.game, options.solver), confidence=1.0)

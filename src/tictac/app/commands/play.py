@@ -7,11 +7,10 @@ from tictac.agents.player import Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.app.commands.explain import as_text
-from tictac.app.drawing import draw_board, draw_grid
+from tictac.app.drawing import draw_board, draw_grid, listed
 from tictac.examiner.explanation import explain
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, X, outcomes, side_to_move, to_text
 from tictac.game.game import Game
-from tictac.solver.judgement import judge_board
 
 
 def play_game(
@@ -55,13 +54,14 @@ def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
         elif answer in ("w", "why"):
             print("The agent has not moved yet." if faced is None else _why(player, faced))
         else:
-            print(f"Choose one of {', '.join(free)}, or h, w or q.")
+            cells = f"one of {listed(free)}" if len(free) <= 16 else "the number of an empty cell"
+            print(f"Choose {cells}, or h, w or q.")
     return int(answer)
 
 
 def _why(player: Player, faced: np.ndarray) -> str:
     try:
-        explanation = explain(player, judge_board(str(to_text(faced)), "X", player.game))
+        explanation = explain(player, str(to_text(faced)))
     except NoFixedPolicyError as error:
         return f"There is no telling: {error}."
     return f"Before its last move:\n\n{as_text(explanation, player.game)}\n"

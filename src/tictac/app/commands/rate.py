@@ -24,7 +24,14 @@ from tictac.examiner.rating import Rating
 from tictac.examiner.sampled_games import play_in_turn
 from tictac.examiner.table_rows import as_fields
 from tictac.examiner.walk import SEATS, seated
-from tictac.examiner.wording import beatable_in_words, chance_in_words
+from tictac.examiner.wording import (
+    DEPTH_HEADER,
+    beatable_in_words,
+    chance_in_words,
+    depth_rows,
+    how_often,
+    where_it_errs,
+)
 from tictac.game.board import TIE, O, X
 from tictac.game.game import Game
 
@@ -93,12 +100,22 @@ def _as_text(rating: Rating, problem: str | None, played: Counts | None, mistake
         ]
         for name, seat in rating.seats().items()
     ]
+    if rating.against_mcts:
+        rows.append(["Against rollout MCTS"])
+        rows += [
+            [f"  moving {name}", *(chance_in_words(seat, key) for key in ("win", "draw", "loss"))]
+            for name, seat in rating.against_mcts.items()
+        ]
     if played:
         rows += [
             ["Games played"],
             *([f"  moving {name}", *(f"{n:,}" for n in row.values())] for name, row in played.items()),
         ]
     lines = [draw_table([f"{rating.method.capitalize()}, against random", "win", "draw", "loss", "beatable"], rows)]
+    if rating.method == "sampled":
+        lines.append("A figure with a 95% interval is from a sample of games, and one without is exact.")
+    if rating.test_positions:
+        lines += ["", draw_table(DEPTH_HEADER, depth_rows(rating.test_positions)), ""]
     if problem:
         lines.append(f"Note: {problem}.")
     return "\n".join(lines + _weaknesses(rating, rating.game, mistakes))
@@ -112,8 +129,8 @@ def _weaknesses(rating: Rating, game: Game, mistakes: int) -> list[str]:
         )
     shown = rating.mistakes[:mistakes]
     lines.append(
-        f"Positions of its own games in which it throws away a win or a draw: {rating.mistake_count:,}"
-        + ("; the commonest follow (--mistakes N for more)" if 0 < len(shown) < rating.mistake_count else "")
+        f"{where_it_errs(rating)} in which it throws away a win or a draw: {rating.mistake_count:,}"
+        + ("; some follow (--mistakes N for more)" if 0 < len(shown) < rating.mistake_count else "")
     )
     lines += [_mistake(mistake, game) for mistake in shown]
     for name, seat in rating.seats().items():
@@ -133,7 +150,7 @@ def _mistake(mistake: Mistake, game: Game) -> str:
         for cell, mark in enumerate(mistake.board)
     ]
     return (
-        f"\n{mistake.board}, in {100 * mistake.frequency:.3g}% of its games as {mistake.side}: it throws away the "
+        f"\n{mistake.board}, {how_often(mistake)} as {mistake.side}: it throws away the "
         f"{mistake.throws_away} with {listed(mistake.moves)} (?). Right: {listed(mistake.best_moves)} (!).\n"
         + draw_grid(cells, game.cols)
     )

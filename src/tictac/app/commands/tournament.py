@@ -23,7 +23,7 @@ def run_tournament(agents: list[str], *, game: Game, options: CodeOptions, csv: 
     if csv:
         ready_for_table(csv, PAIR_COLUMNS, agents)
     with loaders_for(agents, game, options, spare=csv) as loaders:
-        entrants = list(enter_all(loaders, sampling := sampling_for(options), [], plays_on=True))
+        entrants = list(enter_all(loaders, sampling := sampling_for(options)._replace(brief=True), [], plays_on=True))
         held = hold_tournament({each.name: each.assessment for each in entrants if each.assessment}, sampling)
     print(_as_text(held) if len(held.pairs) else "Fewer than two agents could play.")
     problems = [{"first": entrant.name, "problem": entrant.problem} for entrant in entrants if entrant.problem]

@@ -24,6 +24,7 @@ class Result:
     quickest_moves: tuple[int, ...] = ()
     moves_to_end: int | None = None
     boards: tuple[dict[str, Any], ...] | None = None  # of a picture
+    undecided_moves: tuple[int, ...] = ()
 
 
 def result_of(item: str, judgement: Judgement, confidence: float) -> Result:

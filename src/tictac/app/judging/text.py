@@ -2,25 +2,33 @@
 
 from textwrap import indent
 
-from tictac.app.drawing import draw_board, listed, outcome
+from tictac.app.drawing import draw_board, how_soon, listed, outcome
 from tictac.app.judging.result import Result
 from tictac.core.console import printable, printable_lines
 from tictac.game.game import Game
 
 
 def _advice(result: Result) -> list[str]:
-    if result.verdict == "draw":
-        return [f"{result.to_move} to move. With perfect play: a draw.", f"Best moves: {listed(result.best_moves)}."]
-    when, winning = (
-        "at once" if result.moves_to_end == 1 else f"in {result.moves_to_end} moves",
-        result.verdict == result.to_move,
-    )
+    when, winning = how_soon(result.moves_to_end) * (result.verdict != "draw"), result.verdict == result.to_move
+    lines = [f"{result.to_move} to move. With perfect play: {f'{outcome(result.verdict)} {when}'.strip()}."]
     slower = [cell for cell in result.best_moves if cell not in result.quickest_moves]
-    return [
-        f"{result.to_move} to move. With perfect play: {outcome(result.verdict)} {when}.",
-        f"{'Quickest win' if winning else 'Every move loses. Holding out longest'}: {listed(result.quickest_moves)}.",
-        *([f"Slower wins: {listed(slower)}."] if winning and slower else []),
-    ]
+    if result.verdict == "draw" or (winning and not result.quickest_moves):
+        lines += [f"Best moves: {listed(result.best_moves)}."] * bool(result.best_moves)
+    elif winning:
+        lines += [
+            f"Quickest win: {listed(result.quickest_moves)}.",
+            *[f"Slower wins: {listed(slower)}."] * bool(slower),
+        ]
+    else:
+        lines.append(
+            "Every move loses."
+            + f" Holding out longest: {listed(result.quickest_moves)}." * bool(result.quickest_moves)
+        )
+    if result.undecided_moves:
+        lines.append(
+            f"The search left {len(result.undecided_moves)} of the moves undecided; --seconds gives it longer."
+        )
+    return lines
 
 
 def result_as_text(result: Result, game: Game) -> str:
@@ -28,7 +36,9 @@ def result_as_text(result: Result, game: Game) -> str:
     if not result.sure:
         cells = listed(result.doubtful_cells)
         lines.append(f"Unsure (confidence {result.confidence:.0%})" + (f"; check cells: {cells}." if cells else "."))
-    if result.problem:
+    if result.problem and result.to_move:
+        lines.append(f"{result.to_move} to move, but {result.problem}. --seconds gives it longer.")
+    elif result.problem:
         lines.append(f"No game leads here: {result.problem}.")
     elif result.to_move:
         lines += _advice(result)

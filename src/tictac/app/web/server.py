@@ -123,10 +123,7 @@ def move(asked: MoveRequest) -> dict[str, Any]:
     """The agent's move for the side whose turn it is, its value of each cell, and what to make of those."""
     if asked.agent not in NAMES:
         raise InputError(f"agent should be one of {', '.join(NAMES)}")
-    judgement = judge_board(parse_board(asked.board), asked.first)
-    if judgement.to_move is None:
-        raise InputError(judgement.problem or "the game is over")
-    explanation = explain(load_player(asked.agent, CLASSIC), judgement)
+    explanation = explain(load_player(asked.agent, CLASSIC), parse_board(asked.board), asked.first)
     values = {each.cell: each.value for each in explanation.moves}
     return {
         "move": random.choice([each.cell for each in explanation.moves if each.chance]),

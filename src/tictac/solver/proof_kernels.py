@@ -1,0 +1,468 @@
+"""Depth-first proof-number search (Nagai, 2002), which asks whether one side, the attacker, can force a win.
+
+A position's proof number estimates the work that is left to show that the side to move reaches its aim, and its
+disproof number the work to show that it does not. The search always works where the least is left. Estimates only
+order the work: a position is settled by rules that are proofs, in `_expand`.
+
+Sides are 0 and 1 here. The kernels call each other, so they share this file:
+numba's cache would miss a change in another.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+INFINITE = 1 << 30
+BLOCKED = 512  # added to what a side needs on a line for each mark of the other's, which is more than any length
+FREE = -1
+YES, NO, OPEN_QUESTION = 1, 0, -1
+BUCKET = 4  # entries of the table in which a position may be
+
+_SUCCEEDS, _FAILS = -1, -2  # the side to move, in the place of a number of moves
+_NONE, _SEVERAL = -1, -2  # in the place of a cell
+# These only steer the search. They were tuned on empty boards and on plausible positions of 5×5 and 6×6.
+_FORCING_STEPS = 100
+_DEFENDERS_SHARE = 0.5  # how much the defender's own lines count in the order of the moves
+_PAIRABLE = 3  # the potential above which no pairing is looked for
+_PATIENCE = 1.5
+_NUMBERS = (1 << 32) - 1
+
+# Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
+kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+
+
+class Position(NamedTuple):
+    """A game's lines, and a position that changes as moves are made and taken back."""
+
+    line_cells: np.ndarray  # (lines, longest)
+    lengths: np.ndarray  # (lines,)
+    lines_through: np.ndarray  # (cells, most): the lines of each cell
+    degrees: np.ndarray  # (cells,): how many those are
+    owner: np.ndarray  # (cells,): a side, or FREE
+    needed: np.ndarray  # (2, lines): the marks that each side lacks on each line
+    zobrist: np.ndarray  # (2, cells, symmetries, 2): 128 random bits for a mark, in each mirror image
+    hashes: np.ndarray  # (symmetries, 2): those of all the marks, xored
+
+
+class Scratch(NamedTuple):
+    """Working memory. The first five have a row for each depth of the search."""
+
+    moves: np.ndarray  # (depths, cells)
+    numbers: np.ndarray  # (depths, cells, 2): the proof and disproof number after each move
+    frames: np.ndarray  # (depths, 5): how many moves, which is being searched, two thresholds, nodes at the start
+    forcing_moves: np.ndarray  # (depths, cells)
+    forcing_frames: np.ndarray  # (depths, 4): how many moves, how many were tried, the move, the forced reply
+    visited: np.ndarray  # (a power of two,): hashes that the search for forcing moves has met
+    counters: np.ndarray  # (2,): the nodes so far, and the searches for forcing moves
+    per_cell: np.ndarray  # (3, cells)
+    scores: np.ndarray  # (cells,)
+    uncovered: np.ndarray  # (lines,)
+    spare_cells: np.ndarray  # (lines,)
+
+
+@kernel
+def _toggle(position: Position, side: int, cell: int, change: int) -> None:
+    """Make a move, with a `change` of 1, or take it back, with -1."""
+    position.owner[cell] = side if change > 0 else FREE
+    for index in range(position.degrees[cell]):
+        line = position.lines_through[cell, index]
+        position.needed[side, line] -= change
+        position.needed[1 - side, line] += change * BLOCKED
+    for image in range(len(position.hashes)):
+        position.hashes[image, 0] ^= position.zobrist[side, cell, image, 0]
+        position.hashes[image, 1] ^= position.zobrist[side, cell, image, 1]
+
+
+@kernel
+def set_up(position: Position, board: np.ndarray) -> int:
+    """`board` has 0 for empty, 1 for O and 2 for X. Returns the side to move; X is side 0."""
+    marks = 0
+    for cell in range(len(board)):
+        if position.owner[cell] != FREE:
+            _toggle(position, position.owner[cell], cell, -1)
+        if board[cell]:
+            _toggle(position, 2 - np.int64(board[cell]), cell, 1)
+            marks += 1
+    return marks % 2
+
+
+@kernel
+def _winning_cell(position: Position, side: int) -> int:
+    """Where `side` could complete a line: a cell, _NONE, or _SEVERAL different ones."""
+    found = _NONE
+    for line in range(len(position.lengths)):
+        if position.needed[side, line] == 1:
+            for index in range(position.lengths[line]):
+                cell = position.line_cells[line, index]
+                if position.owner[cell] == FREE and cell != found:
+                    if found != _NONE:
+                        return _SEVERAL
+                    found = cell
+    return found
+
+
+@kernel
+def _mark_free_cells(position: Position, line: int, marks: np.ndarray) -> None:
+    for index in range(position.lengths[line]):
+        cell = position.line_cells[line, index]
+        if position.owner[cell] == FREE:
+            marks[cell] = 1
+
+
+# The transposition table has a row per entry: two halves of a hash, both numbers, and the nodes spent on it.
+
+
+@kernel
+def _key(position: Position, attacker: int, side: int, cell: int) -> tuple[int, int]:
+    """Of the position after that move, or as it is for _NONE. Mirror images share the smallest of their hashes."""
+    first = second = 0
+    for image in range(len(position.hashes)):
+        one, other = position.hashes[image, 0], position.hashes[image, 1]
+        if cell != _NONE:
+            one, other = one ^ position.zobrist[side, cell, image, 0], other ^ position.zobrist[side, cell, image, 1]
+        if image == 0 or one < first:
+            first, second = one, other
+    return first ^ (attacker * 0x5851F42D4C957F2D), second
+
+
+@kernel
+def _entry(table: np.ndarray, key: tuple[int, int]) -> int:
+    """Its row, or else -1 minus the row that it should replace: the one that took the least work."""
+    start = cheapest = key[0] & (len(table) - BUCKET)
+    for row in range(start, start + BUCKET):
+        if table[row, 0] == key[0] and table[row, 1] == key[1] and table[row, 3]:
+            return row
+        if table[row, 3] < table[cheapest, 3]:
+            cheapest = row
+    return -1 - cheapest
+
+
+@kernel
+def _store(table: np.ndarray, key: tuple[int, int], proof: int, disproof: int, work: int) -> None:
+    row = _entry(table, key)
+    if row < 0:
+        row = -1 - row
+        table[row, 0], table[row, 1], table[row, 3] = key[0], key[1], 0
+    table[row, 2] = proof << 32 | disproof
+    table[row, 3] += work
+
+
+# Rules that settle a position.
+
+
+@kernel
+def _list_threats(position: Position, side: int, scratch: Scratch, depth: int) -> None:
+    """The moves with which `side` threatens to win, and does not lose at once."""
+    count, is_listed, block = 0, scratch.per_cell[0], _winning_cell(position, 1 - side)
+    is_listed[:] = 0
+    for line in range(len(position.lengths) if block != _SEVERAL else 0):
+        if position.needed[side, line] == 2:
+            for index in range(position.lengths[line]):
+                cell = position.line_cells[line, index]
+                if position.owner[cell] == FREE and block in (_NONE, cell):
+                    if not is_listed[cell]:
+                        scratch.forcing_moves[depth, count] = cell
+                        count += 1
+                    elif is_listed[cell] == 1:  # on two such lines it is likely to win, so it is tried first
+                        moves = scratch.forcing_moves[depth]
+                        for place in range(count):
+                            if moves[place] == cell:
+                                moves[0], moves[place] = moves[place], moves[0]
+                                break
+                    is_listed[cell] += 1
+    scratch.forcing_frames[depth, 0], scratch.forcing_frames[depth, 1] = count, 0
+
+
+@kernel
+def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int) -> bool:
+    """Whether `side`, to move, is found to win by threats that each leave one reply, up to one that leaves none.
+
+    If so, `scratch.per_cell[1]` marks the cells at which one more mark of the other side's could have spoiled that.
+    """
+    frames, depth, has_won = scratch.forcing_frames, 0, False
+    scratch.counters[1] += 1
+    _list_threats(position, side, scratch, 0)
+    while True:
+        if has_won or steps <= 0 or frames[depth, 1] == frames[depth, 0]:
+            if depth == 0:
+                return has_won
+            depth -= 1
+            _toggle(position, 1 - side, frames[depth, 3], -1)
+            _toggle(position, side, frames[depth, 2], -1)
+            continue
+        cell = scratch.forcing_moves[depth, frames[depth, 1]]
+        frames[depth, 1] += 1
+        steps -= 1
+        _toggle(position, side, cell, 1)
+        reply, stamp = _winning_cell(position, side), position.hashes[0, 0] + scratch.counters[1]
+        if reply == _SEVERAL:
+            has_won = True
+            _mark_the_zone(position, side, scratch, depth, cell)
+        if has_won or scratch.visited[stamp & (len(scratch.visited) - 1)] == stamp:
+            _toggle(position, side, cell, -1)
+            continue
+        scratch.visited[stamp & (len(scratch.visited) - 1)] = stamp
+        _toggle(position, 1 - side, reply, 1)
+        frames[depth, 2], frames[depth, 3] = cell, reply
+        depth += 1
+        _list_threats(position, side, scratch, depth)
+
+
+@kernel
+def _mark_the_zone(position: Position, side: int, scratch: Scratch, depth: int, last: int) -> None:
+    """The cells that a forcing win used, and those that would have given the other side a threat on the way."""
+    zone, frames = scratch.per_cell[1], scratch.forcing_frames
+    zone[:] = 0
+    zone[last] = 1
+    for earlier in range(depth):
+        zone[frames[earlier, 2]] = zone[frames[earlier, 3]] = 1
+    for line in range(len(position.lengths)):
+        if position.needed[side, line] == 1:
+            _mark_free_cells(position, line, zone)
+    for line in range(len(position.lengths)):
+        # The line may have been blocked during the sequence only, by marks that are in the zone.
+        if position.needed[1 - side, line] % BLOCKED <= 2:
+            was_open = True
+            for index in range(position.lengths[line]):
+                cell = position.line_cells[line, index]
+                was_open &= position.owner[cell] != side or zone[cell] == 1
+            if was_open:
+                _mark_free_cells(position, line, zone)
+
+
+@kernel
+def _is_paired_off(position: Position, attacker: int, scratch: Scratch) -> bool:
+    """Whether disjoint pairs of free cells are found such that each of the attacker's open lines holds a whole pair.
+
+    The defender then answers a move in a pair with its partner, and no line is ever completed (Hales and Jewett, 1963).
+    """
+    uncovered, spare, lines_left, is_used, shared = (
+        scratch.uncovered,
+        scratch.spare_cells,
+        scratch.per_cell[0],
+        scratch.per_cell[1],
+        scratch.per_cell[2],
+    )
+    lines_left[:], is_used[:] = 0, 0
+    for line in range(len(uncovered)):
+        spare[line] = position.needed[attacker, line]
+        uncovered[line] = spare[line] < BLOCKED
+        for index in range(position.lengths[line] if uncovered[line] else 0):
+            lines_left[position.line_cells[line, index]] += 1
+    while True:
+        # The line with the fewest cells to spare takes the pair that covers most lines and spoils fewest.
+        line = -1
+        for other in range(len(uncovered)):
+            if uncovered[other] and (line < 0 or spare[other] < spare[line]):
+                line = other
+        if line < 0 or spare[line] < 2:
+            return line < 0
+        cells, best_cost, one, two = position.line_cells[line, : position.lengths[line]], INFINITE, 0, 0
+        for first in cells:
+            if position.owner[first] != FREE or is_used[first]:
+                continue
+            for cell in cells:
+                shared[cell] = 0
+            for index in range(position.degrees[first]):
+                other = position.lines_through[first, index]
+                if uncovered[other]:
+                    for place in range(position.lengths[other]):
+                        shared[position.line_cells[other, place]] += 1
+            for second in cells:
+                if second > first and position.owner[second] == FREE and not is_used[second]:
+                    cost = lines_left[first] + lines_left[second] - 3 * shared[second]
+                    if cost < best_cost:
+                        best_cost, one, two = cost, first, second
+        for cell in (one, two):
+            is_used[cell] = 1
+            for index in range(position.degrees[cell]):
+                other = position.lines_through[cell, index]
+                spare[other] -= 1
+                if uncovered[other] == 2 and cell == two:  # it holds both
+                    uncovered[other] = 0
+                    for place in range(position.lengths[other]):
+                        lines_left[position.line_cells[other, place]] -= 1
+                elif uncovered[other] and cell == one:
+                    uncovered[other] = 2
+        for index in range(position.degrees[one]):
+            other = position.lines_through[one, index]
+            uncovered[other] = min(uncovered[other], 1)
+
+
+@kernel
+def _score_cells(position: Position, attacker: int, scratch: Scratch) -> float:
+    """Give each cell the weights 2^-needed of its open lines. Returns their sum over the attacker's: its potential."""
+    potential, open_lines, last_line = 0.0, scratch.per_cell[0], scratch.per_cell[2]
+    scratch.scores[:], open_lines[:] = 0, 0
+    for line in range(len(position.lengths)):
+        attack, defence = position.needed[attacker, line], position.needed[1 - attacker, line]
+        if min(attack, defence) < BLOCKED:
+            # Rounded up for very long lines, so that the sum is exact, and never too small.
+            weight = 1 / (1 << min(attack, 36)) if attack < BLOCKED else 0.0
+            potential += weight
+            weight += _DEFENDERS_SHARE / (1 << min(defence, 36)) if defence < BLOCKED else 0.0
+            for index in range(position.lengths[line]):
+                cell = position.line_cells[line, index]
+                scratch.scores[cell] += weight
+                open_lines[cell] += 1
+                last_line[cell] = line
+    # A cell on one open line only is no better than any other free cell of that line.
+    for cell in range(len(position.owner)):
+        if open_lines[cell] == 1 and position.owner[cell] == FREE:
+            for other in position.line_cells[last_line[cell], : position.lengths[last_line[cell]]]:
+                if other != cell and position.owner[other] == FREE and (open_lines[other] > 1 or other > cell):
+                    scratch.scores[cell] = 0
+    return potential
+
+
+@kernel
+def _expand(position: Position, attacker: int, side: int, scratch: Scratch, depth: int, steps: int) -> int:
+    """_SUCCEEDS or _FAILS if a rule settles it. Otherwise list the moves worth trying, best first, and count them."""
+    is_attacking, moves = side == attacker, scratch.moves[depth]
+    if _winning_cell(position, side) != _NONE:
+        return _SUCCEEDS
+    block = _winning_cell(position, 1 - side)
+    if block == _SEVERAL:
+        return _FAILS
+    # Erdős and Selfridge (1973): a defender who always takes the weightiest cell keeps the potential below 1.
+    potential = _score_cells(position, attacker, scratch)
+    if potential < (0.5 if is_attacking else 1):
+        return _FAILS if is_attacking else _SUCCEEDS
+    if block != _NONE:
+        moves[0] = block
+        return 1
+    if is_attacking and steps:
+        if _wins_by_forcing(position, side, scratch, steps):
+            return _SUCCEEDS
+        if potential < _PAIRABLE and _is_paired_off(position, attacker, scratch):
+            return _FAILS
+    # If the attacker would win after a pass, only a move in the relevancy zone of that win can help.
+    in_danger = not is_attacking and _wins_by_forcing(position, attacker, scratch, _FORCING_STEPS)
+    count = 0
+    for cell in range(len(position.owner)):
+        is_worthwhile = scratch.per_cell[1, cell] if in_danger else scratch.scores[cell] > 0
+        if position.owner[cell] == FREE and is_worthwhile:
+            place = count
+            while place and scratch.scores[moves[place - 1]] < scratch.scores[cell]:
+                moves[place], place = moves[place - 1], place - 1
+            moves[place] = cell
+            count += 1
+    return count
+
+
+@kernel
+def _first_numbers(
+    position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, depth: int
+) -> None:
+    """For each move, what the table knows, or else a guess that puts off the moves late in the list."""
+    count = scratch.frames[depth, 0]
+    for index in range(count):
+        row = _entry(table, _key(position, attacker, side, scratch.moves[depth, index]))
+        if row >= 0:
+            proof, disproof = table[row, 2] >> 32, table[row, 2] & _NUMBERS
+        elif side == attacker:
+            proof, disproof = 1, 1 + index
+        else:
+            proof, disproof = 1, 1 + count + 10 * index  # the first defence usually holds, but takes long to prove
+        scratch.numbers[depth, index, 0], scratch.numbers[depth, index, 1] = proof, disproof
+
+
+@kernel
+def can_win(position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, nodes: int) -> int:
+    """YES, NO, or OPEN_QUESTION after `nodes` more nodes. `side` is to move. A further call goes on from the table."""
+    frames, numbers, counters = scratch.frames, scratch.numbers, scratch.counters
+    depth, limit, has_arrived = 0, counters[0] + nodes, True
+    frames[0, 2] = frames[0, 3] = INFINITE
+    while True:
+        if has_arrived:
+            has_arrived, frames[depth, 4] = False, counters[0]
+            counters[0] += 1
+            row = _entry(table, _key(position, attacker, side, _NONE))
+            if row >= 0 and not (table[row, 2] >> 32 and table[row, 2] & _NUMBERS):
+                frames[depth, 0] = _FAILS if table[row, 2] >> 32 else _SUCCEEDS
+            else:
+                # The search for forcing moves gets longer with each call at the root, and is not repeated elsewhere.
+                steps = max(nodes, _FORCING_STEPS) if depth == 0 else _FORCING_STEPS if row < 0 else 0
+                frames[depth, 0] = _expand(position, attacker, side, scratch, depth, steps)
+                _first_numbers(position, attacker, side, scratch, table, depth)
+
+        # The mover needs one move after which the other side fails, and is refuted only if all of its moves are.
+        # A sum over those would count shared subtrees many times, so it is their largest plus one for each other.
+        proof, disproof, runner_up, best, largest = INFINITE, 0, INFINITE, 0, 0
+        for index in range(frames[depth, 0]):
+            disproof += numbers[depth, index, 0] > 0
+            largest = max(largest, numbers[depth, index, 0])
+            if numbers[depth, index, 1] < proof:
+                proof, runner_up, best = numbers[depth, index, 1], proof, index
+            elif numbers[depth, index, 1] < runner_up:
+                runner_up = numbers[depth, index, 1]
+        if largest:
+            disproof += largest - 1
+        if frames[depth, 0] == _SUCCEEDS or proof == 0:
+            proof, disproof = 0, INFINITE
+        else:
+            disproof = min(disproof, INFINITE - 1)
+
+        if proof < frames[depth, 2] and disproof < frames[depth, 3] and counters[0] < limit:
+            # Stay with the best move until it looks clearly worse than the second best (Pawlewicz and Lew, 2007).
+            frames[depth, 1] = best
+            frames[depth + 1, 2] = min(INFINITE, frames[depth, 3] - disproof + largest)
+            frames[depth + 1, 3] = min(frames[depth, 2], 1 + int(_PATIENCE * runner_up))
+            _toggle(position, side, scratch.moves[depth, best], 1)
+            depth, side, has_arrived = depth + 1, 1 - side, True
+            continue
+
+        _store(table, _key(position, attacker, side, _NONE), proof, disproof, counters[0] - frames[depth, 4])
+        if depth == 0:
+            return OPEN_QUESTION if proof and disproof else YES if (proof == 0) == (side == attacker) else NO
+        depth, side = depth - 1, 1 - side
+        _toggle(position, side, scratch.moves[depth, frames[depth, 1]], -1)
+        numbers[depth, frames[depth, 1], 0], numbers[depth, frames[depth, 1], 1] = proof, disproof
+
+
+@kernel
+def _expand_within(position: Position, attacker: int, side: int, scratch: Scratch, depth: int, turns: int) -> int:
+    """As `_expand`, for an attacker that has only so many more moves."""
+    is_attacking, is_listed = side == attacker, scratch.per_cell[0]
+    if _winning_cell(position, side) != _NONE:
+        return _SUCCEEDS
+    block = _winning_cell(position, 1 - side)
+    if block == _SEVERAL or (is_attacking and turns == 1):
+        return _FAILS
+    if block != _NONE:
+        scratch.moves[depth, 0] = block
+        return 1
+    # Only lines that can be completed in time matter. In three moves the attacker has none to spare for the other's.
+    is_listed[:], has_a_chance, count = 0, False, 0
+    for line in range(len(position.lengths)):
+        has_a_chance |= position.needed[attacker, line] <= turns
+        if min(position.needed[attacker, line], position.needed[side, line]) <= turns:
+            _mark_free_cells(position, line, is_listed)
+    for cell in range(len(is_listed)):
+        if is_listed[cell]:
+            scratch.moves[depth, count] = cell
+            count += 1
+    return count if has_a_chance else _FAILS if is_attacking else _SUCCEEDS
+
+
+@kernel
+def wins_within(position: Position, attacker: int, side: int, scratch: Scratch, turns: int, steps: int) -> int:
+    """Whether the attacker wins with at most `turns` moves of its own, up to 3: YES, NO or OPEN_QUESTION."""
+    frames, depth = scratch.frames, 0
+    frames[0, 0], frames[0, 1] = _expand_within(position, attacker, side, scratch, 0, turns), 0
+    while True:
+        if frames[depth, 1] < frames[depth, 0] and steps > 0:
+            _toggle(position, side, scratch.moves[depth, frames[depth, 1]], 1)
+            depth, side, turns, steps = depth + 1, 1 - side, turns - (side == attacker), steps - 1
+            frames[depth, 0], frames[depth, 1] = _expand_within(position, attacker, side, scratch, depth, turns), 0
+            continue
+        has_succeeded = frames[depth, 0] == _SUCCEEDS
+        if depth == 0:
+            return OPEN_QUESTION if steps <= 0 else YES if has_succeeded == (side == attacker) else NO
+        depth, side = depth - 1, 1 - side
+        turns += side == attacker
+        _toggle(position, side, scratch.moves[depth, frames[depth, 1]], -1)
+        frames[depth, 1] += 1
+        if not has_succeeded:
+            frames[depth, 0] = _SUCCEEDS

@@ -1,0 +1,22 @@
+"""For the stages that need a table of every position."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from stages import ROOT, files
+from tictac.core.tensor_file import NOT_TRAINED, write_arrays
+
+
+def run_if_a_table_fits(name: str, main: Callable[[], None]) -> None:
+    """Otherwise the stage says so and leaves its outputs empty, since DVC needs them to exist."""
+    if (game := files.read_game()).fits_a_table:
+        main()
+        return
+    from tictac.project.pipeline import read_pipeline
+
+    print(f"{name} does not apply: it needs a table of every position, and {game} has too many.")
+    for path in map(Path, read_pipeline(ROOT)[name].outs):
+        if path.suffix == ".safetensors":
+            write_arrays(path, NOT_TRAINED, {})
+        else:
+            files.write_text(path if path.suffix else path / "empty", "{}\n" if path.suffix == ".json" else "\n")
