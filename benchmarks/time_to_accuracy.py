@@ -24,7 +24,7 @@ from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import FineTuning
 from tictac.vision.trainer import Trainer
-from workflow.passages.benchmarks import GOAL, Curve, seconds_to, time_in_words
+from workflow.tables.benchmarks import GOAL, Curve, seconds_to, time_in_words
 
 DEVICE = pick_device(params.read("device", DeviceName))
 PUBLISHED = json.loads(Path("assets/published/vision.json").read_text())["accuracy"]

@@ -1,6 +1,6 @@
-"""Rewrite the results in the README and the manual from the tracked files that they come from.
+"""Rewrite the tables and figures in the README and the manual from the tracked files that they come from.
 
-A generated passage stands between `<!-- begin NAME -->` and `<!-- end -->`. `workflow.passages` writes them, and
+A generated table stands between `<!-- begin NAME -->` and `<!-- end -->`. `workflow.tables` writes them, and
 `workflow.plots` draws the plots.
 """
 
@@ -8,10 +8,10 @@ import re
 from pathlib import Path
 
 from tictac.core.whole_files import replacing, write_text
-from workflow.passages import PASSAGES
 from workflow.plots import PLOTS
+from workflow.tables import TABLES
 
-_PASSAGE = re.compile(r"(<!-- begin (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_TABLE = re.compile(r"(<!-- begin (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def pages() -> list[Path]:
@@ -19,7 +19,7 @@ def pages() -> list[Path]:
 
 
 def refreshed(page: str) -> str:
-    return _PASSAGE.sub(lambda found: f"{found[1]}\n{PASSAGES[found[2]]()}\n\n{found[3]}", page)
+    return _TABLE.sub(lambda found: f"{found[1]}\n{TABLES[found[2]]()}\n\n{found[3]}", page)
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 os.environ["MPLBACKEND"] = "agg"  # a notebook passes on its own, which this environment may lack
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,9 +13,11 @@ from matplotlib.ticker import PercentFormatter
 
 from tictac.report.learning_curves import draw_curves
 from tictac.report.seeds import estimate
-from workflow.passages.difficulty import CNN, THINKER, Level, levels
-from workflow.passages.sources import runs_with_curves, study
-from workflow.passages.vision import AUTHORS_CODE, NETWORKS
+from workflow.pipeline_picture import pipeline
+from workflow.tables.difficulty import CNN, THINKER, Level, levels
+from workflow.tables.larger_boards import JUDGES, runs_by_board
+from workflow.tables.sources import runs_with_curves, study
+from workflow.tables.vision import AUTHORS_CODE, NETWORKS
 
 # A panel's title, and its tick for the default images, from which it starts.
 _HARDER = {
@@ -73,4 +76,36 @@ def qlearn_tuning() -> Figure:
     return draw_curves(study("qlearn-tuning"))
 
 
-PLOTS: tuple[Callable[[], Figure], ...] = (authors_code, difficulty, qlearn_tuning)
+def narrowing() -> Figure:
+    names, rows = ["the code's", "the paper's", "the widest"], study("narrowing")
+    figure = Figure((8, 3.6), layout="constrained")
+    networks = {"The CNN, one seed": "test_cnn.accuracy", "The thinker, mean of three seeds": "test_thinker.accuracy"}
+    for panel, (title, metric) in zip(figure.subplots(1, 2, sharey=True), networks.items(), strict=True):
+        # The grid varies the test's heatmap slowest.
+        means = np.reshape([np.mean(runs.values(metric)) for runs in rows if runs.values(metric)], (3, 3)).T
+        panel.imshow(means, cmap="Blues", vmin=0.3, vmax=1.1)
+        for (trained, tested), mean in np.ndenumerate(means):
+            panel.text(
+                tested, trained, f"{mean:.1%}", ha="center", va="center", color="white" if mean > 0.8 else "black"
+            )
+        panel.set(title=title, xlabel="heatmap of the test")
+        panel.set_xticks(range(3), names)
+        panel.set_yticks(range(3), names)
+    figure.axes[0].set_ylabel("heatmap in training")
+    return figure
+
+
+def board_size() -> Figure:
+    runs, figure = runs_by_board(), Figure((10, 3.8), layout="constrained")
+    for panel, metric in zip(figure.subplots(1, 2, sharey=True), ("accuracy", "balanced_accuracy"), strict=True):
+        for judge, key in JUDGES.items():
+            style = "o--" if judge.endswith(("heuristic", "label")) else "o-"
+            panel.plot(list(runs), [run[f"{key}.{metric}"] for run in runs.values()], style, label=judge)
+        panel.set(title=f"{metric.replace('_', ' ').capitalize()} on unseen positions", ylim=(0.25, 1.02))
+        panel.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+    return figure
+
+
+PLOTS: tuple[Callable[[], Figure], ...] = (authors_code, board_size, difficulty, narrowing, pipeline, qlearn_tuning)

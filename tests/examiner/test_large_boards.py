@@ -41,11 +41,16 @@ def test_a_weak_agent_gets_samples_proved_mistakes_and_a_game_that_beats_it():
 
 
 def test_a_walk_of_every_defence_is_a_proof_and_an_unfinished_one_is_not():
-    def three_in_a_row(board, side):
-        found = api.judge(board, shape="3x6x3")
-        return (found.quickest_moves or found.best_moves)[0] if board.strip(".") else 8
+    lines = Game.on_grid(3, 6, 3).lines
 
-    proved = api.rate(three_in_a_row, shape="3x6x3", seconds=60).first
+    def most_threats(board, side):
+        def worth(cell):
+            held = [[board[other] for other in line if other != cell] for line in lines if cell in line]
+            return held.count([side] * 2), sum(sorted(marks) == [".", side] for marks in held), len(held)
+
+        return max((cell for cell, mark in enumerate(board) if mark == "."), key=worth)
+
+    proved = api.rate(most_threats, shape="3x6x3").first
     assert (proved.win, proved.beatable, proved.ways_to_beat, proved.games) == (1, False, 0, None)
     unproved = api.rate("perfect", shape="3x6x4", seconds=0.2)
     assert unproved.beatable is None and "no proof" in beatable_in_words(unproved.second)
@@ -84,7 +89,7 @@ def test_a_class_is_graded_and_a_tournament_held(tmp_path):
     grades = pd.read_csv(tmp_path / "out/grades.csv")
     assert sorted(grades["student"]) == ["first", "last"] and set(grades["method"]) == {"sampled"}
     tictac("tournament", "first.py", "last.py", "--board", "3x6x4", "--csv", "games.csv", cwd=folder)
-    assert pd.read_csv(folder / "games.csv")["x_wins"].tolist() == [1, 1]
+    assert pd.read_csv(folder / "games.csv")["first_win"].tolist() == [1, 1]
 
 
 @pytest.mark.parametrize("shape", ["19x19x5", "qubic"])

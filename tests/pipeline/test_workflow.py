@@ -158,15 +158,27 @@ def test_the_benchmarks_run(clone):
     script = """
 import runpy, sys
 import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
+import benchmarks.peer_rating
 benchmarks.dqn.main(seeds=1)
 benchmarks.growth.measure("-c", benchmarks.growth.SOLVE.format(3), cwd=".")
-for words in ("command", "envs 10", "grading", "epoch", "qlearn", "render", "time_to_accuracy cnn"):
+for words in ("command", "envs 10", "grading", "epoch", "qlearn", "render", "solver 1 1", "time_to_accuracy cnn"):
     name, *sys.argv[1:] = words.split()
     runpy.run_module(f"benchmarks.{name}", run_name="__main__")
 """
     run(sys.executable, "-c", script, cwd=clone)
     written = set(re.findall(r"benchmarks/([\w-]+).csv", changes(clone)))
-    assert written == {"command", "dqn", "envs", "grading", "epoch", "qlearn", "render", "time_to_accuracy-cnn"}
+    assert written == {
+        "solver",
+        "empty_boards",
+        "command",
+        "dqn",
+        "envs",
+        "grading",
+        "epoch",
+        "qlearn",
+        "render",
+        "time_to_accuracy-cnn",
+    }
 
 
 def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone):
@@ -343,7 +355,7 @@ def test_a_comment_reruns_nothing_and_new_code_cannot_run_under_an_old_fingerpri
 def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypatch):
     """Each block of the page that is marked with a file goes into that file, and each command is run."""
     monkeypatch.setitem(ENV, "MPLBACKEND", "module://a_notebooks_backend")
-    page, ran = (ROOT / "docs/extending.md").read_text("utf-8"), []
+    page, ran = (ROOT / "docs/extending.md").read_text("utf-8").partition("## Taking a model away")[0], []
     for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if target := re.match(r" *# (?:Add to )?([\w/.]+\.(?:py|yaml))\n", block):
             with (clone / target[1]).open("a") as file:

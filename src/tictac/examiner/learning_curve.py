@@ -27,7 +27,9 @@ def draw_learning_curve(points: list[tuple[int, Rating]], name: str) -> "Figure"
     wins.yaxis.set_major_formatter(PercentFormatter(1, 0))
     wins.legend(frameon=False)
     ways = [[seat.ways_to_beat for seat in rating.seats().values()] for _, rating in points]
-    weakness.plot(games, np.array(ways, float).reshape(-1, 2).sum(axis=1), "k.-")  # NaN where they were not counted
-    weakness.set(xscale="log", yscale="symlog", ylim=(-0.2, None), xlabel="games of training", ylabel="ways to beat it")
+    totals = np.array(ways, float).reshape(-1, 2).sum(axis=1)  # NaN where they were not counted
+    weakness.plot(games, totals, "k.-")
+    weakness.set(xscale="log", yscale="symlog", xlabel="games of training", ylabel="ways to beat it")
+    weakness.set_ylim(-0.2, 2 * np.nanmax([1, *totals]))
     pyplot.close(figure)  # or the notebook would show it twice
     return figure

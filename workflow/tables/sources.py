@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from tictac.core.csv_tables import read_csv
 from tictac.core.study import FOLDER, Study
 from tictac.report.comparison import Configuration, configurations
 from tictac.report.comparison_table import estimate_in_words
@@ -17,6 +18,10 @@ Run = dict[Any, Any]  # a row of a study's table
 
 def read_json(path: str) -> Any:
     return json.loads(Path(path).read_text("utf-8"))
+
+
+def measured(benchmark: str) -> pd.DataFrame:
+    return read_csv(FOLDER / "benchmarks" / f"{benchmark}.csv")
 
 
 def study(name: str) -> list[Configuration]:

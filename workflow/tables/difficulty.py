@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tictac.core.study import SETTING
 from tictac.report.comparison import Configuration
 from tictac.report.markdown import table
-from workflow.passages.sources import over_seeds, study
+from workflow.tables.sources import over_seeds, study
 
 THINKER, CNN = "train_thinker.test_accuracy", "train_cnn.test_accuracy"
 
@@ -52,4 +52,4 @@ def difficulty() -> str:
     return table(["Name", "Images", "The thinker", "The paper's CNN"], rows)
 
 
-PASSAGES = (difficulty,)
+TABLES = (difficulty,)

@@ -1,9 +1,9 @@
-"""Passages about positions that a network never saw."""
+"""Tables about positions that a network never saw."""
 
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import percent, table
-from workflow.passages.sources import one_run, over_seeds, study
-from workflow.passages.vision import NETWORKS
+from workflow.tables.sources import one_run, over_seeds, study
+from workflow.tables.vision import NETWORKS
 
 
 def memory() -> str:
@@ -23,14 +23,7 @@ def memory() -> str:
         for labels, words in labellings.items()
     ]
     rows.append(["Changing the labels", *(change(("heuristic", split), ("minimax", split)) for split in splits), ""])
-    by_image, by_class = (
-        [value for labels in labellings for value in runs[labels, split].values(metric)] for split in splits
-    )
-    return (
-        table(["Labels", "Split by image", "By symmetry class", "Changing the split"], rows)
-        + f"\n\nThe best of the {len(by_class)} runs by class scores {percent(max(by_class))}, "
-        f"and the worst of the {len(by_image)} by image {percent(min(by_image))}."
-    )
+    return table(["Labels", "Split by image", "By symmetry class", "Changing the split"], rows)
 
 
 def one_split() -> str:
@@ -42,4 +35,4 @@ def one_split() -> str:
     return table(["Network", "Validation accuracy", "Test accuracy"], rows)
 
 
-PASSAGES = (memory, one_split)
+TABLES = (memory, one_split)

@@ -1,11 +1,11 @@
-"""Passages about the paper's networks and the thinker."""
+"""Tables about the paper's networks and the thinker."""
 
 from pathlib import Path
 
 from tictac.core.csv_tables import read_csv
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import one_run, over_seeds, read_json, runs_with_curves, study, with_interval
+from workflow.tables.sources import one_run, over_seeds, read_json, runs_with_curves, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -20,30 +20,22 @@ AUTHORS_CODE = {"CNN": "authors-code", "ResNet50": "authors-code-resnet", "Effic
 
 def headline() -> str:
     ours, published = read_json("metrics/accuracy.json"), read_json("assets/published/vision.json")["accuracy"]
-    seen, unseen = (
-        read_json("metrics/split.json")["split"]["test_position_seen"],
-        read_json("metrics/unseen.json")["unseen"],
-    )
-    parameters = read_csv(Path("metrics/accuracy.csv")).set_index("model").loc["thinker", "parameters"]
-    one_split = one_run("unseen")
+    one_split, (generalist,) = one_run("unseen"), study("generalist-seeds")
 
     def scores(row: str) -> list[str]:
         return [with_interval(ours[row]), percent(one_split[f"train_{row}.test_accuracy"])]
 
-    rows = [[name, percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
-    thinker = f"Our thinker: {count(parameters)} parameters, told the lines and that the sides alternate"
-    rows.append([thinker, "", *scores("thinker")])
-    header = ["Network", "Published (validation, one run)", "Ours (test, one run, 95% interval)"]
-    return (
-        table([*header, "Ours on unseen positions (true labels, one run)"], rows)
-        + "\n\nThe published figures and our test have heuristic labels and a split by image, so "
-        f"{percent(seen, 0)} of our test images show a\nposition that is also in training. The last column is graded "
-        "by perfect play, on positions that are held out with all\ntheir mirror images; its EfficientNetV2 started "
-        "from random weights. For the CNN,\n"
-        "[the drop comes from that split](docs/findings.md#memory-or-judgement). Over\n"
-        f"[five folds](docs/findings.md#unseen-positions) of every position, the thinker scores "
-        f"**{with_interval(unseen)}**."
-    )
+    rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
+    wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
+    # The first row of each table is alpha 0.02, and ours begins with the sound setting.
+    td = [count(read_csv(Path(folder, "td_sweep.csv"))["10000"].iloc[0]) for folder in ("assets/published", "metrics")]
+    rows += [
+        ["The thinker: accuracy", "", *scores("thinker")],
+        ["The generalist: accuracy", "", "", over_seeds(generalist, "generalist.accuracy")],
+        ["Q-learning: wins against random play", "over 95%", wins, ""],
+        ["TD learning at alpha 0.02: wins in the last 500 games", *td, ""],
+    ]
+    return table(["Model", "Published", "Ours", "Ours, on unseen positions"], rows)
 
 
 def published_figures() -> str:
@@ -71,7 +63,7 @@ def ablation() -> str:
         "Logits",
         "Our schedule and rate, with the settings that keep that rate stable",
         "Augmentation",
-        "The loss on the cells",
+        "The auxiliary loss",
         "The late phase",
     ]
     rows, metric = study("ablation"), "train_cnn.test_accuracy"
@@ -80,4 +72,4 @@ def ablation() -> str:
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
 
 
-PASSAGES = (headline, published_figures, papers_recipe, ablation)
+TABLES = (headline, published_figures, papers_recipe, ablation)

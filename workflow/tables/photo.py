@@ -1,4 +1,4 @@
-"""Passages about the photo reader."""
+"""Tables about the photo reader."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import pandas as pd
 
 from tictac.core.csv_tables import read_csv
 from tictac.report.markdown import count, table
-from workflow.passages.sources import read_json
+from workflow.tables.sources import read_json
 
 
 def photo_calibration() -> str:
@@ -33,15 +33,6 @@ def _tally(pictures: pd.DataFrame) -> str:
     return f"{pictures['right'].sum()} of {len(pictures)}"
 
 
-def photo_headline() -> str:
-    pictures = _real_pictures()
-    boards, others = _tally(pictures.query("board")), _tally(pictures.query("not board"))
-    return (
-        f"The photo reader gets {boards} real boards right, and refuses {others} other pictures, but\n"
-        "[those pictures guided its development](docs/photos.md#how-well)."
-    )
-
-
 def real_pictures() -> str:
     def row(name: str, words: str) -> list[str]:
         pictures = _real_pictures()[lambda every: every["set"] == name]
@@ -58,4 +49,4 @@ def real_pictures() -> str:
     return table(header, [row(*each) for each in sets.items()])
 
 
-PASSAGES = (photo_calibration, photo_headline, real_pictures)
+TABLES = (photo_calibration, real_pictures)

@@ -1,21 +1,13 @@
-"""Passages about speed and memory, from the tables that `benchmarks/` writes."""
+"""Tables about speed and memory, from the tables that `benchmarks/` writes."""
 
 from collections.abc import Callable
 
-import pandas as pd
-
-from tictac.core.csv_tables import read_csv
-from tictac.core.study import FOLDER
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import lowest_and_highest, read_json
+from workflow.tables.sources import lowest_and_highest, measured, read_json
 
 Curve = list[tuple[float, float]]  # seconds so far, and the validation accuracy then
 
 GOAL = 0.995  # the accuracy at which `time_to_accuracy` stops
-
-
-def _measured(name: str) -> pd.DataFrame:
-    return read_csv(FOLDER / "benchmarks" / f"{name}.csv")
 
 
 def _rounded(number: float) -> str:
@@ -25,8 +17,8 @@ def _rounded(number: float) -> str:
 
 def speeds() -> str:
     lines = []
-    for name in ("render", "qlearn", "epoch", "command"):
-        for job, ways in _measured(name).groupby("job", sort=False):
+    for name in ("render", "qlearn", "epoch", "command", "envs", "grading", "solver"):
+        for job, ways in measured(name).groupby("job", sort=False):
             *baselines, ours = ways.to_dict("records")
             rate = f"{_rounded(ours['per_second'])} {ours['unit']}"
             ratios = [f"{_rounded(ours['per_second'] / each['per_second'])} × {each['way']}" for each in baselines]
@@ -45,29 +37,24 @@ def dqn_against_open_spiel() -> str:
     }
     lines = [
         [learner, len(runs), *(lowest_and_highest(runs[column], written) for column, written in columns.values())]
-        for learner, runs in _measured("dqn").groupby("learner", sort=False)
+        for learner, runs in measured("dqn").groupby("learner", sort=False)
     ]
     return table(["Learner", "Seeds", *columns], lines)
 
 
 def server_memory() -> str:
-    peaks = _measured("server_memory").set_index("after").peak_mb
+    peaks = measured("server_memory").set_index("after").peak_mb
     lines = [[after, count(peak), f"{peak / peaks.iloc[0]:.1f}"] for after, peak in peaks.items()]
     return table(["After", "Peak MB so far", "Times the first"], lines)
 
 
 def rebuild_time() -> str:
-    seconds = _measured("rebuild").set_index("stage").seconds
+    seconds = measured("rebuild").set_index("stage").seconds
     whole = seconds.pop("whole")
     slow = seconds[seconds >= 60].sort_values(ascending=False)
     lines = [*slow.items(), (f"The other {len(seconds) - len(slow)} together", seconds.sum() - slow.sum())]
     lines.append(("The whole, two stages at a time", whole))
     return table(["Stage", "Minutes"], [[name, f"{taken / 60:.1f}"] for name, taken in lines])
-
-
-def rebuild_headline() -> str:
-    minutes = _measured("rebuild").set_index("stage").seconds["whole"] / 60
-    return f"A rebuild took [{minutes:.1f} minutes on two cores](docs/pipeline.md); that depends much on the processor."
 
 
 def growth() -> str:
@@ -79,7 +66,7 @@ def growth() -> str:
             count(row["mb"]),
             f"{row['mb'] / row['small_mb']:.1f}",
         ]
-        for row in _measured("growth").to_dict("records")
+        for row in measured("growth").to_dict("records")
     ]
     return table(["Job", "Seconds", "Times the default's", "Peak MB", "Times the default's"], lines)
 
@@ -98,7 +85,7 @@ def time_to_accuracy() -> str:
     published = read_json("assets/published/vision.json")["accuracy"]
 
     def line(section: str) -> list[str]:
-        epochs = _measured(f"time_to_accuracy-{section}")
+        epochs = measured(f"time_to_accuracy-{section}")
         ours, plain = (
             epochs.loc[epochs.loop == loop, ["seconds", "validation_accuracy"]].to_numpy().tolist()
             for loop in ("tictac", "plain")
@@ -110,4 +97,4 @@ def time_to_accuracy() -> str:
     return table(header, map(line, ("cnn", "resnet", "effnet")))
 
 
-PASSAGES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, rebuild_headline, growth, time_to_accuracy)
+TABLES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, growth, time_to_accuracy)

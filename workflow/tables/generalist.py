@@ -1,21 +1,12 @@
-"""Passages about the network that learns from other games."""
+"""Tables about the network that learns from other games."""
 
 from statistics import mean
 
 from tictac.report.markdown import count, percent, table
-from workflow.passages.sources import over_seeds, span, study
+from workflow.tables.sources import over_seeds, span, study
 
 _TRAINED_ON = {"generalist-seeds": "9 cells", "generalist-larger": "9 and 12 cells"}
 _BOARDS = {"3x3x3": "3×3", "3x4x3": "3×4", "4x4x3": "4×4, three", "4x4x4": "4×4, four"}
-
-
-def generalist_headline() -> str:
-    (runs,) = study("generalist-seeds")
-    return (
-        "**A network that never saw tic-tac-toe judges "
-        f"{over_seeds(runs, 'generalist.accuracy')} of its 5,478 positions correctly,**\nfrom pixels, with no search, "
-        f"and graded by perfect play (the mean of {len(runs.runs)} seeds, with its 95% interval)."
-    )
 
 
 def generalist_studies() -> str:
@@ -72,4 +63,4 @@ def generalist_as_a_player() -> str:
     return table([*header, "Seeds that can be beaten, moving first", "Second"], map(row, list(_BOARDS)[:2]))
 
 
-PASSAGES = (generalist_headline, generalist_studies, generalist_on_larger_boards, generalist_as_a_player)
+TABLES = (generalist_studies, generalist_on_larger_boards, generalist_as_a_player)

@@ -1,8 +1,8 @@
-"""Passages about the learners that play."""
+"""Tables about the learners that play."""
 
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, table
-from workflow.passages.sources import over_seeds, span, study
+from workflow.tables.sources import over_seeds, span, study
 
 
 def qlearn_tuning() -> str:
@@ -46,4 +46,4 @@ def dqn_studies() -> str:
     return table(header, [row(*each) for each in boards.items()])
 
 
-PASSAGES = (qlearn_tuning, dqn_studies)
+TABLES = (qlearn_tuning, dqn_studies)
