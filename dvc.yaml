@@ -161,6 +161,18 @@ stages:
     metrics:
       - metrics/headline/unseen.json: {cache: false}
 
+  rl_alphazero:
+    desc: Trains a graph network by self-play with a tree search, and examines it as it learns
+    cmd: python -m stages.rl_alphazero
+    params: [seed, device, alphazero]
+    deps: [data/fingerprints/rl_alphazero, data/checked.txt]
+    outs:
+      - models/alphazero.safetensors
+      - metrics/alphazero.json: {cache: false}
+      - metrics/curves/alphazero.csv: {cache: false}
+    metrics:
+      - metrics/headline/alphazero.json: {cache: false}
+
   train_generalist:
     desc: Trains one graph network on many other line games
     cmd: python -m stages.train_generalist
@@ -380,6 +392,7 @@ stages:
       - data/unseen_scores.csv
       - metrics/accuracy.csv
       - metrics/accuracy_by_shift.csv
+      - metrics/alphazero.json
       - metrics/curves
       - metrics/dqn.json
       - metrics/labels.json
@@ -413,6 +426,7 @@ plots:
   - metrics/curves/generalist.csv: {x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
   - metrics/curves/qlearn.csv: {x: episodes, y: mean, title: Q-learning's exact win rate}
   - metrics/curves/dqn.csv: {x: episodes, y: mean, title: Deep Q-learning's exact win rate}
+  - metrics/curves/alphazero.csv: {x: epoch, y: kept, title: Solved positions in which alphazero keeps the result}
 
 artifacts:
   images: {path: data/images.safetensors, type: dataset, desc: "The labelled images, for tictac.api.load_images"}
@@ -425,3 +439,4 @@ artifacts:
   qlearn: {path: models/qlearn.safetensors, type: model, desc: The Q-learner's table}
   td: {path: models/td.safetensors, type: model, desc: The TD learner's table}
   dqn: {path: models/dqn.safetensors, type: model, desc: The deep Q-network}
+  alphazero: {path: models/alphazero.safetensors, type: model, desc: The network that self-play trained}

@@ -213,6 +213,7 @@ qlearn:
   win_reward: 1
   draw_reward: 0.1
   loss_reward: -1
+  opponent: random                # random | latest (its own table) | pool (one of up to 20 earlier ones)
   start_from: assets/empty_q_table.csv   # a Q-table to go on from; an empty file means a fresh start
 
 td:
@@ -260,6 +261,21 @@ dqn:                              # deep Q-learning; each cycle plays some games
   discount: 0.9                   # per move of either side
   width: 32
   rounds: 4                       # message-passing layers
+
+alphazero:                        # self-play with a tree search; each cycle makes a move in every game, then updates
+  boards: [6x6x4]                 # such as 9x9x5, qubic or {cells: 3, lines: [[0, 1]]}; the first is examined
+  epochs: 5                       # it is examined, and can resume, after each
+  cycles: 320                     # per epoch
+  games: 48                       # at a time, on each board
+  simulations: 32                 # for each move
+  updates: 1                      # per cycle
+  batch: 96                       # positions of each board per update
+  replay: 30000                   # the positions of each board that the replay buffer holds
+  learning_rate: 0.01             # the peak; it falls to 0 by the end
+  discount: 0.92                  # per move of either side, so that it prefers a quick win
+  width: 32                       # on a CPU, the search is several times slower at any other
+  layers: 8                       # of message passing
+  opponent: latest                # latest (itself) | pool (the network of an earlier epoch) | random
 
 generalist:                       # one network that learns from many line games, never from tic-tac-toe
   kinds:                          # each game is of one of these, picked at random; length is that of its lines

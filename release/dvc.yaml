@@ -27,6 +27,16 @@ stages:
       - src/tictac/shipped/curves.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
+  ship_alphazero:
+    desc: Trains the network of the agent alphazero, on several boards
+    wdir: ..
+    cmd: python -m stages.ship_alphazero
+    params:
+      - release/params.yaml: [seed, device, alphazero]
+    deps: [data/fingerprints/ship_alphazero]
+    outs:
+      - src/tictac/shipped/alphazero.safetensors: {cache: false, persist: true}
+
   train_finder:
     desc: Trains the network that finds a board in a photo
     wdir: ..

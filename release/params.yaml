@@ -1,4 +1,4 @@
-# The photo reader. The agents in the package follow ../params.yaml.
+# The photo reader and alphazero. The other agents in the package follow ../params.yaml.
 seed: 0
 device: auto                      # auto | cpu | cuda | mps
 workers: 1                        # processes that make scenes; more are quicker and change no result
@@ -18,3 +18,18 @@ cell_reader:
   learning_rate: 0.003
   weight_decay: 0.05
   validation_steps: 50            # the confidence is fitted on twice as many scenes as these hold, and tested on as many
+
+alphazero:                        # ../params.yaml explains these
+  boards: [6x6x4, 8x8x5, 5x5x4]
+  epochs: 20
+  cycles: 650
+  games: 32
+  simulations: 32
+  updates: 1
+  batch: 64
+  replay: 50000
+  learning_rate: 0.01
+  discount: 0.92
+  width: 32
+  layers: 8
+  opponent: latest

@@ -138,7 +138,7 @@ def main() -> None:
     examples, td = Examples.load(files.IMAGES), read_td_tables()
     unseen, metrics = (
         read_csv(files.DATA / "unseen_scores.csv"),
-        read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep"),
+        read_metrics("positions", "labels", "split", "qlearn", "dqn", "td_sweep", "alphazero"),
     )
     generalists = generalist.by_marks(read_csv(files.DATA / "generalist_predictions.csv"))
     by_kind, by_cause = (read_csv(files.DATA / f"errors_by_{name}.csv") for name in ("kind", "cause"))
@@ -153,6 +153,7 @@ def main() -> None:
             "generalist_test": generalist_test(examples),
             "generalist": figures.unseen_by_marks(pd.concat([unseen, generalists])),
             **agent_figures,
+            "alphazero": figures.strength_curve(read_csv(files.curve_path("alphazero"))),
             "td_sweep": figures.td_curves(*td),
         }
     )
@@ -166,6 +167,7 @@ def main() -> None:
         *vision_sections.mistakes_section(by_kind, by_cause),
         *vision_sections.data_section(str(examples.game), params.read("label.method", str), metrics),
         *agents,
+        *agent_sections.alphazero_section(metrics["alphazero"]),
         *agent_sections.td_section(*td, metrics["td"], params.read("td.seeds", int)),
     ]
     files.write_text(files.METRICS / "report.md", "\n\n".join(paragraphs) + "\n")

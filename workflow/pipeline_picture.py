@@ -9,7 +9,7 @@ GROUPS = {
     "Networks": (2, 2, ["train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_own"]),
     "Accuracy": (3, 2, ["test", "test_own", "evaluate_fresh", "evaluate"]),
     "Unseen positions": (2.5, 1, ["evaluate_unseen", "train_generalist", "evaluate_generalist"]),
-    "Agents": (1.5, 0, ["rl_qlearn, rl_dqn", "rl_td, rl_td_sweep", "rl_selfplay", "train_player"]),
+    "Agents": (1.5, 0, ["rl_qlearn, rl_dqn", "rl_td, rl_td_sweep", "rl_selfplay, rl_alphazero", "train_player"]),
     "Exact ratings": (3, 0, ["rate_players"]),
     "Tables and figures": (4, 1, ["report"]),
 }

@@ -2,6 +2,7 @@
 
 from tictac.dataset.redraw import RedrawSettings
 from tictac.generalist.training import GeneralistSettings
+from tictac.learners.alphazero import AlphaZeroSettings
 from tictac.learners.dqn import DqnSettings
 from tictac.learners.qlearn import QSettings
 from tictac.learners.selfplay import SelfPlaySettings
@@ -26,5 +27,6 @@ SECTIONS = {
     "td_agent": TdAgentSettings,
     "selfplay": SelfPlaySettings,
     "dqn": DqnSettings,
+    "alphazero": AlphaZeroSettings,
     "generalist": GeneralistSettings,
 }

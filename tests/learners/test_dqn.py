@@ -10,9 +10,10 @@ from tictac.game.board import from_text, to_text
 from tictac.game.game import CLASSIC, Game
 from tictac.game.symmetry import symmetries
 from tictac.graph.q_network import QNetwork
-from tictac.learners.dqn import DqnSettings, ReplayBuffer, Transitions, self_play, td_targets, train_dqn
+from tictac.learners.dqn import DqnSettings, Transitions, self_play, td_targets, train_dqn
 from tictac.project.imports import ImportGraph
 from tictac.training.optimisers import orthogonalised
+from tictac.training.replay import ReplayBuffer
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
 
@@ -58,11 +59,11 @@ def test_a_target_is_the_reward_or_minus_the_best_legal_reply():
 
 def test_the_replay_keeps_the_latest_and_favours_large_errors():
     torch.manual_seed(0)
-    replay, boards = ReplayBuffer(4, 9), torch.zeros(3, 9, dtype=torch.uint8)
+    replay, boards = ReplayBuffer(*Transitions.zeros(4, 9)), torch.zeros(3, 9, dtype=torch.uint8)
     for start in (0, 3):
         cells = torch.arange(start, start + 3)
         replay.add(Transitions(boards, cells, torch.zeros(3), cells < 0, boards), (cells == 4).float())
-    drawn = replay.transitions.take(replay.sample(2000)).actions
+    drawn = Transitions(*replay.take(replay.sample(2000))).actions
     assert set(drawn.tolist()) == {2, 3, 4, 5} and (drawn == 4).float().mean() > 0.9
 
 

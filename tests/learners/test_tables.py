@@ -79,3 +79,13 @@ def test_self_play_on_three_by_four_reaches_the_limits():
     assert keeps_to(learner.unbeatable(), most_wins(positions.shape, safe=True, fewest_losses=False), False)
     limit = rate_player(most_wins(positions.shape, safe=True))
     assert rate_player(learner.unbeatable()).second.win == pytest.approx(limit.second.win)
+
+
+@pytest.mark.parametrize("opponent", ["latest", "pool"])
+def test_against_its_own_versions_the_q_learner_learns_to_draw(positions, opponent):
+    settings = Q_SETTINGS.model_copy(update={"opponent": opponent, "episodes": 400_000})
+    whole, in_parts = (QLearner(positions, settings, 0) for _ in range(2))
+    whole.train(400_000), in_parts.train(390_001)
+    wins, draws, losses = in_parts.train(9999)
+    assert draws > wins > 0 and losses < 500  # against random play it would win nine games in ten
+    assert (whole._memory.q == in_parts._memory.q).all()

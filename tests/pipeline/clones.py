@@ -14,24 +14,39 @@ from tictac.project.pipeline import read_pipeline, waits_for
 EVERYTHING = {name for name in read_pipeline(ROOT) if "_own@" not in name}
 TESTS = {name for name in EVERYTHING if name.startswith("test@")}
 # The sections that the first release lacked would otherwise be added at their full size.
-SMALL_DQN = "+dqn={epochs:2,cycles:1}"
-SMALL_GENERALIST = "+generalist={games:5,validation_games:2,epochs:1,steps:3,width:8,rounds:1,reader_epochs:1}"
+SMALL_LEARNERS = (
+    "+dqn={epochs:2,cycles:1}",
+    "+generalist={games:5,validation_games:2,epochs:1,steps:3,width:8,rounds:1,reader_epochs:1}",
+    "+alphazero={boards:[2x3x3],epochs:1,cycles:2,layers:1}",
+)
 
 
 # Today's recipes, with their late phase and soft start, for a few steps and with no download.
-TODAY_BUT_SMALL = (
-    "device=cpu render.max_positions=60 render.fresh_per_position=1 cnn.epochs=2 resnet={epochs:1,weights:null} "
-    "effnet={epochs:1,weights:null} thinker.epochs=1 unseen={epochs:1,folds:2,validation:0.2} player.epochs=1 "
-    "qlearn.episodes=2000 td.seeds=2 td_agent.games=[100,1000] selfplay={games:1000,seeds:1,measure_up_to:1000} "
-    f"{SMALL_DQN[1:]} {SMALL_GENERALIST[1:]}"
-).split()
+TODAY_BUT_SMALL = [
+    "device=cpu",
+    "render.max_positions=60",
+    "render.fresh_per_position=1",
+    "cnn.epochs=2",
+    "resnet={epochs:1,weights:null}",
+    "effnet={epochs:1,weights:null}",
+    "thinker.epochs=1",
+    "unseen={epochs:1,folds:2,validation:0.2}",
+    "player.epochs=1",
+    "qlearn.episodes=2000",
+    "td.seeds=2",
+    "td_agent.games=[100,1000]",
+    "selfplay={games:1000,seeds:1,measure_up_to:1000}",
+] + [section[1:] for section in SMALL_LEARNERS]
 
 
 def make_clone(folder, *overrides, settings="tests/small_params.yaml"):
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", "-z", cwd=ROOT).stdout.split("\0"):
         if (ROOT / name).is_file() and name != ".dvc/config.local":
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
+            shutil.copy2(ROOT / name, folder / name)
+    for compiled in ROOT.glob("src/**/__pycache__/*.nb?"):  # numba's cache, which holds for a source of the same date
+        (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True)
+        shutil.copy2(compiled, copy)
     apply_overrides(shutil.copy(ROOT / settings, folder / "params.yaml"), list(overrides))
     run("git", "init", "--quiet", cwd=folder)
     commit(folder)

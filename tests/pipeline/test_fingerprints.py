@@ -13,7 +13,14 @@ from tictac.project.fingerprints import changed_libraries, fingerprint, stage_sc
 from tictac.project.imports import ImportGraph
 
 TRAINERS = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "train_player", "train_own"}
-OTHER_LEARNERS = {"evaluate_unseen", "rl_dqn", "train_generalist", "evaluate_generalist"}
+OTHER_LEARNERS = {
+    "evaluate_unseen",
+    "rl_dqn",
+    "rl_alphazero",
+    "ship_alphazero",
+    "train_generalist",
+    "evaluate_generalist",
+}
 PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
 
 # Syntax whose tree differs between versions of Python.

@@ -7,8 +7,7 @@ import pandas as pd
 
 from tests.pipeline.clones import (
     EVERYTHING,
-    SMALL_DQN,
-    SMALL_GENERALIST,
+    SMALL_LEARNERS,
     TODAY_BUT_SMALL,
     make_clone,
     run_without_dvc,
@@ -19,7 +18,7 @@ from tictac.project.pipeline import read_pipeline
 
 
 def test_a_wider_board_runs_through_every_stage(tmp_path):
-    clone = make_clone(tmp_path, SMALL_DQN, SMALL_GENERALIST)
+    clone = make_clone(tmp_path, *SMALL_LEARNERS)
     assert stages_run(run("dvc", "exp", "run", "enumerate", "-S", "board.cols=4", cwd=clone)) == {
         "fingerprint",
         "enumerate",

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -19,9 +20,22 @@ from tictac.core.paths import SHIPPED, exists, find_project, require_readable
 from tictac.core.tensor_file import NOT_TRAINED, read_header
 from tictac.game.game import CLASSIC, Game
 
-NAMES = ("random", "minimax", "perfect", "qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")
+NAMES = (
+    "random",
+    "minimax",
+    "perfect",
+    "qlearn",
+    "td",
+    "selfplay",
+    "unbeatable",
+    "vision",
+    "dqn",
+    "generalist",
+    "alphazero",
+    "alphazero-policy",
+)
 
-_KINDS = "network", "q network", "generalist", *TABLE_KINDS
+_KINDS = "network", "q network", "generalist", "alphazero", *TABLE_KINDS
 _UNTRAINED: dict[str, Callable[[Game], Player]] = {
     "random": RandomPlayer,
     "minimax": MinimaxPlayer,
@@ -64,15 +78,17 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
     """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
 
     In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
-    A table or a model knows its board. For the others, and the generalist, it is `game`, and by default 3x3.
+    A table or a model knows its board. For the others, and those that play any board, it is `game`, and by default 3x3.
     """
     if not is_an_agent(agent):
         raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
     if (name := _known_name(agent)) in _UNTRAINED:
         player = _UNTRAINED[name](game or CLASSIC)
     elif name:
-        trained_here = None if name != str(agent).lower() else _trained_here(name, game)
-        player = trained_here or _shipped(name, game)
+        model = name.removesuffix("-policy")
+        trained_here = None if name != str(agent).lower() else _trained_here(model, game)
+        player = trained_here or _shipped(model, game)
+        player = player if model == name else replace(player, simulations=0)  # type: ignore[call-arg]
     else:
         require_readable(path := _file_of(agent))
         file = code_file(agent, options)
@@ -148,6 +164,10 @@ def _from_file(path: Path, game: Game | None) -> Player:
             from tictac.generalist.model import load_generalist
 
             return GeneralistPlayer(game or CLASSIC, load_generalist(path))
+        case "alphazero":
+            from tictac.agents.alphazero import AlphaZeroPlayer
+
+            return AlphaZeroPlayer.load(path, game)
     try:
         return read_table(path)
     except UnknownLayoutError as error:

@@ -1,22 +1,25 @@
 """Monte Carlo tree search with random rollouts (UCT; Kocsis and Szepesvári, 2006): the examiner's opponent."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numba import njit
 
 from tictac.agents.player import Player
 from tictac.game.board import EMPTY, draw_cells, marks_per_line, side_to_move, swap_sides
 
-PLAYOUTS = 1000
 _EXPLORATION = 1.4  # for results from 0 to 1
 
 
+@dataclass(frozen=True, eq=False)
 class RolloutPlayer(Player):
     """Takes the move that its search visits most."""
 
-    scale = f"The share of its {PLAYOUTS:,} playouts that began with the move."
+    playouts: int = 1000
+    scale = "The share of its playouts that began with the move."
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        return self._visits(boards, np.random.default_rng(0)) / PLAYOUTS
+        return self._visits(boards, np.random.default_rng(0)) / self.playouts
 
     def act(self, boards: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         visits = self._visits(boards, rng)
@@ -31,19 +34,24 @@ class RolloutPlayer(Player):
             [game.line_lengths - marks_per_line(game, boards, sides) for sides in (movers, swap_sides(movers))], 1
         )
         searches = zip(boards == EMPTY, lacking, strict=True)
-        return np.array([_search(is_free, lacks, starts, through, rng) for is_free, lacks in searches]).reshape(
-            boards.shape
-        )
+        return np.array(
+            [_search(is_free, lacks, starts, through, self.playouts, rng) for is_free, lacks in searches]
+        ).reshape(boards.shape)
 
 
 @njit(cache=True, nogil=True)
 def _search(
-    is_free: np.ndarray, lacking: np.ndarray, starts: np.ndarray, through: np.ndarray, rng: np.random.Generator
+    is_free: np.ndarray,
+    lacking: np.ndarray,
+    starts: np.ndarray,
+    through: np.ndarray,
+    playouts: int,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    children = np.zeros((PLAYOUTS + 1, len(is_free)), np.int32)  # node 0 is the root, so 0 means not yet tried
-    visits, points = np.zeros(PLAYOUTS + 1), np.zeros(PLAYOUTS + 1)  # points are for the side that moved into the node
+    children = np.zeros((playouts + 1, len(is_free)), np.int32)  # node 0 is the root, so 0 means not yet tried
+    visits, points = np.zeros(playouts + 1), np.zeros(playouts + 1)  # points are for the side that moved into the node
     path, empty_cells = np.zeros(len(is_free) + 1, np.int32), np.flatnonzero(is_free)
-    for playout in range(1, PLAYOUTS + 1):
+    for playout in range(1, playouts + 1):
         free, lacks, depth, winner, in_tree = empty_cells.copy(), lacking.copy(), 0, -1, True
         for turn in range(len(free)):
             # 1. In the tree, an untried move or else the highest upper confidence bound. Below it, any move.

@@ -34,6 +34,10 @@ class Player(ABC):
         """Which of its values rest on something, rather than being what it started with: (n, cells)."""
         return ~np.isnan(self.values(boards))
 
+    def visits(self, boards: np.ndarray) -> np.ndarray | None:
+        """How often its search tried each move, if it has one: (n, cells)."""
+        return None
+
     def choices(self, boards: np.ndarray) -> np.ndarray:
         """The moves that it picks among. With no opinion, that is all of them."""
         legal = boards == EMPTY

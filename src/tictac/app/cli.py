@@ -27,6 +27,7 @@ from tictac.app.options import (
     Seed,
     Side,
     Starter,
+    Strength,
     Style,
     Timeout,
     code_options,
@@ -57,6 +58,10 @@ def play(
     style: CodeStyle = Style.tictac,
     function: Function = None,
     timeout: Timeout = None,
+    strength: Annotated[
+        Strength | None,
+        Option(case_sensitive=False, help="For alphazero: its network with mistakes, alone, or with its search."),
+    ] = None,
 ) -> None:
     """Play a game at the console."""
     from tictac.app.commands.play import play_game
@@ -68,6 +73,7 @@ def play(
     usual = "unbeatable" if game in (None, CLASSIC) else "perfect"
     play_game(
         named or agent or usual,
+        strength=strength and strength.value,
         you_start=first == Starter.you,
         seed=seed,
         game=game,

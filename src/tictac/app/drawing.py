@@ -1,6 +1,7 @@
 """Boards and tables on the console."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from tabulate import tabulate
 
@@ -15,6 +16,11 @@ def draw_grid(cells: Sequence[str], cols: int) -> str:
 def draw_board(board: str, cols: int) -> str:
     """Empty cells show their numbers."""
     return draw_grid([str(cell) if mark == "." else mark for cell, mark in enumerate(board)], cols)
+
+
+def draw_with_coordinates(board: str, cols: int) -> str:
+    rows = [f"{start // cols + 1:2} {' '.join(board[start : start + cols])}" for start in range(0, len(board), cols)]
+    return "\n".join([f"   {' '.join(ascii_lowercase[:cols])}", *rows])
 
 
 def draw_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> str:

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from tictac.game.game import Game
 
 AGENT_HELP = (
-    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, the path of a table or "
-    "model, or FILE.py[:FUNCTION] or a notebook. A file on its own runs with your rights. "
-    "In a checkout a name means the agent that you trained "
+    "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, alphazero, "
+    "alphazero-policy, the path of a table or model, or FILE.py[:FUNCTION] or a notebook. "
+    "A file on its own runs with your rights. In a checkout a name means the agent that you trained "
     "there, if any, and shipped:NAME the package's."
 )
 Agent = Annotated[str, Argument(help=AGENT_HELP, metavar="AGENT")]
@@ -39,6 +39,12 @@ Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeat
 class Starter(StrEnum):
     you = "you"
     agent = "agent"
+
+
+class Strength(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
 
 
 class Side(StrEnum):

@@ -20,6 +20,7 @@ class MoveValue:
     chance: float  # that the agent makes this move
     result: str  # "win", "draw" or "loss" for the mover, under perfect play from there; or "unknown"
     moves_to_end: int | None  # of both sides, counting this one; None where a search cannot tell
+    visits: int | None = None  # by the agent's own search, if it has one
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAI
     (results,), free = solver.move_results(board), np.flatnonzero(board[0] == EMPTY)
     known, distances = free[results[free] != UNKNOWN], np.full(len(results), UNKNOWN)
     distances[known] = solver.moves_to_end(play(board.repeat(len(known), 0), known))
+    visits = player.visits(board)
     moves = tuple(
         MoveValue(
             cell,
@@ -54,6 +56,7 @@ def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAI
             chance=float(weights[cell] / weights.sum()),
             result=RESULT_NAMES[results[cell]],
             moves_to_end=None if distances[cell] == UNKNOWN else int(distances[cell]) + 1,
+            visits=None if visits is None else int(visits[0, cell]),
         )
         for cell in free.tolist()
     )

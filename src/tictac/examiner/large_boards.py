@@ -1,5 +1,6 @@
 """Rating a player on a board whose positions cannot all be listed."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -29,7 +30,7 @@ class _LostGameFoundError(Exception):
 
 def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
     game, seats, against_mcts = player.game, {}, {}
-    walked = {name: _walk_every_defence(player, seat, sampling.seconds) for name, seat in SEATS.items()}
+    walked = {name: walk_every_defence(player, seat, sampling.seconds) for name, seat in SEATS.items()}
     for name, seat in SEATS.items():
         games = sampling._replace(games=None, most=_MCTS_GAMES).play(
             *seated(player, seat, RolloutPlayer(game)), name, "mcts"
@@ -51,7 +52,9 @@ def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
     return Rating(seats["first"], seats["second"], None, mistakes, count, game, "sampled", against_mcts, scores)
 
 
-def _walk_every_defence(player: Player, seat: int, seconds: float) -> SeatRating | tuple[int, ...] | None:
+def walk_every_defence(
+    player: Player, seat: int, seconds: float = math.inf, positions: float = math.inf
+) -> SeatRating | tuple[int, ...] | None:
     """Its exact rating if it never loses; or a shortest game that it loses; or None if the walk could not tell."""
 
     def until_a_loss(steps: Iterator[Step]) -> Iterator[Step]:
@@ -63,7 +66,9 @@ def _walk_every_defence(player: Player, seat: int, seconds: float) -> SeatRating
     asked_once = RememberedPlayer(player)
     try:
         with suppress(TimeoutError, NoFixedPolicyError):
-            steps = bounded(walk(*seated(asked_once, seat, RandomPlayer(player.game)), paced=True), seconds)
+            steps = bounded(
+                walk(*seated(asked_once, seat, RandomPlayer(player.game)), paced=seconds < math.inf), seconds, positions
+            )
             rating = seat_rating(until_a_loss(steps), seat)
             asked_once.confirm()
             return rating

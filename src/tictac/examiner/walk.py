@@ -4,6 +4,7 @@ Games that reach the same position go on as one, which is what makes this quick:
 only 5,478 positions. Each player is asked only about positions that can arise, and the solver is not asked at all.
 """
 
+import math
 import time
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -103,13 +104,14 @@ def _merged(reached: Reached) -> Reached:
     return Reached(reached.boards[first[order]], chances, ways, reached.first_games[first[order]])
 
 
-def bounded(steps: Iterator[Step], seconds: float) -> Iterator[Step]:
-    """Raises TimeoutError when the time is up, or when the positions after one more move would not fit in memory."""
+def bounded(steps: Iterator[Step], seconds: float, positions: float = math.inf) -> Iterator[Step]:
+    """Raises TimeoutError past either limit, or when the positions after one more move would not fit in memory."""
     deadline, marks, held = time.monotonic() + seconds, 0, 0
     for step in steps:
         yield step
         boards, games = step.going_on.boards, step.going_on.first_games
         held = (held if games.shape[1] == marks else 0) + np.count_nonzero(step.move_chances) * (boards.shape[1] + 50)
         marks = games.shape[1]
-        if held > _MOST_BYTES or time.monotonic() > deadline:
+        positions -= len(boards)
+        if held > _MOST_BYTES or positions < 0 or time.monotonic() > deadline:
             raise TimeoutError

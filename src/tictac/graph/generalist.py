@@ -37,6 +37,9 @@ class _AGameEach(NamedTuple):
     def maximum(self, lines: Tensor) -> Tensor:
         return (lines * self.live).amax(1, keepdim=True)  # (n, 1, width)
 
+    def to_its_cells(self, boards: Tensor) -> Tensor:
+        return boards  # by broadcasting
+
 
 class Generalist(nn.Module):
     def __init__(self, width: int, rounds: int) -> None:

@@ -15,6 +15,7 @@ class Wiring(Protocol):
     def sum_per_line(self, cells: Tensor) -> Tensor: ...
     def sum_per_cell(self, lines: Tensor) -> Tensor: ...
     def maximum(self, lines: Tensor) -> Tensor: ...
+    def to_its_cells(self, boards: Tensor) -> Tensor: ...
 
 
 class MessagePassingLayer(nn.Module):
@@ -31,5 +32,5 @@ class MessagePassingLayer(nn.Module):
         lines = self.to_line(wiring.sum_per_line(normed)).relu()  # a state per line
         heard = self.from_lines(wiring.sum_per_cell(lines))  # one per cell
         # A maximum says "there is such a line somewhere", which means the same on a board of any size.
-        board = self.from_board(wiring.maximum(lines))  # one per board
+        board = wiring.to_its_cells(self.from_board(wiring.maximum(lines)))
         return cells + self.out((self.from_self(normed) + heard + board).relu())

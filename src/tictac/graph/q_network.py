@@ -27,6 +27,9 @@ class _OneGame(NamedTuple):
     def maximum(self, lines: Tensor) -> Tensor:
         return lines.amax(0)  # (n, width)
 
+    def to_its_cells(self, boards: Tensor) -> Tensor:
+        return boards  # by broadcasting
+
 
 class QNetwork(nn.Module):
     """From boards (n, cells) as the mover sees them to the value of a move on each cell: (n, cells)."""

@@ -23,10 +23,9 @@ from tictac.game.game import Game
 from tictac.graph.q_network import QNetwork
 from tictac.training.device import hardware_for
 from tictac.training.optimisers import muon_for_square_layers
+from tictac.training.replay import ReplayBuffer
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
-
-_PRIORITY_FLOOR = 0.01  # so that a transition which looks learned is still checked now and then
 
 
 class DqnSettings(Settings):
@@ -51,38 +50,15 @@ class Transitions(NamedTuple):
     ended: Tensor  # (n,) whether it ended the game
     next_boards: Tensor  # (n, cells) what the opponent then faced
 
-    def take(self, rows: Tensor) -> "Transitions":
-        return Transitions(*(column[rows] for column in self))
-
-
-class ReplayBuffer:
-    """A ring of the latest transitions. It stays on the CPU, so its draws do not depend on the device."""
-
-    def __init__(self, capacity: int, cells: int) -> None:
-        self.transitions = Transitions(
-            boards=torch.zeros(capacity, cells, dtype=torch.uint8),
-            actions=torch.zeros(capacity, dtype=torch.long),
-            rewards=torch.zeros(capacity),
-            ended=torch.zeros(capacity, dtype=torch.bool),
-            next_boards=torch.zeros(capacity, cells, dtype=torch.uint8),
+    @classmethod
+    def zeros(cls, count: int, cells: int) -> "Transitions":
+        return cls(
+            boards=torch.zeros(count, cells, dtype=torch.uint8),
+            actions=torch.zeros(count, dtype=torch.long),
+            rewards=torch.zeros(count),
+            ended=torch.zeros(count, dtype=torch.bool),
+            next_boards=torch.zeros(count, cells, dtype=torch.uint8),
         )
-        self.priorities = torch.zeros(capacity)  # the size of each one's TD error when it was last replayed
-        self.added = torch.zeros((), dtype=torch.long)
-
-    def add(self, transitions: Transitions, priorities: Tensor) -> None:
-        capacity = len(self.priorities)
-        rows = (self.added + torch.arange(min(len(priorities), capacity))) % capacity
-        for kept, new in zip((*self.transitions, self.priorities), (*transitions, priorities), strict=True):
-            kept[rows] = new[: len(rows)]
-        self.added += len(rows)
-
-    def sample(self, count: int) -> Tensor:
-        """Rows, each as likely as its priority is high.
-
-        Usually importance weights follow, or a rare lucky reward would count for too much. Here a move always leads
-        to the same board and reward, so there is no luck to correct for.
-        """
-        return torch.multinomial(self.priorities[: int(self.added)] + _PRIORITY_FLOOR, count, replacement=True)
 
 
 def self_play(
@@ -131,7 +107,8 @@ def train_dqn(
     torch.default_generator.manual_seed(seed)
     network = QNetwork(game, settings.width, settings.rounds).to(device)
     player, q_values = DqnPlayer(game, network, settings.discount), partial(action_values, network)
-    buffer, phase = ReplayBuffer(settings.replay, game.cells), Phase(settings.epochs, settings.learning_rate)
+    buffer = ReplayBuffer(*Transitions.zeros(settings.replay, game.cells))
+    phase = Phase(settings.epochs, settings.learning_rate)
 
     def play_games(rng: np.random.Generator) -> tuple[Transitions, Tensor]:
         """Also the size of each transition's TD error."""
@@ -149,7 +126,7 @@ def train_dqn(
         seed=seed,
         name="dqn",
         tracking=tracking,
-        state={**buffer.transitions._asdict(), "priorities": buffer.priorities, "added": buffer.added},
+        state=buffer.state(),
     ) as run:
         for epoch in run.epochs(phase, muon_for_square_layers(network)):
             rng = np.random.default_rng(derive_seed(seed, "games", epoch))
@@ -159,11 +136,11 @@ def train_dqn(
 
                 # 2. Fix all of this cycle's targets before its first step, which does the job of a target network.
                 sampled = buffer.sample(settings.updates * settings.batch)
-                targets = td_targets(q_values, buffer.transitions.take(sampled), settings.discount)
+                targets = td_targets(q_values, Transitions(*buffer.take(sampled)), settings.discount)
 
                 # 3. Move the values of the actions that were taken toward them.
                 for rows, wanted in zip(sampled.split(settings.batch), targets.split(settings.batch), strict=True):
-                    batch = buffer.transitions.take(rows)
+                    batch = Transitions(*buffer.take(rows))
                     taken = torch.nn.functional.one_hot(batch.actions, game.cells).to(device)  # (batch, cells)
                     td_errors = (network(batch.boards.to(device)) * taken).sum(1) - wanted.to(device)
                     buffer.priorities[rows] = td_errors.detach().abs().cpu()

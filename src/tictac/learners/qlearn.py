@@ -1,4 +1,4 @@
-"""Tabular Q-learning against a random opponent, whose reply is part of the step.
+"""Tabular Q-learning against an opponent whose reply is part of the step.
 
 Q(s, a) += rate · (r + discount · max Q(s′, ·) − Q(s, a)). See Watkins and Dayan, "Q-learning" (1992). The setting is
 that of Heiko Hotz's tutorial, https://github.com/marshmellow77/tictactoe-q. `_train`, at the end, is the algorithm.
@@ -6,7 +6,7 @@ that of Heiko Hotz's tutorial, https://github.com/marshmellow77/tictactoe-q. `_t
 The kernels call each other, so they share this file: numba's cache would miss a change in another.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -17,6 +17,7 @@ from tictac.core.settings import Number, Settings
 from tictac.game.board import OPEN, TIE, O, X, place_values
 from tictac.game.positions import Positions
 
+_VERSIONS = 20  # in the pool, evenly spaced over the training
 _WON, _DRAWN, _LOST = -1, -2, -3  # negative, so that one number is either a row of the table or a result
 
 
@@ -30,6 +31,7 @@ class QSettings(Settings):
     win_reward: Number
     draw_reward: Number
     loss_reward: Number
+    opponent: Literal["random", "latest", "pool"]
     start_from: str
 
 
@@ -49,6 +51,7 @@ class _Memory(NamedTuple):
     best: np.ndarray  # each row's best legal cell; -1 until it is first met
     random_state: np.ndarray  # (1,), like epsilon: arrays, so that the kernel can change them for its next call
     epsilon: np.ndarray
+    rivals: np.ndarray  # (versions, open positions): `best` as it was earlier, or is now. Empty for random play
 
 
 class QLearner:
@@ -62,11 +65,13 @@ class QLearner:
         is_free = np.arange(1 << cells)[:, None] >> np.arange(cells) & 1  # (masks, cells)
         free_cells = np.argsort(-is_free, axis=1, kind="stable").astype(np.uint8)
         self._rules = _Rules(rows, place_values(cells).astype(np.int64), free_cells)
+        best = np.full(len(self._open), -1, np.int8)
         self._memory = _Memory(
             q=np.zeros((len(self._open), cells)),
-            best=np.full(len(self._open), -1, np.int8),
+            best=best,
             random_state=np.array([seed], np.uint64),
             epsilon=np.array([settings.epsilon]),
+            rivals=best[None] if settings.opponent == "latest" else best[None][:0],
         )
         if start is not None:
             self._adopt(start)
@@ -84,15 +89,23 @@ class QLearner:
         s = self.settings
         rewards = np.array([s.win_reward, s.draw_reward, s.loss_reward])
         rates = s.learning_rate, s.discount, s.epsilon_decay, s.epsilon_min
-        self.episodes += episodes
-        return _train(self._rules, self._memory, episodes, rewards, *rates)
+        counts, end = np.zeros(3, np.int64), self.episodes + episodes
+        spacing = -(-s.episodes // _VERSIONS) if s.opponent == "pool" else end + 1
+        while self.episodes < end:
+            if s.opponent == "pool" and self.episodes % spacing == 0:
+                self._memory = self._memory._replace(rivals=np.vstack([self._memory.rivals, self._memory.best]))
+            step = min(end - self.episodes, spacing - self.episodes % spacing)
+            counts += _train(self._rules, self._memory, step, rewards, *rates)
+            self.episodes += step
+        return counts
 
     def table(self) -> ActionTable:
         met = np.flatnonzero(self._memory.best >= 0)
         keys = mover_keys(self.positions.boards(self._open[met]))
         s = self.settings
+        against = "random play" if s.opponent == "random" else "itself"
         meaning = (
-            f"The reward that it expects against random play: {s.win_reward:g} for a win, {s.draw_reward:g} for a draw "
+            f"The reward that it expects against {against}: {s.win_reward:g} for a win, {s.draw_reward:g} for a draw "
             f"and {s.loss_reward:g} for a loss, times {s.discount:g} for each further turn. Every move starts at 0."
         )
         return ActionTable.of(self.positions.shape, keys, self._memory.q[met], meaning=meaning)
@@ -131,6 +144,12 @@ def _best_cell(q: np.ndarray, row: int, free_cells: np.ndarray, free: int, count
     return leader
 
 
+@njit(inline="always")
+def _rivals_cell(best: int, chance: np.int64, epsilon: float, at_random: int) -> int:
+    """A version of the agent explores as the agent does, and moves at random in a position that it has not met."""
+    return at_random if best < 0 or chance < epsilon * 2.0**32 else int(best)
+
+
 @njit(cache=True)
 def _train(
     rules: _Rules,
@@ -143,15 +162,20 @@ def _train(
     epsilon_min: float,
 ) -> np.ndarray:
     row_of_code, place, free_cells = rules
-    q, best = memory.q, memory.best
+    q, best, rivals = memory.q, memory.best, memory.rivals
     state, epsilon = memory.random_state[0], memory.epsilon[0]
     counts = np.zeros(3, np.int64)
     for _ in range(episodes):
         # The empty board: code 0, every bit of `free` set, and `count` free cells.
         code, free, count, mark = 0, (1 << len(place)) - 1, len(place), X
         state, coin, pick = _next_random(state)
+        version = coin % len(rivals) if len(rivals) else -1  # the coin's low bits are still unused
         if coin >= 2**31:  # the opponent starts, so the agent is O
-            code, free = _play(place, code, free, X, _random_cell(free_cells, free, count, pick))
+            opening = _random_cell(free_cells, free, count, pick)
+            if version >= 0:
+                state, chance, _ = _next_random(state)
+                opening = _rivals_cell(rivals[version, row_of_code[0]], chance, epsilon, opening)
+            code, free = _play(place, code, free, X, opening)
             count, mark = count - 1, O
         row = row_of_code[code]
         while row >= 0:
@@ -165,10 +189,12 @@ def _train(
             code, still_free = _play(place, code, free, mark, action)
             following = row_of_code[code]
 
-            # 2. If the game goes on, the opponent replies at random.
+            # 2. If the game goes on, the opponent replies.
             if following >= 0:
-                state, _, pick = _next_random(state)
+                state, chance, pick = _next_random(state)
                 reply = _random_cell(free_cells, still_free, count - 1, pick)
+                if version >= 0:
+                    reply = _rivals_cell(rivals[version, following], chance, epsilon, reply)
                 code, still_free = _play(place, code, still_free, X + O - mark, reply)
                 following = row_of_code[code]
                 following = _LOST if following == _WON else following  # the last mover was the opponent

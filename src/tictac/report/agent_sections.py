@@ -39,6 +39,23 @@ def dqn_section(metrics: dict[str, Any], curve: pd.DataFrame) -> list[str]:
     ]
 
 
+def alphazero_section(metrics: dict[str, Any]) -> list[str]:
+    words = {True: "yes", False: "no", None: "unknown: the walk was cut short"}
+    rows = [
+        [seat, words[metrics[seat]["beatable"]], words[metrics[seat]["always_wins"]]] for seat in ("first", "second")
+    ]
+    kept = "none" if metrics["kept"] is None else percent(metrics["kept"])
+    return [
+        "## Self-play with a search",
+        f"This is the network of `rl_alphazero` alone, with no search, on {metrics['board']}. It keeps the result in "
+        f"{kept} of the solved test positions that have no win in one. In a sample of 40 games against a rollout "
+        f"MCTS it takes {percent(metrics['points_against_mcts'], 0)} of the points. The table comes from walking every "
+        "defence, so a yes or a no in it is a proof.",
+        table(["Moving", "Can be beaten", "Wins every game"], rows),
+        figure("alphazero", "The network's strength during self-play"),
+    ]
+
+
 def td_section(
     means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame, metrics: dict[str, Any], seeds: int
 ) -> list[str]:

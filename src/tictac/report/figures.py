@@ -137,6 +137,17 @@ def dqn_curves(dqn: pd.DataFrame, qlearn: pd.DataFrame, players: pd.DataFrame) -
     return figure
 
 
+def strength_curve(curve: pd.DataFrame) -> Figure:
+    titles = {"kept": "solved positions in which it keeps the result", "points_against_mcts": "points against MCTS"}
+    figure, axes = _panels(2, 5, 3.6)
+    for panel, (column, title) in zip(axes, titles.items(), strict=True):
+        panel.plot(curve["epoch"], curve[column], ".-")
+        panel.set(xlabel="epoch", ylabel=title)
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+        panel.yaxis.set_major_formatter(PercentFormatter(1))
+    return figure
+
+
 def td_curves(means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame) -> Figure:
     """`means` and `spread` are indexed by setting and alpha, `published` by alpha; columns are games."""
     names = means.index.unique("setting")

@@ -62,16 +62,19 @@ def in_words(explanation: Explanation) -> Words:
 
 def as_text(explanation: Explanation, game: Game) -> str:
     words = in_words(explanation)
+    header = ["Cell", f"For {explanation.to_move}, with perfect play", "Its value", "It plays"]
+    searches = explanation.moves[0].visits is not None
     rows = [
         [str(move.cell), move.truth, move.value, f"{100 * move.chance:.3g}%" if move.chance else ""]
-        for move in words.moves
+        + [str(facts.visits)] * searches
+        for move, facts in zip(words.moves, explanation.moves, strict=True)
         # Of a large board's moves, those that the search leaves unknown would fill the screen.
-        if move.chance or move.truth != "unknown" or len(words.moves) <= 40
+        if move.chance or facts.visits or move.truth != "unknown" or len(words.moves) <= 40
     ]
     return "\n\n".join(
         [
             draw_board(explanation.board, game.cols),
-            draw_table(["Cell", f"For {explanation.to_move}, with perfect play", "Its value", "It plays"], rows, 2),
+            draw_table(header + ["Its visits"] * searches, rows, 2),
             "\n".join(fill(note, 100) for note in [*words.notes, words.comparison]),
         ]
     )

@@ -1,5 +1,7 @@
 """A game at the console."""
 
+from string import ascii_lowercase
+
 import numpy as np
 
 from tictac.agents.loading import load_player
@@ -7,24 +9,44 @@ from tictac.agents.player import Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.app.commands.explain import as_text
-from tictac.app.drawing import draw_board, draw_grid, listed
+from tictac.app.drawing import draw_board, draw_grid, draw_with_coordinates, listed
+from tictac.core.errors import InputError
 from tictac.examiner.explanation import explain
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, X, outcomes, side_to_move, to_text
 from tictac.game.game import Game
 
 
 def play_game(
-    agent: str, *, you_start: bool, seed: int | None, game: Game | None = None, options: CodeOptions = USUAL_OPTIONS
+    agent: str,
+    *,
+    you_start: bool,
+    seed: int | None,
+    game: Game | None = None,
+    options: CodeOptions = USUAL_OPTIONS,
+    strength: str | None = None,
 ) -> None:
+    player = load_player(agent, game, options)
+    if strength:
+        if not hasattr(player, "at_strength"):
+            raise InputError(f"--strength is for alphazero, and {agent} has only one")
+        player = player.at_strength(strength)
     try:
-        _play(load_player(agent, game, options), X if you_start else O, np.random.default_rng(seed))
+        _play(player, X if you_start else O, np.random.default_rng(seed))
     except (EOFError, KeyboardInterrupt):
         print("\nBye.")
 
 
+def _coordinates(game: Game) -> list[str]:
+    """Such as c4 for each cell, on a grid that is too large to show their numbers. Otherwise there are none."""
+    is_large_grid = game.rows > 1 and not game.fits_a_table
+    return [f"{letter}{row + 1}" for row in range(game.rows) for letter in ascii_lowercase[: game.cols]] * is_large_grid
+
+
 def _play(player: Player, you: int, rng: np.random.Generator) -> None:
     board, faced = np.zeros(player.game.cells, np.uint8), None  # and the board before the agent's last move
-    print(f"You are {SYMBOLS[you]}. Type a cell's number, h for a hint, w for why the agent moved so, or q to quit.")
+    names = _coordinates(player.game)
+    what = f"a cell such as {names[len(names) // 2]}" if names else "a cell's number"
+    print(f"You are {SYMBOLS[you]}. Type {what}, h for a hint, w for why the agent moved so, or q to quit.")
     while (result := outcomes(player.game, board[None])[0]) == OPEN:
         mover = side_to_move(board)
         if mover == you:
@@ -33,7 +55,7 @@ def _play(player: Player, you: int, rng: np.random.Generator) -> None:
         else:
             (cell,), faced = player.act(board[None], rng), board.copy()
             board[cell] = mover
-            print(f"The agent plays {cell}.")
+            print(f"The agent plays {f'{names[cell]} (cell {cell})' if names else cell}.")
     _show(player, board)
     if faced is not None and result != TIE:
         print(f"The agent's last move was on {to_text(faced)}; tictac explain AGENT BOARD says why.")
@@ -41,12 +63,14 @@ def _play(player: Player, you: int, rng: np.random.Generator) -> None:
 
 
 def _show(player: Player, board: np.ndarray) -> None:
-    print(f"\n{draw_board(str(to_text(board)), player.game.cols)}\n")
+    draw = draw_with_coordinates if _coordinates(player.game) else draw_board
+    print(f"\n{draw(str(to_text(board)), player.game.cols)}\n")
 
 
 def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
     free = [str(cell) for cell in np.flatnonzero(board == EMPTY)]
-    while (answer := input("Your move: ").strip().lower()) not in free:
+    numbers = {name: str(cell) for cell, name in enumerate(_coordinates(player.game))}
+    while (answer := numbers.get(typed := input("Your move: ").strip().lower(), typed)) not in free:
         if answer in ("q", "quit"):
             raise EOFError
         if answer in ("h", "hint", "?"):
@@ -54,7 +78,7 @@ def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
         elif answer in ("w", "why"):
             print("The agent has not moved yet." if faced is None else _why(player, faced))
         else:
-            cells = f"one of {listed(free)}" if len(free) <= 16 else "the number of an empty cell"
+            cells = f"one of {listed(free)}" if len(free) <= 16 else "an empty cell"
             print(f"Choose {cells}, or h, w or q.")
     return int(answer)
 
@@ -71,6 +95,11 @@ def _hint(player: Player, board: np.ndarray) -> str:
     values = player.values(board[None])[0]
     if np.isnan(values[board == EMPTY]).all():
         return "The agent has no values for this position; it would move at random."
+    if names := _coordinates(player.game):
+        best = np.argsort(-np.where(board == EMPTY, values, np.nan), kind="stable")[: min(5, np.sum(board == EMPTY))]
+        return "In your place, the agent would like best: " + listed(
+            [f"{names[cell]} ({values[cell]:+.2f})" for cell in best]
+        )
     cells = [
         SYMBOLS[mark] if mark else f"{cell}: ?" if np.isnan(value) else f"{cell}: {value:+.2f}"
         for cell, (mark, value) in enumerate(zip(board, values, strict=True))

@@ -1,0 +1,114 @@
+"""The shipped `alphazero` beside junxiaosong/AlphaZero_Gomoku: a match on 8x8, and the speed of self-play.
+
+Give the path of a clone of that project, and perhaps the number of openings.
+"""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyspiel
+from open_spiel.python.algorithms import mcts
+
+from benchmarks.peer import C_PUCT, PLAYOUTS, Peer
+from benchmarks.record import Row, record
+from benchmarks.timing import compare
+from tictac.agents.alphazero import AlphaZeroPlayer
+from tictac.core.paths import SHIPPED
+from tictac.game.board import OPEN, SYMBOLS, O, X, empty_boards, from_text, outcomes, play, side_to_move, to_text
+from tictac.game.game import Game
+from tictac.learners.alphazero import AlphaZeroSettings, SelfPlay
+from tictac.project.params_file import parse
+from tictac.solver.interface import RESULT_NAMES, result_for
+
+
+def shipped(game: Game) -> AlphaZeroPlayer:
+    player = AlphaZeroPlayer.load(SHIPPED / "alphazero.safetensors", game)
+    player.choices(empty_boards(game))  # numba compiles now
+    return player
+
+
+def match(peer: Peer, openings: int) -> Row:
+    """Both play one game at a time."""
+    game, rng = peer.game, np.random.default_rng(0)
+    player, results, times = shipped(game), Counter[str](), {True: list[float](), False: list[float]()}
+    for _ in range(openings):
+        first, second = rng.choice(game.cells, (2, 1), replace=False)
+        opening = play(play(empty_boards(game), first), second)
+        peer.left_behind.add(str(to_text(opening)[0]))
+        for seat in (X, O):
+            board = opening
+            while (end := outcomes(game, board))[0] == OPEN:
+                (mover,), start = side_to_move(board), time.process_time()
+                cell = player.act(board, rng)[0] if mover == seat else peer(str(to_text(board)[0]), SYMBOLS[mover])
+                times[mover == seat].append(time.process_time() - start)
+                board = play(board, np.array([cell]))
+            results[RESULT_NAMES[result_for(seat, end)[0]]] += 1
+            print(dict(results), flush=True)
+    tally = {name: results[name] for name in ("win", "draw", "loss")}
+    return {**tally, "seconds_per_move": np.mean(times[True]), "peers_seconds_per_move": np.mean(times[False])}
+
+
+class _OurNetwork(mcts.Evaluator):
+    """So that OpenSpiel's search has a network of the same size: the very same, in its fast form."""
+
+    def __init__(self, player: AlphaZeroPlayer) -> None:
+        self._ask, self._known = player.network.action_values(player.game), dict[str, np.ndarray]()
+
+    def _values(self, state: Any) -> np.ndarray:
+        if (text := "".join(str(state).upper().split())) not in self._known:
+            self._known[text] = self._ask(from_text(text))[0]
+        return self._known[text]
+
+    def evaluate(self, state: Any) -> np.ndarray:
+        return self._values(state).max() * np.array([1, -1]) * (1 - 2 * state.current_player())
+
+    def prior(self, state: Any) -> list[tuple[int, float]]:
+        weights = np.exp(10 * self._values(state)[state.legal_actions()])
+        return list(zip(state.legal_actions(), (weights / weights.sum()).tolist(), strict=True))
+
+
+def self_play_speeds(peer: Peer, seconds: float) -> list[Row]:
+    def rate(simulate: Callable[[], int]) -> float:
+        simulate()
+        start, done = time.process_time(), 0
+        while time.process_time() - start < seconds:
+            done += simulate()
+        return done / (time.process_time() - start)
+
+    def peers_game() -> int:
+        searcher = import_module("mcts_alphaZero").MCTSPlayer(peer.network.policy_value_fn, C_PUCT, PLAYOUTS, 1)
+        import_module("game").Game(peer.board).start_self_play(searcher, temp=1)
+        return PLAYOUTS * len(peer.board.states)
+
+    def open_spiels_game() -> int:
+        bot = mcts.MCTSBot(
+            theirs, C_PUCT, PLAYOUTS, _OurNetwork(player), False, child_selection_fn=mcts.SearchNode.puct_value
+        )
+        state = theirs.new_initial_state()
+        while not state.is_terminal():
+            state.apply_action(bot.step(state))
+        return PLAYOUTS * len(state.history())
+
+    def our_cycle() -> int:
+        """A position that several games share is searched, and counted, once."""
+        return games.move(player.network, None).simulations
+
+    player, theirs = shipped(peer.game), pyspiel.load_game("mnk(m=6,n=6,k=4)")
+    games = SelfPlay(peer.game, AlphaZeroSettings(**parse(Path("params.yaml"))["alphazero"]), np.random.default_rng(0))
+    ways = {"AlphaZero_Gomoku": peers_game, "OpenSpiel's Python MCTS": open_spiels_game, "tictac": our_cycle}
+    return compare("Self-play on 6×6", "simulations", {name: rate(way) for name, way in ways.items()})
+
+
+def main(clone: str, openings: str = "20") -> None:
+    record("self_play", self_play_speeds(Peer(Path(clone), 6, 4), seconds=5))
+    record("peer_match", [match(Peer(Path(clone), 8, 5), int(openings))])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

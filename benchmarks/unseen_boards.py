@@ -1,0 +1,47 @@
+"""The shipped `alphazero` on boards that it never trained on: against rollout MCTS at equal time, and by proof."""
+
+import sys
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from benchmarks.alphazero import shipped
+from benchmarks.record import Row, record
+from tictac.agents.mcts import RolloutPlayer
+from tictac.agents.player import Player
+from tictac.examiner.strength import points_against, share_kept
+from tictac.game.board import OPEN, outcomes
+from tictac.game.notation import parse_size
+from tictac.game.plausible import plausible_positions
+
+
+def seconds_per_move(player: Player) -> float:
+    """One position at a time, as in a game against a person."""
+    rng = np.random.default_rng(0)
+    boards = plausible_positions(player.game, 20, rng)
+    player.act((boards := boards[outcomes(player.game, boards) == OPEN])[:1], rng)
+    times = []
+    for board in boards:
+        start = time.process_time()
+        player.act(board[None], rng)
+        times.append(time.process_time() - start)
+    return float(np.quantile(times, 0.75))  # a forced move takes our search no time, which should not count
+
+
+def measure(size: str, games: int) -> Row:
+    player = shipped(game := parse_size(size))
+    rollouts, seconds = RolloutPlayer(game, 5000), seconds_per_move(player)
+    rollouts = replace(rollouts, playouts=round(rollouts.playouts * seconds / seconds_per_move(rollouts)))
+    row = {"board": str(game), "seconds_per_move": seconds, "playouts": rollouts.playouts, "games": 2 * games}
+    row |= {"points": points_against(player, rollouts, games), "kept": share_kept(player)}
+    print(row := row | {"kept_alone": share_kept(replace(player, simulations=0))})
+    return row
+
+
+def main(games: str = "20", *sizes: str) -> None:
+    record("unseen_boards", [measure(size, int(games)) for size in sizes or ("15x15x5", "qubic")])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

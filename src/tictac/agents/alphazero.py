@@ -1,0 +1,83 @@
+"""The network that self-play trained as a player, with its search or alone, and its file."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from tictac.agents.player import Player
+from tictac.agents.tree_search import Searched, search, waves
+from tictac.core.tensor_file import read_header
+from tictac.game.board import EMPTY
+from tictac.game.game import CLASSIC, Game
+from tictac.graph.any_board import AnyBoardNetwork
+from tictac.training.weights import read_network, write_network
+
+KIND = "alphazero"
+SIMULATIONS = 400
+_CELLS_AT_ONCE = 1 << 22  # in all the nodes of a batch of searches
+
+
+@dataclass(frozen=True, eq=False)
+class AlphaZeroPlayer(Player):
+    """Without `simulations` it takes the move that its network values most, and tries no move out."""
+
+    network: AnyBoardNetwork
+    discount: float
+    simulations: int = 0
+    temperature: float = 0  # above 0 it draws its move, from the softmax of its values divided by this
+    ties_to_lowest = is_slow = True
+
+    @property
+    def scale(self) -> str:
+        source = f"its search of {sum(waves(self.simulations))} simulations" if self.simulations else "its network"
+        return (
+            f"The result that {source} expects against a good opponent: 1 for a win at once, 0 for a draw, below 0 "
+            f"for a loss, and times {self.discount:g} for each further move."
+        )
+
+    def values(self, boards: np.ndarray) -> np.ndarray:
+        values = self._search(boards).values if self.simulations else self.network.action_values(self.game)(boards)
+        return np.where(boards == EMPTY, _rounded(values), np.nan)
+
+    def visits(self, boards: np.ndarray) -> np.ndarray | None:
+        return self._search(boards).visits if self.simulations else None
+
+    def choices(self, boards: np.ndarray) -> np.ndarray:
+        if not self.simulations:
+            return super().choices(boards)
+        searched = self._search(boards)
+        values = np.where(searched.is_tried, _rounded(searched.values), -np.inf)
+        return np.arange(self.game.cells) == values.argmax(axis=1, keepdims=True)
+
+    def weights(self, boards: np.ndarray) -> np.ndarray:
+        return (
+            np.nan_to_num(np.exp(self.values(boards) / self.temperature)) if self.temperature else self.choices(boards)
+        )
+
+    def at_strength(self, strength: str) -> "AlphaZeroPlayer":
+        simulations, temperature = {"easy": (0, 0.2), "medium": (0, 0), "hard": (SIMULATIONS, 0)}[strength]
+        return replace(self, simulations=simulations, temperature=temperature)
+
+    def _search(self, boards: np.ndarray) -> Searched:
+        ask, step = self.network.action_values(self.game), _CELLS_AT_ONCE // self.game.cells // self.simulations
+        parts = [
+            search(self.game, some, ask, simulations=self.simulations, discount=self.discount)
+            for some in np.split(boards, range(step + 1, len(boards), step + 1))
+        ]
+        return Searched(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def save(self, path: Path) -> None:
+        size = {"width": self.network.value.in_features, "layers": len(self.network.layers)}
+        write_network(path, KIND, self.network, discount=self.discount, **size)  # type: ignore[arg-type]
+
+    @classmethod
+    def load(cls, path: Path, game: Game | None) -> "AlphaZeroPlayer":
+        header = read_header(path, KIND)
+        network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
+        return cls(game or CLASSIC, network, header["discount"], SIMULATIONS)
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    """So that the last bits of a float, which vary by machine, do not choose between mirror-image moves."""
+    return values.astype(float).round(3) + 0.0

@@ -1,0 +1,205 @@
+"""A tree search that a network's action values guide, for many positions at once.
+
+At the root it spends its simulations by sequential halving, as in Gumbel AlphaZero (Danihelka and others, 2022): each
+wave tries the best few moves once, and later waves try ever fewer. The leaves of a wave lie in different subtrees, so
+they go to the network as one batch, even for a single game. Values are backed up by negamax.
+
+The kernels call each other, so they share this file: numba's cache would miss a change in another.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from tictac.game.board import side_to_move
+from tictac.game.game import Game
+
+_EXPLORATION = 0.2  # below the root
+_UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none needed since the rules give the result
+_NONE, _SEVERAL = -1, -2  # in the place of a cell
+
+ActionValues = Callable[[np.ndarray], np.ndarray]  # boards to (n, cells), with -inf on the taken cells
+
+# Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
+kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+
+
+class Searched(NamedTuple):
+    """Each is (n, cells)."""
+
+    values: np.ndarray  # for the mover. A move that was not tried keeps the network's value
+    visits: np.ndarray
+    is_tried: np.ndarray  # by a simulation, or settled by the rules
+    first_values: np.ndarray  # the network's own
+
+
+class _Rules(NamedTuple):
+    line_cells: np.ndarray
+    lengths: np.ndarray
+    discount: float
+
+
+class _Forest(NamedTuple):
+    """The nodes of all the trees. The first n are the roots."""
+
+    boards: np.ndarray  # (nodes, cells)
+    movers: np.ndarray  # (nodes,)
+    values: np.ndarray  # (nodes, cells)
+    visits: np.ndarray  # (nodes, cells)
+    children: np.ndarray  # (nodes, cells)
+    parents: np.ndarray  # (nodes, 2): the node above, or -1, and the move that led here
+    factors: np.ndarray  # (nodes,): turns a node's value into that move's: -discount for each ply between them
+
+
+def waves(simulations: int) -> list[int]:
+    """How many moves each wave tries. Each halving gets about the same number of simulations."""
+    halvings = min(4, (simulations + 2).bit_length() - 2)
+    widths, found = [2**power for power in range(halvings, 0, -1)], list[int]()
+    for index, width in enumerate(widths):
+        found += [width] * max(1, (simulations - sum(found)) // (len(widths) - index) // width)
+    return found
+
+
+def search(
+    game: Game,
+    boards: np.ndarray,
+    action_values: ActionValues,
+    *,
+    simulations: int,
+    discount: float,
+    noise: np.ndarray | float = 0.0,
+) -> Searched:
+    """`noise` (n, cells) is added to the values when the root's moves are picked, so that others are tried too."""
+    count, widths = len(boards), waves(simulations)
+    nodes, rules = count * (1 + sum(widths)) + 1, _Rules(game.line_cells, game.line_lengths, discount)
+    forest = _Forest(
+        boards=np.empty((nodes, game.cells), np.uint8),
+        movers=np.empty(nodes, np.uint8),
+        values=np.empty((nodes, game.cells), np.float32),
+        visits=np.zeros((nodes, game.cells), np.int32),
+        children=np.full((nodes, game.cells), _UNTRIED, np.int32),
+        parents=np.full((nodes, 2), -1, np.int32),
+        factors=np.empty(nodes, np.float32),
+    )
+    forest.boards[:count], forest.movers[:count] = boards, side_to_move(boards)
+    forest.values[:count] = first_values = action_values(boards)
+    _settle_root_moves(rules, forest, count)
+
+    used = count
+    for width in widths:
+        scores = np.where(forest.children[:count] == _SETTLED, -np.inf, forest.values[:count] + noise)
+        picked = np.argsort(-scores, axis=1, kind="stable")[:, :width].copy()
+        leaves = slice(used, used := _descend(rules, forest, picked, used))
+        forest.values[leaves] = action_values(forest.boards[leaves])
+        _back_up_all(forest, leaves.start, leaves.stop)
+    return Searched(forest.values[:count], forest.visits[:count], forest.children[:count] != _UNTRIED, first_values)
+
+
+@kernel
+def _winning_cells(rules: _Rules, board: np.ndarray, mover: int) -> tuple[int, int]:
+    """Where the mover could complete a line, and where the other side could: each a cell, _NONE or _SEVERAL."""
+    own = other = _NONE
+    for line in range(len(rules.lengths)):
+        marks = empty = last_empty = 0
+        for place in range(rules.lengths[line]):
+            cell = rules.line_cells[line, place]
+            marks += board[cell] == mover
+            empty += board[cell] == 0
+            last_empty = cell if board[cell] == 0 else last_empty
+        if empty == 1 and marks == rules.lengths[line] - 1:
+            own = last_empty if own in (_NONE, last_empty) else _SEVERAL
+        if empty == 1 and marks == 0:
+            other = last_empty if other in (_NONE, last_empty) else _SEVERAL
+    return own, other
+
+
+@kernel
+def _play_on(rules: _Rules, forest: _Forest, node: int, cell: int, leaf: int) -> bool:
+    """Make a move that completes no line, and every block that is then forced, into the node `leaf`.
+
+    If that decides the game, the move gets its exact value. Otherwise this returns True: `leaf` needs the network.
+    """
+    board, mover, factor, empty, move = forest.boards[leaf], np.int64(forest.movers[node]), 1.0, 0, cell
+    for index in range(len(board)):
+        board[index] = forest.boards[node, index]
+        empty += board[index] == 0
+    while True:
+        board[move], mover, factor, empty = mover, 3 - mover, -rules.discount * factor, empty - 1
+        win, move = _winning_cells(rules, board, mover)
+        if win != _NONE or move == _SEVERAL or empty == 0:
+            result = 1.0 if win != _NONE else -rules.discount if move == _SEVERAL else 0.0
+            forest.values[node, cell], forest.children[node, cell] = factor * result, _SETTLED
+            return False
+        if move == _NONE:
+            forest.movers[leaf], forest.factors[leaf] = mover, factor
+            forest.parents[leaf, 0], forest.parents[leaf, 1] = node, cell
+            return True
+
+
+@kernel
+def _settle_root_moves(rules: _Rules, forest: _Forest, roots: int) -> None:
+    """Only a root can have a move that wins at once, since `_play_on` stops short of any other such position."""
+    for root in range(roots):
+        for line in range(len(rules.lengths)):
+            lacking = last = 0
+            for place in range(rules.lengths[line]):
+                if forest.boards[root, rules.line_cells[line, place]] != forest.movers[root]:
+                    lacking, last = lacking + 1, rules.line_cells[line, place]
+            if lacking == 1 and forest.boards[root, last] == 0:
+                forest.values[root, last], forest.children[root, last] = 1, _SETTLED
+        for cell in range(forest.boards.shape[1]):
+            if forest.boards[root, cell] == 0 and forest.children[root, cell] != _SETTLED:
+                _play_on(rules, forest, root, cell, roots)  # the first spare node
+
+
+@kernel
+def _descend(rules: _Rules, forest: _Forest, picked: np.ndarray, used: int) -> int:
+    """One simulation from each picked move of each root, down to a new leaf. Returns how many nodes are then used."""
+    for root in range(len(picked)):
+        for first_move in picked[root]:
+            node, cell = root, first_move
+            if forest.boards[root, cell] != 0 or forest.children[root, cell] == _SETTLED:
+                continue
+            while True:
+                forest.visits[node, cell] += 1
+                if forest.children[node, cell] <= _UNTRIED:
+                    break
+                node, cell = forest.children[node, cell], _most_promising(forest, forest.children[node, cell])
+            if forest.children[node, cell] == _UNTRIED and _play_on(rules, forest, node, cell, used):
+                forest.children[node, cell], used = used, used + 1
+            else:
+                _back_up(forest, node)
+    return used
+
+
+@kernel
+def _most_promising(forest: _Forest, node: int) -> int:
+    """The highest upper confidence bound. The network's value counts as a move's first visit."""
+    total = 1
+    for visits in forest.visits[node]:
+        total += visits
+    best, highest, bonus = 0, -np.inf, _EXPLORATION * np.sqrt(np.log(total))
+    for cell in range(forest.values.shape[1]):
+        bound = forest.values[node, cell] + bonus / np.sqrt(1 + forest.visits[node, cell])
+        if bound > highest:
+            best, highest = cell, bound
+    return best
+
+
+@kernel
+def _back_up(forest: _Forest, node: int) -> None:
+    """A position is worth its best move, and the move that led there is worth the opposite."""
+    while forest.parents[node, 0] >= 0:
+        best = -1.0
+        for value in forest.values[node]:
+            best = max(best, value)
+        forest.values[forest.parents[node, 0], forest.parents[node, 1]] = forest.factors[node] * best
+        node = forest.parents[node, 0]
+
+
+@kernel
+def _back_up_all(forest: _Forest, start: int, stop: int) -> None:
+    for leaf in range(start, stop):
+        _back_up(forest, leaf)

@@ -1,0 +1,23 @@
+"""Train the `alphazero` of the package. Its settings are in release/params.yaml."""
+
+import contextlib
+
+from stages import params
+from stages.support.resuming import checkpoint_folder
+from tictac.core.paths import SHIPPED
+from tictac.core.seeds import derive_seed
+from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
+from tictac.training.device import DeviceName, pick_device
+from tictac.training.run import Tracking
+
+
+def main() -> None:
+    with contextlib.chdir("release"):
+        settings, device = params.read("alphazero", AlphaZeroSettings), pick_device(params.read("device", DeviceName))
+        seed = derive_seed(params.read("seed", int), "shipped alphazero")
+    tracking = Tracking(checkpoint_folder("shipped-alphazero", settings, seed, device) / "last.safetensors")
+    train_alphazero(settings, device=device, seed=seed, tracking=tracking).save(SHIPPED / "alphazero.safetensors")
+
+
+if __name__ == "__main__":
+    main()

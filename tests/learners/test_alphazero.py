@@ -1,0 +1,122 @@
+"""The network for any board, its search, and its training."""
+
+import pickle
+from functools import partial
+
+import numpy as np
+import pytest
+import torch
+
+from benchmarks.peer import Peer
+from tests.support import PARAMS, ROOT, killed_after, line_game, tictac
+from tictac import api
+from tictac.agents.tree_search import search, waves
+from tictac.core.errors import InputError
+from tictac.core.settings import validate
+from tictac.game.board import EMPTY, OPEN, from_text, outcomes, play
+from tictac.game.game import CLASSIC, QUBIC, Game
+from tictac.game.plausible import plausible_positions
+from tictac.game.symmetry import automorphisms
+from tictac.graph.any_board import AnyBoardNetwork
+from tictac.graph.open_graph import OpenGraph
+from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
+from tictac.project.imports import ImportGraph
+from tictac.solver.tables import TableSolver, open_boards
+from tictac.training.run import Tracking
+from tictac.training.weights import weights_of
+
+CPU = torch.device("cpu")
+UNEVEN = line_game(8, [[0, 1], [1, 2, 3], [0, 2, 3, 4, 5, 6]])  # its last cell is on no line
+
+
+def settings(**changes):
+    return validate("alphazero", PARAMS["alphazero"] | changes, AlphaZeroSettings)
+
+
+def some_open_boards(game):
+    boards = plausible_positions(game, 30, np.random.default_rng(0))
+    return boards[outcomes(game, boards) == OPEN]
+
+
+@pytest.mark.parametrize("game", [CLASSIC, Game.on_grid(7, 6, 4), QUBIC, UNEVEN], ids=str)
+def test_numba_and_torch_give_the_same_values_and_a_mirrored_board_mirrored_ones(game):
+    torch.manual_seed(0)
+    network, boards = AnyBoardNetwork(32, 3), some_open_boards(game)
+    torch.nn.init.normal_(network.value.weight, std=0.02)
+    values, by_torch = network.action_values(game)(boards), network(game, boards).detach().numpy()
+    np.testing.assert_allclose(values[boards == EMPTY], by_torch.clip(-1, 1), atol=1e-4)
+    assert by_torch.std() > 0.01 and np.isneginf(values[boards != EMPTY]).all()
+    order = automorphisms(game)[-1]
+    np.testing.assert_allclose(network.action_values(game)(boards[:, order].copy()), values[:, order], atol=1e-4)
+
+
+def test_the_graph_has_only_open_lines_and_its_sums_have_the_right_gradients():
+    graph = OpenGraph.of(CLASSIC, from_text("XO..X....", "........."), CPU)
+    # O is to move. X alone has marks on four lines, two lines are empty, and two are blocked.
+    assert graph.needs[:6].sum(0).tolist() == [0, 0, 2, 0, 0, 1, 3, 2, 0, 0] and len(graph.needs) == 6 + 8
+    cells, boards = (torch.randn(rows, 2, dtype=torch.double, requires_grad=True) for rows in (15, 2))
+    assert torch.autograd.gradcheck(lambda states: graph.sum_per_cell(graph.sum_per_line(states)), cells)
+    assert torch.autograd.gradcheck(graph.to_its_cells, boards)
+
+
+def test_the_search_keeps_true_values_and_finds_them_without_a_network():
+    solver, boards = TableSolver(CLASSIC), np.concatenate(list(open_boards(CLASSIC)))
+
+    def true_values(boards):
+        values, (rows, cells) = np.full(boards.shape, -np.inf), np.nonzero(boards == EMPTY)
+        after = play(boards[rows], cells)
+        values[rows, cells] = -solver.results(after) * 0.9 ** solver.moves_to_end(after)
+        return values
+
+    found = search(CLASSIC, boards, true_values, simulations=32, discount=0.9)
+    np.testing.assert_allclose(found.values, true_values(boards), atol=1e-6)
+    late = boards[(boards != EMPTY).sum(axis=1) >= 4]
+    blind = search(CLASSIC, late, lambda boards: np.where(boards == EMPTY, 0, -np.inf), simulations=400, discount=0.9)
+    assert solver.optimal_moves(late)[np.arange(len(late)), blind.values.argmax(axis=1)].all()
+    assert all(count / 2 <= sum(waves(count)) <= count for count in range(2, 1000))
+
+
+def test_it_learns_without_the_solver_never_to_lose(tmp_path):
+    player = train_alphazero(
+        settings(boards=["3x3"], epochs=1, cycles=250, layers=4, simulations=8), device=CPU, seed=0
+    )
+    assert api.rate(api.Agent(player)).beatable is False
+    player.save(path := tmp_path / "mine.safetensors")
+    assert api.load_player(path, shape="9x9x5")("XXXX....." + "OOOO....." + "." * 63, "X") == [4]
+    its_code, _ = ImportGraph(ROOT).imported_by(ROOT / "src/tictac/learners/alphazero.py")
+    assert not {path.parent.name for path in its_code} & {"solver", "examiner"}
+
+
+@pytest.mark.parametrize("opponent", ["latest", "pool", "random"])
+def test_a_killed_training_resumes_to_the_same_weights(tmp_path, opponent):
+    boards = ["4x3", {"cells": 8, "lines": UNEVEN.lines}]
+    short = settings(boards=boards, epochs=3, cycles=4, games=5, batch=8, replay=30, layers=1, opponent=opponent)
+    train = partial(train_alphazero, short, device=CPU, seed=1)
+    with pytest.raises(KeyboardInterrupt):
+        train(tracking=killed_after(2, tmp_path / "last"))
+    np.testing.assert_equal(
+        weights_of(train(tracking=Tracking(tmp_path / "last")).network), weights_of(train().network)
+    )
+
+
+def test_a_wrong_board_is_named():
+    with pytest.raises(InputError, match="20"):
+        settings(boards=["20x20x5"])
+
+
+def test_the_shipped_network_plays_by_coordinates_and_shows_its_visits():
+    typed = "z9\nh\n" + "".join(f"{cell}\n" for cell in ("A1", "i9", "a9", "i1", "a5", "i5", "e1", "e9", "c1", "q"))
+    played = tictac("play", "alphazero", "--board", "9x9x5", "--strength", "medium", typed=typed).stdout
+    assert " 1 X . ." in played and "would like best" in played and "The agent wins" in played
+    assert "--strength is for alphazero" in tictac("play", "td", "--strength", "easy", check=False).stderr
+    searching, alone = (api.load_player(name).explain("X...O....").moves for name in ("alphazero", "alphazero-policy"))
+    assert sum(move.visits for move in searching) > 100 and {move.visits for move in alone} == {None}
+    easy = api.load_player("alphazero")._player.at_strength("easy")
+    assert (easy.weights(from_text("X...O....")) > 0).sum() == 7
+
+
+def test_the_peers_pickle_may_name_nothing_but_arrays(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)  # so that the path is put back afterwards
+    (tmp_path / "best_policy_6_6_4.model").write_bytes(pickle.dumps(print))
+    with pytest.raises(pickle.UnpicklingError, match="builtins.print"):
+        Peer(tmp_path, 6, 4)
