@@ -4,6 +4,41 @@
 vars:
   - own: {} # merged with params.yaml's, so that a file from before that section still runs
 
+plots:
+  - Validation accuracy:
+      x: epoch
+      y:
+        metrics/curves/cnn.csv: validation_accuracy
+        metrics/curves/resnet.csv: validation_accuracy
+        metrics/curves/effnet.csv: validation_accuracy
+        metrics/curves/thinker.csv: validation_accuracy
+  - Validation loss:
+      x: epoch
+      y:
+        metrics/curves/cnn.csv: validation_loss
+        metrics/curves/resnet.csv: validation_loss
+        metrics/curves/effnet.csv: validation_loss
+        metrics/curves/thinker.csv: validation_loss
+  - metrics/accuracy.csv: {template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
+  - metrics/curves/generalist.csv: {x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
+  - metrics/curves/qlearn.csv: {x: episodes, y: mean, title: Q-learning's exact win rate}
+  - metrics/curves/dqn.csv: {x: episodes, y: mean, title: Deep Q-learning's exact win rate}
+  - metrics/curves/alphazero.csv: {x: epoch, y: kept, title: Solved positions in which alphazero keeps the result}
+
+artifacts:
+  images: {path: data/images.safetensors, type: dataset, desc: "The labelled images, for tictac.api.load_images"}
+  split: {path: data/split.csv, type: dataset, desc: The part that each image is in}
+  cnn: {path: models/cnn.safetensors, type: model, desc: The paper's CNN}
+  resnet: {path: models/resnet.safetensors, type: model, desc: ResNet50}
+  effnet: {path: models/effnet.safetensors, type: model, desc: EfficientNetV2}
+  thinker: {path: models/thinker.safetensors, type: model, desc: Our small network that is given the winning lines}
+  generalist: {path: models/generalist.safetensors, type: model, desc: A graph network for any line game}
+  qlearn: {path: models/qlearn.safetensors, type: model, desc: The Q-learner's table}
+  td: {path: models/td.safetensors, type: model, desc: The TD learner's table}
+  dqn: {path: models/dqn.safetensors, type: model, desc: The deep Q-network}
+  alphazero: {path: models/alphazero.safetensors, type: model, desc: The network that self-play trained}
+
+# These come last, so that a stage of your own can be added at the end.
 stages:
   fingerprint:
     desc: Notes the code and libraries that each stage runs, and empties the metrics that have gone stale
@@ -406,37 +441,3 @@ stages:
       - data/figures # as PDF
       - metrics/report.md: {cache: false}
       - metrics/figures: {cache: false}
-
-plots:
-  - Validation accuracy:
-      x: epoch
-      y:
-        metrics/curves/cnn.csv: validation_accuracy
-        metrics/curves/resnet.csv: validation_accuracy
-        metrics/curves/effnet.csv: validation_accuracy
-        metrics/curves/thinker.csv: validation_accuracy
-  - Validation loss:
-      x: epoch
-      y:
-        metrics/curves/cnn.csv: validation_loss
-        metrics/curves/resnet.csv: validation_loss
-        metrics/curves/effnet.csv: validation_loss
-        metrics/curves/thinker.csv: validation_loss
-  - metrics/accuracy.csv: {template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
-  - metrics/curves/generalist.csv: {x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
-  - metrics/curves/qlearn.csv: {x: episodes, y: mean, title: Q-learning's exact win rate}
-  - metrics/curves/dqn.csv: {x: episodes, y: mean, title: Deep Q-learning's exact win rate}
-  - metrics/curves/alphazero.csv: {x: epoch, y: kept, title: Solved positions in which alphazero keeps the result}
-
-artifacts:
-  images: {path: data/images.safetensors, type: dataset, desc: "The labelled images, for tictac.api.load_images"}
-  split: {path: data/split.csv, type: dataset, desc: The part that each image is in}
-  cnn: {path: models/cnn.safetensors, type: model, desc: The paper's CNN}
-  resnet: {path: models/resnet.safetensors, type: model, desc: ResNet50}
-  effnet: {path: models/effnet.safetensors, type: model, desc: EfficientNetV2}
-  thinker: {path: models/thinker.safetensors, type: model, desc: Our small network that is given the winning lines}
-  generalist: {path: models/generalist.safetensors, type: model, desc: A graph network for any line game}
-  qlearn: {path: models/qlearn.safetensors, type: model, desc: The Q-learner's table}
-  td: {path: models/td.safetensors, type: model, desc: The TD learner's table}
-  dqn: {path: models/dqn.safetensors, type: model, desc: The deep Q-network}
-  alphazero: {path: models/alphazero.safetensors, type: model, desc: The network that self-play trained}

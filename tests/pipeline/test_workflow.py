@@ -283,7 +283,7 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         ("render", "render.images_per_position=1000000", "the limit is 1,000 MB"),
         ("render_test", "test_images.noise=2", "test_images.noise = 2: should be less than or equal to 1"),
         ("render_test", "test_images.glyphs=own", "test_images.glyphs: own/x should hold at least one picture"),
-        ("enumerate", "board.cols=6", "at most 16 cells"),
+        ("enumerate", "board={rows:13,cols:13}", "at most 144 cells"),
         ("label", "label.method=guess", "label.method = \"guess\": should be 'heuristic' or 'minimax'"),
         ("split", "+split.tset=0.2", "split.tset = 0.2: unknown key; the keys are by, validation, test"),
         ("rl_qlearn", "qlearn.episodes=true", "qlearn.episodes = true"),
