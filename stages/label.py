@@ -3,7 +3,8 @@
 import numpy as np
 
 from stages import files, params
-from tictac.dataset.labels import LabelSettings, PositionSettings, label_a_sample, label_positions
+from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions
+from tictac.dataset.proved_labels import label_a_sample
 from tictac.game.board import LABEL_NAMES
 from tictac.game.positions import Positions
 

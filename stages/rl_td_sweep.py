@@ -34,7 +34,9 @@ def main() -> None:
     metrics = {name: {"error": errors[name] if comparable else None} for name in wins}
     files.write_metrics("td_sweep", {"td": metrics})
     last_block = {name: means.loc[name, games[-1]].round(2).add_prefix("wins_at_").to_dict() for name in wins}
-    files.write_metrics("headline/td_sweep", {"td": {name: metrics[name] | last_block[name] for name in wins}})
+    # With dotted keys, since DVC takes a key that is just "error" for a file that it failed to load.
+    headline = {f"td.{name}.{key}": value for name in wins for key, value in (metrics[name] | last_block[name]).items()}
+    files.write_metrics("headline/td_sweep", headline)
 
 
 if __name__ == "__main__":

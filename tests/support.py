@@ -22,6 +22,7 @@ ENV = {
     **{f"GIT_{role}_{key}": "tests" for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")},
 }
 ENV.pop("PYTHONPATH", None)
+ENV.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many processes would compile our source anew
 # The command as at a terminal: under a background shell it would start with Ctrl-C ignored.
 INTERRUPTIBLE = [
     sys.executable,

@@ -105,7 +105,7 @@ def test_a_table_with_another_digit_for_empty_is_refused(read):
 
 def test_an_export_that_would_be_another_agent_is_refused(capsys):
     with pytest.raises(api.InputError, match="would move otherwise in .* use --format q-csv"):
-        export_agent("qlearn", as_q_csv=False, approximate=False)
+        export_agent("qlearn", as_q_csv=False, approximate=False, out=None)
     assert not capsys.readouterr().out
-    export_agent("qlearn", as_q_csv=False, approximate=True)
+    export_agent("qlearn", as_q_csv=False, approximate=True, out=None)
     assert capsys.readouterr().out.count(":") > 1000

@@ -105,7 +105,7 @@ def test_a_wrong_board_is_named():
 
 
 def test_the_shipped_network_plays_by_coordinates_and_shows_its_visits():
-    typed = "z9\nh\n" + "".join(f"{cell}\n" for cell in ("A1", "i9", "a9", "i1", "a5", "i5", "e1", "e9", "c1", "q"))
+    typed = "z9\nh\n" + "".join(f"{letter}{row}\n" for row in (1, 9, 2, 8) for letter in "Aiceg")
     played = tictac("play", "alphazero", "--board", "9x9x5", "--strength", "medium", typed=typed).stdout
     assert " 1 X . ." in played and "would like best" in played and "The agent wins" in played
     assert "--strength is for alphazero" in tictac("play", "td", "--strength", "easy", check=False).stderr

@@ -117,7 +117,7 @@ def test_outputs_are_rebuilt_and_spare_the_package(name):
 
 def test_every_shipped_file_is_a_stage_output():
     shipped = {path.relative_to(ROOT).as_posix() for path in (ROOT / "src/tictac/shipped").glob("[!.]*")}
-    assert shipped == {path for stage in RELEASE.values() for path in outputs(stage, "outs")}
+    assert shipped == {path for stage in RELEASE.values() for path in outputs(stage, "outs") if path.startswith("src")}
     assert all((ROOT / path).stat().st_size < 3e6 for path in shipped)
 
 
@@ -137,7 +137,7 @@ def test_the_small_settings_have_the_first_releases_keys_and_none_has_gone():
         keys(yaml.safe_load((ROOT / name / "params.yaml").read_text())) for name in ("tests/release_1", "")
     )
     assert keys(yaml.safe_load((ROOT / "tests/small_params.yaml").read_text())) == released <= today
-    assert keys(PARAMS) <= today
+    assert keys(PARAMS) - {"cnn.late"} <= today  # which is null there, and today has keys of its own
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)

@@ -21,6 +21,8 @@ OTHER_LEARNERS = {
     "train_generalist",
     "evaluate_generalist",
 }
+USE_NUMBA = {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "rl_dqn", "rl_alphazero", "ship_alphazero", "check"}
+USE_NUMBA |= {"label", "evaluate_generalist", "rate_players"}  # in the proof search
 PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
 
 # Syntax whose tree differs between versions of Python.
@@ -78,7 +80,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
         ("src/tictac/learners/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
         ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
-        ("constraints.txt", "llvmlite==", "llvmlite==9", {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "check"}),
+        ("constraints.txt", "llvmlite==", "llvmlite==9", USE_NUMBA),
         ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"} | PHOTO),  # the scenes use its fonts
         (
             "constraints.txt",

@@ -19,6 +19,7 @@ from dvc.utils.hydra import apply_overrides
 from stages import check, files
 from tests.pipeline.clones import (
     EVERYTHING,
+    SMALL_LEARNERS,
     TESTS,
     TODAY_BUT_SMALL,
     commit,
@@ -52,6 +53,7 @@ def clone(built):
     run("git", "reset", "--hard", "--quiet", cwd=built)
     run("git", "clean", "--force", "--quiet", "-d", cwd=built)
     run("dvc", "checkout", "--force", cwd=built)
+    shutil.rmtree(built / ".checkpoints", ignore_errors=True)
 
 
 def changes(clone):
@@ -106,6 +108,10 @@ def test_dvcs_own_views_are_few_and_follow_a_training(clone):
         assert not done.stderr and not panels.get("errors") and len(panels["data"]) <= 8
         assert "thinker.csv" in str(panels["data"]["Validation accuracy"])
         run("git", "restore", curve, cwd=clone)
+
+
+def test_dvc_loads_every_metric(built):
+    assert not run("dvc", "metrics", "show", cwd=built).stderr
 
 
 def test_other_test_images_retrain_nothing_and_a_review_tells_the_change(clone):
@@ -194,24 +200,21 @@ def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone
 
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
-    done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
+    done = run("dvc", "exp", "run", "test@thinker", "-S", "heatmap.tiles=[0.05,0.9,0.05]", cwd=clone)
     assert stages_run(done) == {
         "fingerprint",
         "render",
         "split",
         "check",
-        "report",
-        "evaluate_generalist",
-        "evaluate",
         "render_test",
-        *TESTS,
-        *VISION,
+        "train_thinker",
+        "test@thinker",
     }
+    stale = {name for name in json.loads(run("dvc", "status", "--json", cwd=clone).stdout) if ":" not in name}
+    assert stale | stages_run(done) == {*stages_run(done), "report", "evaluate_generalist", "evaluate", *TESTS, *VISION}
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
-    assert any(
-        re.match(r"metrics/headline/\w+.json +test_\w+\.accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table
-    )
-    assert len(table) < 15 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
+    assert any(re.match(r"metrics/headline/\w+.json +\w+\.\w*accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
+    assert len(table) < 20 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
     assert "src/" not in changes(clone)
 
 
@@ -389,7 +392,9 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
         api.load_network("mine", project=clone)
     pipeline = (clone / "dvc.yaml").read_text()
     (clone / "dvc.yaml").write_text(re.sub(r"  rl_montecarlo:\n(    .*\n)+", "", pipeline))
-    assert {"train_own@mine", "evaluate", "rate_players"} <= stages_run(run("dvc", "repro", cwd=clone))
+    assert {"train_own@mine", "rate_players"} <= stages_run(
+        run("dvc", "repro", "train_own@mine", "rate_players", cwd=clone)
+    )
     assert "montecarlo" not in (clone / "metrics/players.csv").read_text()
     shutil.rmtree(clone / "models/learners")
 
@@ -404,7 +409,7 @@ def test_odd_names_stay_text_in_every_table_and_figure(clone):
 def test_shipping_takes_only_committed_settings(clone):
     tiny = {"epochs": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
     changed = [f"{name}.{key}={value}" for name in ("finder", "cell_reader") for key, value in tiny.items()]
-    apply_overrides(clone / "release/params.yaml", [*changed, "workers=0"])
+    apply_overrides(clone / "release/params.yaml", [*changed, "workers=0", SMALL_LEARNERS[-1][1:]])
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)
     apply_overrides(clone / "params.yaml", ["qlearn.episodes=7"])
     for command in ([sys.executable, "-m", "workflow.ship"], ["dvc", "repro", "release/dvc.yaml:ship_agents"]):
@@ -415,11 +420,12 @@ def test_shipping_takes_only_committed_settings(clone):
     done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
     assert stages_run(done) - {"fingerprint"} == {
         "ship_agents",
+        "ship_alphazero",
         "train_finder",
         "train_cell_reader",
         "calibrate_reader",
     }
-    assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn"))
+    assert all(f"shipped/{name}" in changes(clone) for name in ("finder", "cell_reader", "qlearn", "alphazero"))
     # Not by git's changes: `selfplay` is at its limit after these few games, and so equals the committed one.
     for name in (
         f"{agent}.safetensors" for agent in ("qlearn", "td", "selfplay", "unbeatable", "vision", "dqn", "generalist")

@@ -20,6 +20,7 @@ class Player(ABC):
     game: Game
     ties_to_lowest: ClassVar[bool] = False
     is_slow: ClassVar[bool] = False  # too slow to ask about millions of positions
+    is_users_code: ClassVar[bool] = False  # which may remember what it was asked before
 
     @abstractmethod
     def values(self, boards: np.ndarray) -> np.ndarray:
@@ -59,6 +60,9 @@ class Player(ABC):
 
     def start_game(self, seed: int) -> None:  # noqa: B027
         """For a player with random numbers or a memory of its own, which then plays one game at a time."""
+
+    def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:  # noqa: B027
+        """For such a player: raise an error if those answers of its depended on the order of the questions."""
 
     def close(self) -> None:  # noqa: B027
         """Release any process that it holds."""

@@ -3,7 +3,6 @@
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.agents.user_code.submission import Submission
 from tictac.game.board import board_keys, count_marks
 
 
@@ -28,9 +27,9 @@ class RememberedPlayer(Player):
         groups = [self._weights_of_layer(count, boards[marks == count]) for count in np.unique(marks)]
         return np.concatenate(groups)[np.argsort(np.argsort(marks, kind="stable"))]
 
-    def confirm(self) -> None:
+    def confirm_answers(self) -> None:
         """That none of its answers so far depended on an earlier question."""
-        if isinstance(self.player, Submission) and self._asked:
+        if self._asked:
             boards = np.concatenate(self._asked)
             self.player.confirm(boards, self.weights(boards))
         self._asked = []
@@ -42,7 +41,7 @@ class RememberedPlayer(Player):
         places = np.searchsorted(keys, distinct)
         if (is_new := places == np.searchsorted(keys, distinct, side="right")).any():
             answers = self.player.weights(boards[first[is_new]])
-            self._asked += [boards[first[is_new]]] * isinstance(self.player, Submission)
+            self._asked += [boards[first[is_new]]] * self.player.is_users_code
             keys = np.insert(keys, places[is_new], distinct[is_new])
             weights = np.insert(weights.astype(np.result_type(weights, answers)), places[is_new], answers, axis=0)
             self._known[marks] = keys, weights

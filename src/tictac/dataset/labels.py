@@ -12,10 +12,9 @@ from tictac.core.tensor_file import read_arrays, write_arrays
 from tictac.core.whole_files import replacing
 from tictac.dataset.heuristic import Points, heuristic, standings
 from tictac.dataset.sampling import marks_of_codes
-from tictac.game.board import OPEN, SYMBOLS, O, X, board_keys, count_marks, decode, outcomes, side_to_move, swap_sides
+from tictac.game.board import OPEN, SYMBOLS, O, X, board_keys, count_marks, decode, side_to_move, swap_sides
 from tictac.game.game import Game
 from tictac.game.positions import CHUNK, Positions, enumerate_positions
-from tictac.solver.sample import proved_sample
 from tictac.solver.tables import minimax
 
 
@@ -86,20 +85,11 @@ class Labels:
 def label_positions(positions: Positions, settings: LabelSettings, wanted: PositionSettings) -> Labels:
     by_rule = [heuristic(positions.shape, b, side_to_move(b), settings) for b in positions.all_boards()]
     methods = {"heuristic": np.concatenate(by_rule), "minimax": minimax(positions)}
-    in_subset = _in_subset(positions.outcomes, wanted)
+    in_subset = subset_mask(positions.outcomes, wanted)
     return Labels(positions.shape, positions.codes, methods[settings.method], **methods, in_subset=in_subset)
 
 
-def label_a_sample(game: Game, settings: LabelSettings, wanted: PositionSettings) -> tuple[Labels, int]:
-    """Always by proof. Also how many positions were left out as unknown."""
-    boards, proved, unknown = proved_sample(game, wanted.sampled, wanted.proof_nodes)
-    order = np.argsort(count_marks(boards), kind="stable")
-    boards, proved = boards[order], proved[order]
-    by_rule = heuristic(game, boards, side_to_move(boards), settings)
-    return Labels(game, boards, proved, by_rule, proved, _in_subset(outcomes(game, boards), wanted)), unknown
-
-
-def _in_subset(ends: np.ndarray, wanted: PositionSettings) -> np.ndarray:
+def subset_mask(ends: np.ndarray, wanted: PositionSettings) -> np.ndarray:
     is_open = ends == OPEN
     return {"all": np.ones_like(is_open), "finished": ~is_open, "open": is_open}[wanted.subset]
 

@@ -49,7 +49,7 @@ def _rating_without_a_table(player: Player, sampling: Sampling) -> Rating:
 def _exact(player: Player) -> Assessment:
     rating = examine(player)
     if isinstance(player, RememberedPlayer):
-        player.confirm()
+        player.confirm_answers()
     try:
         return Assessment(with_optimal_moves(rating, player), player)
     except NoFixedPolicyError:

@@ -70,7 +70,7 @@ def walk_every_defence(
                 walk(*seated(asked_once, seat, RandomPlayer(player.game)), paced=seconds < math.inf), seconds, positions
             )
             rating = seat_rating(until_a_loss(steps), seat)
-            asked_once.confirm()
+            asked_once.confirm_answers()
             return rating
     except _LostGameFoundError as found:
         return found.cells

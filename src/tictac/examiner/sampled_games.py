@@ -5,7 +5,6 @@ import time
 import numpy as np
 
 from tictac.agents.player import Player
-from tictac.agents.user_code.function import AskedPlayer
 from tictac.examiner.progress import progress_bar
 from tictac.game.board import OPEN, empty_boards, outcomes, play
 
@@ -26,7 +25,7 @@ def play_games(x: Player, o: Player, count: int, rng: np.random.Generator) -> tu
 
 def play_in_turn(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The same, but a user's agent plays one game after the other, since it may remember the moves so far."""
-    if not any(isinstance(player, AskedPlayer) for player in (x, o)):
+    if not (x.is_users_code or o.is_users_code):
         return play_games(x, o, count, rng)
     games = []
     with progress_bar("Playing", " games", count) as bar:

@@ -22,7 +22,7 @@ _MOST_REPEATS, _REPEATED_ANSWERS, _SECONDS_FOR_REPEATS = 30, 500, 1.0
 class AskedPlayer(Player):
     """A player that is code of someone else's, of which we know only its answers."""
 
-    is_slow = True
+    is_slow = is_users_code = True
     draws_numbers = returns_values = sees_images = False
 
     @abstractmethod
