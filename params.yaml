@@ -3,7 +3,7 @@ device: auto                      # auto | cpu | cuda | mps
 score_test: false                 # true: a train_ stage also scores its test images. test@NAME does so without retraining
 
 # At most 144 cells. Beyond 16 no table of all positions fits: they are then sampled, labelled by proof whatever
-# label.method says, and split by symmetry class, and the stages that train agents do not apply.
+# label.method says, and split by symmetry class, and the stages that need a table do not apply.
 board: {rows: 3, cols: 3, in_a_row: 3}
 positions:
   subset: all                     # which positions are drawn: all | finished | open

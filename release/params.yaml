@@ -21,8 +21,8 @@ cell_reader:
 
 alphazero:                        # ../params.yaml explains these
   boards: [6x6x4, 8x8x5, 5x5x4]
-  epochs: 20
-  cycles: 650
+  epochs: 6
+  cycles: 500
   games: 32
   simulations: 32
   updates: 1

@@ -3,11 +3,9 @@
 import re
 import shutil
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 from dvc.utils.hydra import apply_overrides
 
-from stages import sys
 from tests.support import ROOT, run
 from tictac.project.pipeline import read_pipeline, waits_for
 
@@ -64,8 +62,9 @@ def stages_run(done):
 
 def run_without_dvc(clone, names):
     """In the order of the pipeline."""
-    order = [name for name in TopologicalSorter(waits_for(read_pipeline(clone))).static_order() if name in names]
-    run(sys.executable, Path(__file__).with_name("forked_stages.py"), *order, cwd=clone)
+    for name in TopologicalSorter(waits_for(read_pipeline(clone))).static_order():
+        if name in names:
+            run("python", "-m", *f"stages.{name}".split("@"), cwd=clone)
 
 
 def edit(path, old, new):

@@ -46,7 +46,9 @@ def is_alive(process):
 def clone(tmp_path):
     folder = make_clone(tmp_path / "clone")
     (folder / "probe.py").write_text(PROBE.format(folder=str(tmp_path)))
-    (folder / "dvc.yaml").write_text((folder / "dvc.yaml").read_text() + PROBE_STAGE)
+    # DVC reads all of both files at every start, and these tests need only the first few stages.
+    (folder / "dvc.yaml").write_text((folder / "dvc.yaml").read_text().partition("\n  render:")[0] + PROBE_STAGE)
+    (folder / "dvc.lock").unlink()
     commit(folder)
     return folder
 
@@ -151,8 +153,8 @@ def test_trials_in_different_workers_of_one_machine_share_out_its_gpus(tmp_path,
         assert first == "0"
 
 
-def test_one_gpu_does_not_line_up_trials_that_have_no_use_for_it(clone):
-    planner = Planner(Repository(clone))
+def test_one_gpu_does_not_line_up_trials_that_have_no_use_for_it(tmp_path):
+    planner = Planner(Repository(make_clone(tmp_path)))
     asked = [("rl_qlearn", "device=auto"), ("test@cnn", "device=auto"), ("test@cnn", "device=cpu")]
     assert [planner.trial("a", [device], [stage]).trains_on_gpu for stage, device in asked] == [False, True, False]
 

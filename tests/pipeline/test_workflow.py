@@ -36,10 +36,10 @@ VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluat
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(tmp_path_factory, warm_python):
     clone = make_clone(tmp_path_factory.mktemp("built"), *TODAY_BUT_SMALL, settings="params.yaml")
     # The committed lock and metrics are there, as in any fresh clone.
-    done = run(sys.executable, "-m", "workflow.repro", cwd=clone)
+    done = run("python", "-m", "workflow.repro", cwd=clone)
     assert stages_run(done) == EVERYTHING
     assert "cnn, epoch 2 of 2 (late layers" in done.stdout and "plain, fold 2 of 2, epoch 1 of 1" in done.stdout
     commit(clone)
@@ -164,10 +164,12 @@ def test_the_benchmarks_run(clone):
     script = """
 import runpy, sys
 import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
-import benchmarks.peer_rating
+import benchmarks.equal_time, benchmarks.grading, benchmarks.peer_rating, benchmarks.alphazero_strength
 benchmarks.dqn.main(seeds=1)
+benchmarks.grading.FILES = 2
+benchmarks.grading.main()
 benchmarks.growth.measure("-c", benchmarks.growth.SOLVE.format(3), cwd=".")
-for words in ("command", "envs 10", "grading", "epoch", "qlearn", "render", "solver 1 1", "time_to_accuracy cnn"):
+for words in ("command", "envs 10", "epoch", "qlearn", "render", "solver 1 1", "time_to_accuracy cnn"):
     name, *sys.argv[1:] = words.split()
     runpy.run_module(f"benchmarks.{name}", run_name="__main__")
 """
@@ -240,7 +242,7 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     shutil.copy(clone / "assets/glyphs/x/00.png", clone / "assets/glyphs/x/my new x.png")
     before = changes(clone)
     for _ in range(2):
-        run(sys.executable, "-m", "workflow.experiment", "mine", cwd=clone)
+        run("python", "-m", "workflow.experiment", "mine", cwd=clone)
     ref = run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/mine", cwd=clone).stdout.strip()
     assert "my new x.png" in run("git", "ls-tree", "-r", "--name-only", ref, cwd=clone).stdout
     source.write_text(source.read_text().replace("lead > 99", "lead > points.margin"))
@@ -417,7 +419,7 @@ def test_shipping_takes_only_committed_settings(clone):
         assert done.returncode and "qlearn.episodes = 7, where the last commit has 2000" in done.stderr
         assert "shipped" not in changes(clone)
     run("git", "restore", "params.yaml", cwd=clone)
-    done = run(sys.executable, "-m", "workflow.ship", cwd=clone)
+    done = run("python", "-m", "workflow.ship", cwd=clone)
     assert stages_run(done) - {"fingerprint"} == {
         "ship_agents",
         "ship_alphazero",

@@ -245,7 +245,7 @@ def test_mistakes_in_a_notebook_are_named(trained, project):
     attempts = {
         "28×28 pixels": lambda: network(np.zeros((28, 28, 3))),
         "floats from 0": lambda: network(np.full((28, 28), 255.0)),
-        "is not a part": lambda: api.load_images("dev"),
+        "nor a part": lambda: api.load_images("dev"),
         "run dvc repro split": lambda: api.load_images(project="elsewhere"),
         "neither a file nor a network": lambda: api.load_network("cnn"),
     }

@@ -1,8 +1,8 @@
 """Tables about the learners that play."""
 
 from tictac.report.comparison_table import differences_in_words
-from tictac.report.markdown import count, table
-from workflow.tables.sources import over_seeds, span, study
+from tictac.report.markdown import count, percent, table
+from workflow.tables.sources import measured, over_seeds, span, study
 
 
 def qlearn_tuning() -> str:
@@ -46,4 +46,26 @@ def dqn_studies() -> str:
     return table(header, [row(*each) for each in boards.items()])
 
 
-TABLES = (qlearn_tuning, dqn_studies)
+def alphazero_strength() -> str:
+    rows = [
+        [
+            row["board"],
+            percent(row["kept_alone"], 1),
+            percent(row["kept"], 1),
+            f"{percent(row['points'], 1)} in {row['games']} games",
+            f"{1000 * row['seconds_per_move']:.0f} ms, or {count(row['playouts'])} rollouts",
+        ]
+        for row in measured("alphazero_strength").to_dict("records")
+    ]
+    return table(["Board", "Keeps the result, alone", "With its search", "Points against MCTS", "A move takes"], rows)
+
+
+def peer_match() -> str:
+    (row,) = measured("peer_match").to_dict("records")
+    points = (row["win"] + row["draw"] / 2) / (row["win"] + row["draw"] + row["loss"])
+    times = (f"{1000 * row[key]:.0f} ms" for key in ("seconds_per_move", "peers_seconds_per_move"))
+    header = ["Wins", "Draws", "Losses", "Points", "Our time per move", "Theirs"]
+    return table(header, [[row["win"], row["draw"], row["loss"], percent(points, 1), *times]])
+
+
+TABLES = (qlearn_tuning, dqn_studies, alphazero_strength, peer_match)

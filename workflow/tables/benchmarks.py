@@ -17,7 +17,7 @@ def _rounded(number: float) -> str:
 
 def speeds() -> str:
     lines = []
-    for name in ("render", "qlearn", "epoch", "command", "envs", "grading", "solver"):
+    for name in ("render", "qlearn", "epoch", "command", "envs", "grading", "solver", "self_play"):
         for job, ways in measured(name).groupby("job", sort=False):
             *baselines, ours = ways.to_dict("records")
             rate = f"{_rounded(ours['per_second'])} {ours['unit']}"

@@ -1,4 +1,4 @@
-"""The shipped `alphazero` on boards that it never trained on: against rollout MCTS at equal time, and by proof."""
+"""The shipped `alphazero` against rollout MCTS at equal time, and by proof, also on boards that it never met."""
 
 import sys
 import time
@@ -10,10 +10,12 @@ from benchmarks.alphazero import shipped
 from benchmarks.record import Row, record
 from tictac.agents.mcts import RolloutPlayer
 from tictac.agents.player import Player
-from tictac.examiner.strength import points_against, share_kept
-from tictac.game.board import OPEN, outcomes
+from tictac.examiner.strength import against_every_defence, points_against, share_kept
+from tictac.game.board import OPEN, X, outcomes
 from tictac.game.notation import parse_size
 from tictac.game.plausible import plausible_positions
+
+WALKED_POSITIONS = 2_500_000
 
 
 def seconds_per_move(player: Player) -> float:
@@ -35,12 +37,13 @@ def measure(size: str, games: int) -> Row:
     rollouts = replace(rollouts, playouts=round(rollouts.playouts * seconds / seconds_per_move(rollouts)))
     row = {"board": str(game), "seconds_per_move": seconds, "playouts": rollouts.playouts, "games": 2 * games}
     row |= {"points": points_against(player, rollouts, games), "kept": share_kept(player)}
-    print(row := row | {"kept_alone": share_kept(replace(player, simulations=0))})
+    alone, positions = replace(player, simulations=0), WALKED_POSITIONS if game.cells <= 36 else 0
+    print(row := row | {"kept_alone": share_kept(alone), **against_every_defence(alone, X, positions)})
     return row
 
 
 def main(games: str = "20", *sizes: str) -> None:
-    record("unseen_boards", [measure(size, int(games)) for size in sizes or ("15x15x5", "qubic")])
+    record("alphazero_strength", [measure(size, int(games)) for size in sizes or ("6x6x4", "15x15x5", "qubic")])
 
 
 if __name__ == "__main__":

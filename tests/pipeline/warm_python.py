@@ -1,0 +1,66 @@
+"""A stand-in for `python -m MODULE` that has the libraries imported already, which is most of a short stage's time.
+
+`serve SOCKET` imports them. `ask SOCKET ARGUMENTS...` has a fork of that server run the module, with the asker's
+folder, environment and streams. None of our own code is imported beforehand.
+"""
+
+import json
+import os
+import runpy
+import select
+import signal
+import socket
+import sys
+from pathlib import Path
+
+LIBRARIES = ("dvc.repo", "numba", "pandas", "pydantic", "scipy.stats", "sklearn.metrics", "timm")
+
+
+def ask(address, *arguments):
+    with socket.socket(socket.AF_UNIX) as server:
+        server.connect(address)
+        socket.send_fds(server, [b"."], [0, 1, 2])
+        server.sendall(json.dumps([arguments, str(Path.cwd()), dict(os.environ)]).encode() + b"\n")
+        sys.exit(int(server.recv(10)))
+
+
+def serve(address):
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(address)
+        listener.listen()
+        print("listening", flush=True)
+        for library in LIBRARIES:
+            __import__(library)
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+        while True:
+            asker, _ = listener.accept()
+            if not os.fork():
+                break
+            asker.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    streams = socket.recv_fds(asker, 1, 3)[1]
+    arguments, folder, environment = json.loads(asker.makefile().readline())
+    if child := os.fork():
+        _watch(child, asker)
+
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.executable = str(Path(address).with_name("python"))
+    sys.orig_argv, sys.argv, sys.path[0] = [sys.executable, *arguments], arguments[1:], folder
+    runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+
+
+def _watch(child, asker):
+    """Pass on its exit status, or kill it if the asker is killed."""
+    if asker in select.select([os.pidfd_open(child), asker], [], [])[0]:
+        os.kill(child, signal.SIGKILL)
+    else:
+        asker.sendall(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    {"serve": serve, "ask": ask}[sys.argv[1]](*sys.argv[2:])
