@@ -91,3 +91,7 @@ def test_the_picture_of_the_pipeline_has_its_stages():
     drawn = {name for *_, rows in GROUPS.values() for row in rows for name in row.split(", ")}
     stages = {name.partition("@")[0] for name in read_pipeline(ROOT)}
     assert drawn == stages - {"fingerprint", "check"} | {"train_own", "test_own"}
+
+
+def test_two_networks_in_one_table_are_each_pooled_over_their_seeds():
+    assert [len(row.runs) for row in study("narrowing")] == [3] * 9 + [1] * 9

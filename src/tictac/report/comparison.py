@@ -52,6 +52,13 @@ def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
     runs, varying = runs.drop(columns=origins.columns, errors="ignore").join(origins), list(origins)
     # A run that was merely repeated is no further seed.
     runs = runs.drop_duplicates([*varying, "seed", *metrics])
+    if varying and runs.duplicated([*varying, "seed"]).any():
+        # One table may hold runs of different stages, such as two networks, which share their settings and no metric.
+        measured = runs[metrics].notna()
+        times = measured.groupby([runs[key] for key in (*varying, "seed")], dropna=False).sum()
+        if measured.any(axis=1).all() and times.le(1).all(axis=None):
+            sections = measured.apply(lambda row: dict.fromkeys(key.split(".")[0] for key in row.index[row]), axis=1)
+            runs, varying = runs.assign(measures=sections.map(", ".join)), [*varying, "measures"]
     for last_resort in ("source", "commit", "run"):
         is_new = last_resort in runs and last_resort not in varying
         if runs.duplicated([*varying, "seed"]).any() and is_new and runs[last_resort].nunique() > 1:
