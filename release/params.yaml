@@ -20,15 +20,15 @@ cell_reader:
   validation_steps: 50            # the confidence is fitted on twice as many scenes as these hold, and tested on as many
 
 alphazero:                        # ../params.yaml explains these
-  boards: [6x6x4, 8x8x5, 5x5x4]
-  epochs: 6
-  cycles: 500
+  boards: [6x6x4, 6x6x4, 8x8x5, 5x5x4]  # a board named twice gets twice the games and twice the weight
+  epochs: 20
+  cycles: 1000
   games: 32
   simulations: 32
   updates: 1
   batch: 64
   replay: 50000
-  learning_rate: 0.01
+  learning_rate: 0.004
   discount: 0.92
   width: 32
   layers: 8
