@@ -253,7 +253,7 @@ def test_mistakes_in_a_notebook_are_named(trained, project):
         with pytest.raises(api.InputError, match=message):
             attempt()
     (project / "own/mine.py").write_text(WITH_CELLS.replace("self.cells", "self.other"))
-    with pytest.raises(api.InputError, match="does not fit what own/mine.py builds now"):
+    with pytest.raises(api.InputError, match="does not fit the network that its code builds now"):
         api.load_network("mine")
 
 
