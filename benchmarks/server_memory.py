@@ -32,6 +32,7 @@ def main() -> None:
         "3 such progressive JPEGs": [picture(LARGEST, "CMYK", "JPEG", progressive=True)] * 3,
         "3 such TIFFs": [picture(LARGEST, "RGBA", "TIFF", compression="tiff_lzw", strip_size=2**30)] * 3,
         "3 WebPs of 70 megapixels": [picture((10_000, 7000), "RGBA", "WEBP", lossless=True, method=0)] * 3,
+        "3 such AVIFs": [picture((10_000, 7000), "RGBA", "AVIF", speed=10, subsampling="4:4:4")] * 3,
     }
     with subprocess.Popen(SERVE, stdout=subprocess.PIPE, text=True) as server, ThreadPoolExecutor(24) as pool:
         address, peaks = re.search(r"http://\S+/", server.stdout.readline())[0], []

@@ -22,7 +22,7 @@ def main() -> None:
 
     tracking = Tracking(checkpoint_folder("alphazero", settings, seed, device) / "last.safetensors", write_curve)
     player = train_alphazero(settings, device=device, seed=seed, observe=strength, tracking=tracking)
-    player.save(files.model_path("alphazero"))
+    player.save(files.model_path("alphazero"), trained_on=[game.as_keys() for game in settings.boards])
 
     seats = {name: against_every_defence(player, seat, WALKED_POSITIONS) for name, seat in SEATS.items()}
     metrics = {"alphazero": {"board": str(player.game), **strength(player), **seats}}

@@ -16,7 +16,7 @@ from tictac.report.seeds import estimate
 from workflow.pipeline_picture import pipeline
 from workflow.tables.difficulty import CNN, THINKER, Level, levels
 from workflow.tables.larger_boards import JUDGES, runs_by_board
-from workflow.tables.sources import runs_with_curves, study
+from workflow.tables.sources import measured, runs_with_curves, study
 from workflow.tables.vision import AUTHORS_CODE, NETWORKS
 
 # A panel's title, and its tick for the default images, from which it starts.
@@ -108,4 +108,48 @@ def board_size() -> Figure:
     return figure
 
 
-PLOTS: tuple[Callable[[], Figure], ...] = (authors_code, board_size, difficulty, narrowing, pipeline, qlearn_tuning)
+def opponents() -> Figure:
+    runs, figure = measured("equal_time-opponents"), Figure((11, 3.2), layout="constrained")
+    panels = {
+        "Q-learner: wins against random": ("qlearn", "wins_against_random"),
+        "Q-learner: ways to beat it": ("qlearn", "ways_to_beat"),
+        "alphazero: points against MCTS": ("alphazero", "points_against_mcts"),
+        "alphazero: keeps the result": ("alphazero", "kept"),
+    }
+    for panel, (title, (learner, column)) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
+        for place, (_, seeds) in enumerate((own := runs[runs.learner == learner]).groupby("opponent", sort=False)):
+            panel.plot(place + np.linspace(-0.1, 0.1, len(seeds)), seeds[column], "o")
+        panel.set_xticks(range(own.opponent.nunique()), own.opponent.unique())
+        panel.set(xlim=(-0.5, 2.5), xlabel="opponent in training")
+        panel.set_title(title, fontsize=10)
+        if column != "ways_to_beat":
+            panel.yaxis.set_major_formatter(PercentFormatter(1))
+        panel.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def learners_by_board() -> Figure:
+    runs, figure = measured("equal_time-boards"), Figure((10, 3.6), layout="constrained")
+    titles = {"points_against_random": "Points against random play", "kept": "Keeps the result in test positions"}
+    for panel, (column, title) in zip(figure.subplots(1, 2, sharey=True), titles.items(), strict=True):
+        for learner, own in runs.groupby("learner", sort=False):
+            means = own.groupby("board", sort=False)[column].mean()
+            (line,) = panel.plot(means.index.str.replace(", ", "\n"), means, label=learner)
+            panel.plot(own.board.str.replace(", ", "\n"), own[column], ".", color=line.get_color())
+        panel.set_title(title)
+        panel.yaxis.set_major_formatter(PercentFormatter(1, 0))
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].legend(frameon=False, loc="lower left")
+    return figure
+
+
+PLOTS: tuple[Callable[[], Figure], ...] = (
+    authors_code,
+    board_size,
+    difficulty,
+    learners_by_board,
+    narrowing,
+    opponents,
+    pipeline,
+    qlearn_tuning,
+)

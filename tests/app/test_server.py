@@ -2,15 +2,21 @@ import io
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import httpx
+import numpy as np
 import pytest
+from PIL import Image
 
 from tests.app.conftest import serving
 from tests.photo.pictures import drawing
 from tests.support import ROOT, run, tictac
 from tictac import api
+from tictac.core.paths import SHIPPED
 from tictac.game.board import to_text
+from tictac.photo.calibration import Calibration
+from tictac.photo.reader import PhotoReader
 
 
 @pytest.fixture
@@ -34,10 +40,28 @@ def test_twenty_clients_at_once_each_get_their_own_answer(client, positions):
     )
 
 
+def test_avif_is_read_under_any_name(client):
+    drawing("XO..X...O").save(picture := io.BytesIO(), "AVIF")
+    assert client.post("/api/read?name=a.jpg", content=picture.getvalue()).json()["board"] == "XO..X...O"
+
+
+def test_a_picture_of_too_many_boards_says_so(client):
+    small = drawing().crop((140, 40, 740, 640)).resize((200, 200))
+    for count, is_crowded in ((2, False), (4, True)):
+        Image.fromarray(np.tile(small, (count, count, 1))).save(picture := io.BytesIO(), "PNG")
+        assert client.post("/api/read", content=picture.getvalue()).json()["crowded"] is is_crowded
+
+
+def test_an_unsure_reading_names_its_weakest_cell():
+    doubting = replace(PhotoReader.load(SHIPPED), calibration=Calibration(np.zeros(4), np.zeros(4)))
+    reading = doubting.read(np.asarray(drawing()))
+    assert not reading.sure and len(reading.doubtful_cells) == 1
+
+
 @pytest.mark.parametrize(
     ("route", "request_body", "status", "message"),
     [
-        ("move", {"json": {"board": "." * 9, "agent": "./params.yaml"}}, 400, "agent should be one of random"),
+        ("move", {"json": {"board": "." * 9, "agent": "./params.yaml"}}, 400, "agent should be one of unbeatable"),
         ("move", {"json": {"board": "XXXOO....", "agent": "td"}}, 400, "the game is over"),
         ("move", {"json": {"board": "XXX......", "agent": "td"}}, 400, "take turns"),
         ("move", {"json": {"board": "." * 9}}, 422, "agent: Field required"),

@@ -110,6 +110,13 @@ def test_dvcs_own_views_are_few_and_follow_a_training(clone):
         run("git", "restore", curve, cwd=clone)
 
 
+def test_alphazero_means_the_projects_own_only_on_the_boards_that_it_trained_on(built, capsys):
+    with contextlib.chdir(built):
+        for shape, is_own in (("2x3x3", True), ("9x9x5", False)):
+            api.load_player("alphazero", shape=shape)
+            assert ("is your own" in capsys.readouterr().err) == is_own
+
+
 def test_dvc_loads_every_metric(built):
     assert not run("dvc", "metrics", "show", cwd=built).stderr
 
@@ -164,6 +171,7 @@ def test_the_benchmarks_run(clone):
     script = """
 import runpy, sys
 import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
+import benchmarks.classroom
 import benchmarks.equal_time, benchmarks.grading, benchmarks.peer_rating, benchmarks.alphazero_strength
 benchmarks.dqn.main(seeds=1)
 benchmarks.grading.FILES = 2

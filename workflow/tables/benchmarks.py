@@ -48,6 +48,22 @@ def server_memory() -> str:
     return table(["After", "Peak MB so far", "Times the first"], lines)
 
 
+def classroom() -> str:
+    rows = measured("classroom")
+    lines = [
+        [
+            row["clients"],
+            count(row["moves"]),
+            percent(row["within_a_second"], 1),
+            f"{1000 * row['seconds_for_95_percent']:.0f} ms",
+            f"{row['seconds_for_95_percent'] / rows.seconds_for_95_percent.iloc[0]:.1f}",
+            count(row["peak_mb"]),
+        ]
+        for row in rows.to_dict("records")
+    ]
+    return table(["Clients", "Moves", "Within a second", "95% are within", "Times one client's", "Peak MB"], lines)
+
+
 def rebuild_time() -> str:
     seconds = measured("rebuild").set_index("stage").seconds
     whole = seconds.pop("whole")
@@ -97,4 +113,4 @@ def time_to_accuracy() -> str:
     return table(header, map(line, ("cnn", "resnet", "effnet")))
 
 
-TABLES = (speeds, dqn_against_open_spiel, server_memory, rebuild_time, growth, time_to_accuracy)
+TABLES = (speeds, dqn_against_open_spiel, server_memory, classroom, rebuild_time, growth, time_to_accuracy)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Evaluation, Player
 from tictac.agents.tree_search import Searched, search, waves
 from tictac.core.tensor_file import read_header
 from tictac.game.board import EMPTY
@@ -37,23 +38,23 @@ class AlphaZeroPlayer(Player):
         )
 
     def values(self, boards: np.ndarray) -> np.ndarray:
-        values = self._search(boards).values if self.simulations else self.network.action_values(self.game)(boards)
-        return np.where(boards == EMPTY, _rounded(values), np.nan)
-
-    def visits(self, boards: np.ndarray) -> np.ndarray | None:
-        return self._search(boards).visits if self.simulations else None
+        return self.evaluate(boards).values
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
-        if not self.simulations:
-            return super().choices(boards)
-        searched = self._search(boards)
-        values = np.where(searched.is_tried, _rounded(searched.values), -np.inf)
-        return np.arange(self.game.cells) == values.argmax(axis=1, keepdims=True)
+        return self.weights(boards) > 0
 
     def weights(self, boards: np.ndarray) -> np.ndarray:
-        return (
-            np.nan_to_num(np.exp(self.values(boards) / self.temperature)) if self.temperature else self.choices(boards)
-        )
+        return self.evaluate(boards).weights
+
+    def evaluate(self, boards: np.ndarray) -> Evaluation:
+        is_empty, searched = boards == EMPTY, self._search(boards) if self.simulations else None
+        values = _rounded(searched.values if searched else self.network.action_values(self.game)(boards))
+        candidates = np.where(searched.is_tried if searched else is_empty, values, -np.inf)
+        if self.temperature:
+            weights = np.exp(candidates / self.temperature)
+        else:
+            weights = np.arange(self.game.cells) == candidates.argmax(axis=1, keepdims=True)
+        return Evaluation(weights, np.where(is_empty, values, np.nan), is_empty, searched.visits if searched else None)
 
     def at_strength(self, strength: str) -> "AlphaZeroPlayer":
         simulations, temperature = {"easy": (0, 0.2), "medium": (0, 0), "hard": (SIMULATIONS, 0)}[strength]
@@ -67,9 +68,9 @@ class AlphaZeroPlayer(Player):
         ]
         return Searched(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, **header: Any) -> None:
         size = {"width": self.network.value.in_features, "layers": len(self.network.layers)}
-        write_network(path, KIND, self.network, discount=self.discount, **size)  # type: ignore[arg-type]
+        write_network(path, KIND, self.network, discount=self.discount, **size, **header)  # type: ignore[arg-type]
 
     @classmethod
     def load(cls, path: Path, game: Game | None) -> "AlphaZeroPlayer":

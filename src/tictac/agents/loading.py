@@ -126,7 +126,10 @@ def _from_the_project(root: Path, name: str, game: Game | None, version: int) ->
     """`version` makes a server or a notebook see a new training."""
     from tictac.project.origin import Origins
 
-    if read_header(root / (file := f"models/{name}.safetensors"), NOT_TRAINED, *_KINDS)["kind"] == NOT_TRAINED:
+    header = read_header(root / (file := f"models/{name}.safetensors"), NOT_TRAINED, *_KINDS)
+    # An alphazero can play any board, but after a short training on one it plays the others badly.
+    is_for_other_boards = "trained_on" in header and (game or CLASSIC) not in map(Game.from_keys, header["trained_on"])
+    if header["kind"] == NOT_TRAINED or is_for_other_boards:
         return None
     player = _from_file(root / file, game)
     if game not in (None, player.game):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,16 @@ from tictac.game.board import EMPTY, O, X, board_keys, draw_cells, play, side_to
 from tictac.game.game import Game
 
 AGENT, OPPONENT = 1, 2  # the marks on a board as an agent sees it
+
+
+class Evaluation(NamedTuple):
+    """All that a player has to say about some boards. Each is (n, cells)."""
+
+    weights: np.ndarray
+    values: np.ndarray
+    learned: np.ndarray
+    visits: np.ndarray | None = None  # by its search, if it has one
+    has_values: bool = True  # False if its values only say which moves it named
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,9 +45,9 @@ class Player(ABC):
         """Which of its values rest on something, rather than being what it started with: (n, cells)."""
         return ~np.isnan(self.values(boards))
 
-    def visits(self, boards: np.ndarray) -> np.ndarray | None:
-        """How often its search tried each move, if it has one: (n, cells)."""
-        return None
+    def evaluate(self, boards: np.ndarray) -> Evaluation:
+        """A player that is slow, or that may answer differently each time, gives it all from one answer."""
+        return Evaluation(self.weights(boards), self.values(boards), self.learned(boards))
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
         """The moves that it picks among. With no opinion, that is all of them."""

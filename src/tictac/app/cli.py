@@ -267,11 +267,28 @@ def judge_a_game(
 
 
 @app.command()
-def serve(port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000) -> None:
-    """Serve the web page, to this computer only."""
+def serve(
+    agents: Annotated[
+        list[str] | None,
+        Argument(metavar="[AGENT]...", help="Further opponents: tables, models, files, or the --out of tictac grade."),
+    ] = None,
+    host: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Serve other devices too, behind a key. 0.0.0.0 is every address.")
+    ] = None,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any that is free.")] = 8000,
+    leaders: Annotated[int, Option(min=1, max=50, help="How many agents of a graded class to offer.")] = 5,
+    board: Board = None,
+    style: CodeStyle = Style.tictac,
+    function: Function = None,
+    timeout: Timeout = None,
+    memory: Memory = 2000,
+    trust: Annotated[bool, Option("--trust", help="Run a class's files even where they cannot be confined.")] = False,
+) -> None:
+    """Serve the web page: to this computer, or with --host to a class."""
     from tictac.app.commands.serve import serve_page
 
-    serve_page(port)
+    options = code_options(style, function, timeout, None, memory)
+    serve_page(agents or [], host=host, port=port, game=game_of(board), options=options, leaders=leaders, trust=trust)
 
 
 @app.command()

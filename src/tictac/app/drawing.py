@@ -5,6 +5,8 @@ from string import ascii_lowercase
 
 from tabulate import tabulate
 
+from tictac.game.game import Game
+
 
 def draw_grid(cells: Sequence[str], cols: int) -> str:
     width = max(map(len, cells))
@@ -16,6 +18,16 @@ def draw_grid(cells: Sequence[str], cols: int) -> str:
 def draw_board(board: str, cols: int) -> str:
     """Empty cells show their numbers."""
     return draw_grid([str(cell) if mark == "." else mark for cell, mark in enumerate(board)], cols)
+
+
+def coordinates(game: Game) -> list[str]:
+    """Such as c4 for each cell, on a grid that is too large to show their numbers. Otherwise there are none."""
+    is_large_grid = game.rows > 1 and not game.fits_a_table
+    return [f"{letter}{row + 1}" for row in range(game.rows) for letter in ascii_lowercase[: game.cols]] * is_large_grid
+
+
+def cell_names(game: Game) -> list[str]:
+    return coordinates(game) or [str(cell) for cell in range(game.cells)]
 
 
 def draw_with_coordinates(board: str, cols: int) -> str:

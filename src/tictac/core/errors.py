@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 _FULL_INSTALL_ONLY = (
     *("cv2", "dvc", "fastapi", "filelock", "hydra", "joblib", "matplotlib", "networkx", "packaging", "pi_heif"),
-    *("ruamel", "scipy", "sklearn", "starlette", "timm", "torch", "torchvision", "uvicorn"),
+    *("ruamel", "scipy", "segno", "sklearn", "starlette", "timm", "torch", "torchvision", "uvicorn"),
 )
 
 

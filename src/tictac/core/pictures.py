@@ -16,7 +16,7 @@ from PIL import ExifTags, Image, ImageColor, ImageOps, PngImagePlugin
 from tictac.core.errors import InputError
 
 MAX_MEGAPIXELS = 120
-FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "HEIF", "GIF", "TIFF")
+FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "HEIF", "AVIF", "GIF", "TIFF")
 
 _TILE = 256  # pixels of the result that are converted at a time
 _GROUNDS = ("white", "black", "grey", "steelblue")

@@ -6,8 +6,8 @@ import numpy as np
 
 from tictac.agents.player import Player
 from tictac.game.board import EMPTY, play
-from tictac.solver.interface import RESULT_NAMES, UNKNOWN
-from tictac.solver.judgement import cells_of, judge_board, open_position, timed_solver
+from tictac.solver.interface import RESULT_NAMES, UNKNOWN, Solver
+from tictac.solver.judgement import cells_of, judge_board, judge_by_the_rules, open_position, timed_solver
 
 EXPLAINING_SECONDS = 3.0
 
@@ -32,6 +32,7 @@ class Explanation:
     best_moves: tuple[int, ...]
     quickest_moves: tuple[int, ...]
     cols: int = 3  # of the board
+    has_values: bool = True  # False for code that only names its moves, or gives their chances
 
     def _repr_html_(self) -> str:
         from tictac.examiner.html import explanation_as_html
@@ -41,13 +42,22 @@ class Explanation:
 
 def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAINING_SECONDS) -> Explanation:
     """`text` is a board such as XO..X...O. A search gets `seconds` for it, and as many for its moves."""
-    board, solver = open_position(text, first, player.game), timed_solver(player.game, seconds)
-    judgement = judge_board(text, first, player.game, solver)
-    (weights,), (values,), (learned,) = player.weights(board), player.values(board), player.learned(board)
-    (results,), free = solver.move_results(board), np.flatnonzero(board[0] == EMPTY)
-    known, distances = free[results[free] != UNKNOWN], np.full(len(results), UNKNOWN)
-    distances[known] = solver.moves_to_end(play(board.repeat(len(known), 0), known))
-    visits = player.visits(board)
+    board = open_position(text, first, player.game)
+    if player.is_users_code:
+        player.weights(board)  # which refuses code that picks at random, since one answer would not show its policy
+    return explain_one_answer(player, text, first, timed_solver(player.game, seconds))
+
+
+def explain_one_answer(player: Player, text: str, first: str, solver: Solver | None) -> Explanation:
+    """The player is asked once. Without a solver, the result of every move is unknown."""
+    game, board = player.game, open_position(text, first, player.game)
+    (weights,), (values,), (learned,), visits, has_values = player.evaluate(board)
+    judgement = judge_board(text, first, game, solver) if solver else judge_by_the_rules(text, first, game)
+    free, (results, distances) = np.flatnonzero(board[0] == EMPTY), np.full((2, game.cells), UNKNOWN)
+    if solver:
+        (results,) = solver.move_results(board)
+        known = free[results[free] != UNKNOWN]
+        distances[known] = solver.moves_to_end(play(board.repeat(len(known), 0), known))
     moves = tuple(
         MoveValue(
             cell,
@@ -63,5 +73,5 @@ def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAI
     best_moves = cells_of(results == results.max()) if judgement.best_moves else ()
     to_move = str(judgement.to_move)
     return Explanation(
-        judgement.board, to_move, player.scale, moves, best_moves, judgement.quickest_moves, player.game.cols
+        judgement.board, to_move, player.scale, moves, best_moves, judgement.quickest_moves, game.cols, has_values
     )

@@ -17,7 +17,7 @@ ENOUGH_PIXELS = 700  # on the shorter side: a board a fifth as wide still has al
 SURE = 0.9  # of a cell
 SURE_ANSWER = 0.98
 _FINDER_SIDES = (112, 160, 256)
-_CANDIDATES = 12  # and so the most boards in a picture
+MOST_BOARDS = 12  # in a picture: only so many places are inspected
 _LONG_SHOTS = 4  # only so many are tried if the finder doubts them, since each is a chance to be fooled
 _HOPELESS = 0.02  # a place with less chance than this at one look is not worth eight
 _ENOUGH_MERIT = 0.45  # chosen on scenes: more begins to lose boards, and less lets look-alikes in
@@ -33,6 +33,7 @@ class Reading:
     doubtful_cells: tuple[int, ...] = ()
     crossings: np.ndarray | None = None
     boards: tuple["Reading", ...] = ()  # all in the picture, this one among them, in reading order
+    is_crowded: bool = False  # the picture may hold further boards, which were not read
     evidence: Evidence | None = field(default=None, repr=False)
 
     @property
@@ -58,8 +59,8 @@ class PhotoReader:
     def read(self, image: np.ndarray) -> Reading:
         """The likeliest board in `image`, which is uint8 RGB."""
         proposals = self._proposals(image)
-        chosen = _distinct([(chance, place) for chance, place in proposals if chance > _FAINTEST], 0.15)
-        chosen = [each for rank, each in enumerate(chosen[:_CANDIDATES]) if rank < _LONG_SHOTS or each[0] > 0.5]
+        places = _distinct([(chance, place) for chance, place in proposals if chance > _FAINTEST], 0.15)
+        chosen = [each for rank, each in enumerate(places[:MOST_BOARDS]) if rank < _LONG_SHOTS or each[0] > 0.5]
         seen = self._inspect(image, chosen)
         found = sorted((each for each in seen if _merit(*each) >= _ENOUGH_MERIT), key=lambda each: -_merit(*each))
         if not found:
@@ -69,14 +70,18 @@ class PhotoReader:
             if not any(_overlap(inspection.crossings, other.crossings) for _, other in apart):
                 apart.append((chance, inspection))
         readings = [self._reading(*each) for each in apart]
-        return replace(readings[0], boards=_in_reading_order(readings))
+        is_crowded = len(apart) == MOST_BOARDS or any(
+            chance > 0.5 and not any(_overlap(place, read.crossings) for _, read in apart)
+            for chance, place in places[MOST_BOARDS:]
+        )
+        return replace(readings[0], boards=_in_reading_order(readings), is_crowded=is_crowded)
 
     def _proposals(self, image: np.ndarray) -> list[tuple[float, np.ndarray]]:
         """Places that may hold a board, looked for at several scales. The likeliest come first."""
         step = max(1, max(image.shape) // (2 * max(_FINDER_SIDES)))  # whole factors shrink quickly
         step = min(step, *image.shape[:2])
         small = cv2.resize(image, None, fx=1 / step, fy=1 / step, interpolation=cv2.INTER_AREA)
-        found = [each for side in _FINDER_SIDES for each in propose(self.finder, small, side, _CANDIDATES)]
+        found = [each for side in _FINDER_SIDES for each in propose(self.finder, small, side, MOST_BOARDS)]
         found.sort(key=lambda each: -each[0])
         return [(chance, (crossings + 0.5) * step - 0.5) for chance, crossings in found]
 
@@ -105,7 +110,9 @@ class PhotoReader:
             if self.calibration
             else evidence.is_board * evidence.cells
         )
-        doubtful = tuple(np.flatnonzero(inspection.sureness < SURE).tolist())
+        is_doubtful = inspection.sureness < SURE
+        is_doubtful[inspection.sureness.argmin()] |= confidence < SURE_ANSWER  # so that it says where to look first
+        doubtful = tuple(np.flatnonzero(is_doubtful).tolist())
         return Reading(inspection.board, confidence, doubtful, inspection.crossings, evidence=evidence)
 
     def _refusal(self, finders_chance: float, inspections: list[Inspection]) -> Reading:

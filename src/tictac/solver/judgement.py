@@ -38,18 +38,26 @@ def verdict_name(label: int, first: str) -> str:
     return ("draw", _other(first), first)[label]
 
 
-def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | None = None) -> Judgement:
-    """`first` is believed only where the marks leave open who began."""
+def judge_by_the_rules(board: str, first: str, game: Game) -> Judgement:
+    """Whose turn it is, or how the game ended. `first` is believed only where the marks leave open who began."""
     first, problem = _who_began(board, first, game)
     if problem:
         return Judgement(board, problem=problem)
+    boards = x_first(board, first)
+    if (outcome := int(outcomes(game, boards)[0])) != OPEN:
+        return Judgement(board, first, verdict=verdict_name(outcome, first), moves_to_end=0)
+    return Judgement(board, first, to_move=first if side_to_move(boards)[0] == X else _other(first))
 
+
+def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | None = None) -> Judgement:
+    """That, and the result of an open game under perfect play."""
+    if not (to_move := (ruled := judge_by_the_rules(board, first, game)).to_move):
+        return ruled
+
+    first = str(ruled.first)
     boards, solver, start = x_first(board, first), solver or timed_solver(game), time.monotonic()
     (result,), budget, (mover,) = solver.results(boards), solver.budget, side_to_move(boards)
     verdict = verdict_name(int(label_of(mover, result)), first)
-    if outcomes(game, boards)[0] != OPEN:
-        return Judgement(board, first, verdict=verdict, moves_to_end=0)
-    to_move = first if mover == X else _other(first)
     if result == UNKNOWN:
         spent = f"{budget.seconds:g} seconds" if budget.seconds else "budget"
         return Judgement(board, first, to_move, problem=f"the search ran out of its {spent}, so the result is unknown")

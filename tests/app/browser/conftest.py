@@ -25,11 +25,13 @@ def visit(browser, address):
     """Opens the page. At the end, no script may have failed, and nothing may have been fetched from elsewhere."""
     pages, problems = [], []
 
-    def visit(tab="play", **options):
+    def visit(tab="play", link=f"{address}/", script="", **options):
+        site = link.partition("?")[0]
         pages.append(page := browser.new_page(**{"viewport": {"width": 1280, "height": 720}, **options}))
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith((address, "data:")) or problems.append(request.url))
-        page.goto(f"{address}/#{tab}")
+        page.on("request", lambda request: request.url.startswith((site, "data:")) or problems.append(request.url))
+        page.add_init_script(script)
+        page.goto(f"{link}#{tab}")
         expect(page.locator("#play-status")).to_have_text("Your move, as X.")
         return page
 

@@ -10,6 +10,7 @@ from tests.app.browser.actions import (
     held_up,
     ink,
     marks,
+    on_the_sheet,
     png,
     press,
     says,
@@ -89,7 +90,7 @@ def test_a_dropped_folder_is_called_one(page, tmp_path):
     data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
     for step in ("dragEnter", "dragOver", "drop"):
         session.send("Input.dispatchDragEvent", {"type": step, "x": 200, "y": 200, "data": data})
-    says(page, "judge-error", f"{tmp_path.name} is a folder")
+    says(page, "judge-error", f"{tmp_path.name[-10:]} is a folder")
 
 
 def test_a_refused_file_is_named_and_takes_the_verdict_away_but_not_the_board(page):
@@ -203,3 +204,62 @@ def test_a_camera_that_is_left_while_it_starts_goes_off(visit):
     page.evaluate("() => release()")
     page.wait_for_function("() => streams.every((stream) => !stream.active)")
     assert page.locator("#live").evaluate("video => video.srcObject") is None
+
+
+def test_a_correction_yields_to_what_is_drawn_afterwards_and_looks_like_one(page):
+    for number in (4, 4, 4, 0, 0, 8):  # empty again, O, and X
+        cell(page, "judge", number).click()
+    expect(page.locator("#judge-board .corrected")).to_have_count(2)
+    draw(page, GRID + X_IN_0 + O_IN_4)
+    press(page, "Read it")
+    says(page, "verdict", "a draw")
+    assert marks(page, "judge") == "X...O...X"
+    expect(page.locator("#judge-board .corrected")).to_have_attribute("data-cell", "8")
+
+
+def test_a_drawing_can_be_pressed_and_every_change_undone(visit):
+    page = visit("judge", permissions=["camera"])
+    draw(page, GRID + X_IN_0)
+    press(page, "Read it")
+    says(page, "details", "O to move")
+    drawn = ink(page)
+    page.mouse.click(**on_the_sheet(page, [(50, 50)])[0])
+    expect(cell(page, "judge", 4)).to_have_text("X")
+    assert ink(page) == drawn
+    draw(page, O_IN_4)
+    press(page, "Clear")
+    draw(page, [[(5, 5), (9, 9)]])
+    press(page, "Camera")
+    press(page, "Cancel")
+    for _ in range(3):  # the slip, Clear, and the O
+        press(page, "Undo")
+    assert ink(page) == drawn and marks(page, "judge") == "X...X...."
+    page.keyboard.press("Control+z")
+    assert marks(page, "judge") == "X........"
+
+
+def test_picking_a_board_changes_no_cell(page):
+    upload(page, png(sheet_of_boards()))
+    page.locator("#which").select_option("2 of 4")
+    says(page, "verdict", "The game is over: X wins.")
+    box = page.locator("#found g").nth(2).locator(".badge").bounding_box()
+    page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    assert marks(page, "judge") == SEVERAL[2]
+    page.locator("#which").press("7")
+    page.locator("#which").press("2")
+    assert marks(page, "judge") == SEVERAL[1]
+    expect(page.locator("#found .corrected")).to_have_count(0)
+
+
+def test_reading_a_drawing_again_keeps_the_board_that_was_picked(page):
+    for shift, strokes in ((0, GRID + X_IN_0), (50, GRID + X_IN_0 + O_IN_4)):
+        draw(page, [[(x / 2 + shift, y / 2 + shift) for x, y in stroke] for stroke in strokes])
+    press(page, "Read it")
+    for (x, y), board in (((25, 25), "X........"), ((75, 75), "X...O....")):
+        expect(page.locator("#which option")).to_have_count(2)
+        if marks(page, "judge") != board:
+            page.mouse.click(**on_the_sheet(page, [(x, y)])[0])
+        with page.expect_response("**/api/read*"):
+            press(page, "Read it")
+        says(page, "verdict", "a draw")
+        assert marks(page, "judge") == board

@@ -49,7 +49,7 @@ def test_nor_while_judging_and_a_tap_after_a_fast_stroke_counts(page):
         finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     says(page, "verdict", "With perfect play, a draw.")
     assert marks(page, "judge") == "X...O...." and layout(page, controls) == before
-    upload(page, b"words")
+    upload(page, b"words", "A very long name " * 12 + ".png")
     says(page, "judge-error", "not a picture")
     assert layout(page, controls) == before
     upload(page, png(sheet_of_boards()))

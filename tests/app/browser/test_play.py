@@ -3,7 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.browser.actions import cell, held_up, marks, press, says, server
+from tests.app.browser.actions import cell, held_up, marks, png, press, says, server
+from tests.photo.pictures import drawing
 
 
 def test_a_whole_game_with_the_agents_reasons(visit):
@@ -11,7 +12,8 @@ def test_a_whole_game_with_the_agents_reasons(visit):
     status = page.locator("#play-status")
     page.get_by_label("Show the agent's values").check()
     expect(cell(page, "play", 4)).to_have_text(re.compile(r"\+0\.\d+draws"))
-    says(page, "advice", "The agent's scale: ")
+    says(page, "advice", "it would")
+    says(page, "legend", "The agent's scale: ")
     while "Your move" in status.inner_text():
         page.locator("#play-board [data-mark='.']").first.click()
         expect(status).not_to_have_text("Thinking…")
@@ -19,7 +21,8 @@ def test_a_whole_game_with_the_agents_reasons(visit):
     expect(page.locator("#play-board .bad")).to_have_count(3)
     expect(page.locator("#play-board .good")).to_have_count(0)
     expect(page.locator("#last-board .picked")).to_contain_text("wins at once")
-    says(page, "last", "Perfect play agrees.")
+    says(page, "last", "That wins at once.")
+    says(page, "review", "The game was lost at move")
     page.get_by_label("Opponent").select_option("td")
     says(page, "play-status", "Your move, as X.")
     assert marks(page, "play") == "." * 9
@@ -87,3 +90,72 @@ def test_a_reload_and_back_keep_the_game_and_the_settings(visit, address):
         leave()
         says(page, "play-status", "Your move, as O.")
         assert page.locator("#play-view").inner_text() == before and page.get_by_label("Opponent").input_value() == "td"
+
+
+def test_the_arrows_need_no_focus_and_try_again_keeps_it(visit):
+    page = visit()
+    with server(page, "move", lambda request: request.abort()):
+        for key in ("ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter"):  # to the middle, to 3, and no further
+            page.keyboard.press(key)
+        says(page, "play-status", "cannot be reached")
+    page.get_by_role("button", name="Try again").press("Enter")
+    expect(cell(page, "play", 3)).to_be_focused()
+    assert marks(page, "play")[3] == "X"
+
+
+def test_an_opponent_that_is_passed_on_the_way_makes_no_move(visit):
+    page = visit()
+    press(page, "New game, agent first")
+    for agent in ("unbeatable", "perfect", "dqn"):
+        says(page, "play-status", "Your move, as O.")
+        says(page, "last-title", f"Why {agent} took")
+        page.get_by_label("Opponent").press("ArrowDown")
+    says(page, "last-title", "Why generalist took")
+    assert marks(page, "play").count(".") == 8
+
+
+def test_a_larger_board_with_its_heat_map_and_the_move_that_lost_it(visit):
+    page = visit()
+    page.get_by_label("Show the agent's values").check()
+    page.locator("#size").select_option("6x6x4")
+    expect(page.locator("#play-board .heat")).to_have_count(36)
+    expect(page.get_by_label("Opponent")).to_have_value("alphazero")
+    while "Your move" in page.locator("#play-status").inner_text():
+        page.locator("#play-board [data-mark='.']").first.click()
+        expect(page.locator("#play-status")).not_to_have_text("Thinking…")
+    says(page, "play-status", "You lose against alphazero.")
+    says(page, "review", "when X took")
+    press(page, "Play on from there")
+    says(page, "play-status", "Your move, as X.")
+    assert marks(page, "play").count("X") == marks(page, "play").count("O") < 4
+
+
+def test_gomoku_takes_two_taps_or_the_keyboard(visit):
+    page = visit(viewport={"width": 360, "height": 640}, is_mobile=True, has_touch=True)
+    page.locator("#size").select_option("15x15x5")
+    says(page, "about", "Tap a cell to aim")
+    says(page, "play-status", "Your move")
+    for number in (111, 112):
+        cell(page, "play", number).tap()
+    assert marks(page, "play") == "." * 225
+    cell(page, "play", 112).tap()
+    says(page, "play-status", "The agent took")
+    for key in [*["ArrowUp"] * 9, "Enter"]:
+        page.keyboard.press(key)
+    expect(cell(page, "play", 7)).to_have_text("X")
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+
+
+def test_a_class_plays_its_leaders_and_uses_the_phones_own_camera(visit, classroom):
+    page = visit(link=classroom.link, script="delete Navigator.prototype.mediaDevices")  # as over plain HTTP
+    page.get_by_label("Opponent").select_option("<b>ann")
+    says(page, "about", "of rank 1")
+    says(page, "play-status", "Your move")
+    cell(page, "play", 0).click()
+    says(page, "play-status", "The agent took 4.")
+    page.get_by_role("link", name="Judge").click()
+    with page.expect_file_chooser() as chooser:
+        press(page, "Camera")
+    assert chooser.value.element.get_attribute("capture") == "environment"
+    chooser.value.set_files({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": png(drawing())})
+    says(page, "verdict", "X wins.")

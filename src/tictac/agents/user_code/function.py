@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Evaluation, Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
 from tictac.agents.user_code.convention import USUAL, Convention
@@ -40,6 +40,10 @@ class AskedPlayer(Player):
 
     def values(self, boards: np.ndarray) -> np.ndarray:
         return self.ask(boards)
+
+    def evaluate(self, boards: np.ndarray) -> Evaluation:
+        answers = self.ask(boards)
+        return Evaluation(self._weights_of(answers), answers, ~np.isnan(answers), has_values=self.returns_values)
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
         return self._weights_once(boards) > 0
@@ -75,7 +79,9 @@ class AskedPlayer(Player):
         return array if self.returns_values else np.nan_to_num(array)
 
     def _weights_once(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
-        answers = self.ask(boards, draws)
+        return self._weights_of(self.ask(boards, draws))
+
+    def _weights_of(self, answers: np.ndarray) -> np.ndarray:
         return (answers == np.nanmax(answers, axis=1, keepdims=True)).astype(float) if self.returns_values else answers
 
     def _asked_again(self, boards: np.ndarray, start: float) -> Iterator[np.ndarray]:

@@ -16,6 +16,7 @@ from tictac.core.paths import exists
 from tictac.core.whole_files import require_replaceable
 from tictac.examiner.copies import sandboxed
 from tictac.examiner.entrants import Entrant, enter_all, sampling_for
+from tictac.examiner.grading.leaders import RECORD, read_record, write_record
 from tictac.examiner.grading.results import GRADE_COLUMNS, Grade, grade_table, is_our_page, write_pages
 from tictac.examiner.grading.students import Student, find_students
 from tictac.game.game import Game
@@ -28,6 +29,7 @@ def grade_class(path: Path, out: Path, *, game: Game, options: CodeOptions, trus
         raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
     require_replaceable_table(out / "grades.csv", GRADE_COLUMNS, "--out")
     require_replaceable("--out", out / "leaderboard.html", is_our_page)
+    require_replaceable("--out", out / RECORD, lambda file: bool(read_record(file)))
     outlast_the_reader()
     with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as folder:
         scratch, entered = Path(folder).resolve(), list[Entrant]()
@@ -48,10 +50,11 @@ def grade_class(path: Path, out: Path, *, game: Game, options: CodeOptions, trus
             keep_earlier_table(out / "grades.csv")
             _write(students, entered, out)
             raise
-        _write(students, entered, out)
+        ranked = _write(students, entered, out).dropna(subset="rank")
+        write_record(out, path, game, options, dict(zip(ranked["student"], ranked["rank"].tolist(), strict=True)))
 
 
-def _write(students: list[Student], entered: list[Entrant], out: Path) -> None:
+def _write(students: list[Student], entered: list[Entrant], out: Path) -> pd.DataFrame:
     by_name, grades = {entrant.name: entrant for entrant in entered}, []
     for student in students:
         name, problem = printable(student.name), INTERRUPTED if student.source else printable(student.remark or "")
@@ -63,6 +66,7 @@ def _write(students: list[Student], entered: list[Entrant], out: Path) -> None:
         f"\nWrote grades.csv, leaderboard.html and a page for each student in {printable(str(out))}.",
         sep="\n",
     )
+    return table
 
 
 def _as_text(table: pd.DataFrame) -> str:

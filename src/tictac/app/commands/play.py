@@ -1,7 +1,5 @@
 """A game at the console."""
 
-from string import ascii_lowercase
-
 import numpy as np
 
 from tictac.agents.loading import load_player
@@ -9,7 +7,8 @@ from tictac.agents.player import Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.app.commands.explain import as_text
-from tictac.app.drawing import draw_board, draw_grid, draw_with_coordinates, listed
+from tictac.app.drawing import coordinates, draw_board, draw_grid, draw_with_coordinates, listed
+from tictac.app.reasons import signed
 from tictac.core.errors import InputError
 from tictac.examiner.explanation import explain
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, X, outcomes, side_to_move, to_text
@@ -36,15 +35,9 @@ def play_game(
         print("\nBye.")
 
 
-def _coordinates(game: Game) -> list[str]:
-    """Such as c4 for each cell, on a grid that is too large to show their numbers. Otherwise there are none."""
-    is_large_grid = game.rows > 1 and not game.fits_a_table
-    return [f"{letter}{row + 1}" for row in range(game.rows) for letter in ascii_lowercase[: game.cols]] * is_large_grid
-
-
 def _play(player: Player, you: int, rng: np.random.Generator) -> None:
     board, faced = np.zeros(player.game.cells, np.uint8), None  # and the board before the agent's last move
-    names = _coordinates(player.game)
+    names = coordinates(player.game)
     what = f"a cell such as {names[len(names) // 2]}" if names else "a cell's number"
     print(f"You are {SYMBOLS[you]}. Type {what}, h for a hint, w for why the agent moved so, or q to quit.")
     while (result := outcomes(player.game, board[None])[0]) == OPEN:
@@ -63,45 +56,46 @@ def _play(player: Player, you: int, rng: np.random.Generator) -> None:
 
 
 def _show(player: Player, board: np.ndarray) -> None:
-    draw = draw_with_coordinates if _coordinates(player.game) else draw_board
+    draw = draw_with_coordinates if coordinates(player.game) else draw_board
     print(f"\n{draw(str(to_text(board)), player.game.cols)}\n")
 
 
 def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
     free = [str(cell) for cell in np.flatnonzero(board == EMPTY)]
-    numbers = {name: str(cell) for cell, name in enumerate(_coordinates(player.game))}
+    numbers = {name: str(cell) for cell, name in enumerate(coordinates(player.game))}
     while (answer := numbers.get(typed := input("Your move: ").strip().lower(), typed)) not in free:
         if answer in ("q", "quit"):
             raise EOFError
         if answer in ("h", "hint", "?"):
             print(_hint(player, board))
         elif answer in ("w", "why"):
-            print("The agent has not moved yet." if faced is None else _why(player, faced))
+            print("The agent has not moved yet." if faced is None else _why(player, faced, board))
         else:
             cells = f"one of {listed(free)}" if len(free) <= 16 else "an empty cell"
             print(f"Choose {cells}, or h, w or q.")
     return int(answer)
 
 
-def _why(player: Player, faced: np.ndarray) -> str:
+def _why(player: Player, faced: np.ndarray, board: np.ndarray) -> str:
+    (taken,) = np.flatnonzero(board != faced).tolist()
     try:
         explanation = explain(player, str(to_text(faced)))
     except NoFixedPolicyError as error:
         return f"There is no telling: {error}."
-    return f"Before its last move:\n\n{as_text(explanation, player.game)}\n"
+    return f"Before its last move:\n\n{as_text(explanation, player.game, taken)}\n"
 
 
 def _hint(player: Player, board: np.ndarray) -> str:
     values = player.values(board[None])[0]
     if np.isnan(values[board == EMPTY]).all():
         return "The agent has no values for this position; it would move at random."
-    if names := _coordinates(player.game):
+    if names := coordinates(player.game):
         best = np.argsort(-np.where(board == EMPTY, values, np.nan), kind="stable")[: min(5, np.sum(board == EMPTY))]
         return "In your place, the agent would like best: " + listed(
-            [f"{names[cell]} ({values[cell]:+.2f})" for cell in best]
+            [f"{names[cell]} ({signed(values[cell])})" for cell in best]
         )
     cells = [
-        SYMBOLS[mark] if mark else f"{cell}: ?" if np.isnan(value) else f"{cell}: {value:+.2f}"
+        SYMBOLS[mark] if mark else f"{cell}: ?" if np.isnan(value) else f"{cell}: {signed(value)}"
         for cell, (mark, value) in enumerate(zip(board, values, strict=True))
     ]
     return f"The agent's values, if it were in your place (higher is better):\n\n{draw_grid(cells, player.game.cols)}\n"

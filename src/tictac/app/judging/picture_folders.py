@@ -9,7 +9,20 @@ from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.paths import visible_entries
 
-PICTURE_ENDINGS = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".heic", ".heif", ".gif", ".tif", ".tiff")
+PICTURE_ENDINGS = (
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".bmp",
+    ".heic",
+    ".heif",
+    ".avif",
+    ".gif",
+    ".tif",
+    ".tiff",
+)
 
 
 def expand(given: str) -> list[str]:

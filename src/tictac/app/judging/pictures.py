@@ -60,7 +60,9 @@ def judge_picture(item: str, first: str, save_to: Path | None) -> Result:
     boards = tuple(
         {"board": each.board, "confidence": round(each.confidence, 4), "sure": each.sure} for each in reading.boards
     )
-    result = replace(result, sure=reading.sure, doubtful_cells=reading.doubtful_cells, boards=boards)
+    result = replace(
+        result, sure=reading.sure, doubtful_cells=reading.doubtful_cells, boards=boards, crowded=reading.is_crowded
+    )
     if save_to is None:
         return result
     try:

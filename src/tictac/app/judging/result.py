@@ -25,6 +25,7 @@ class Result:
     moves_to_end: int | None = None
     boards: tuple[dict[str, Any], ...] | None = None  # of a picture
     undecided_moves: tuple[int, ...] = ()
+    crowded: bool = False  # the picture may hold more boards than were read
 
 
 def result_of(item: str, judgement: Judgement, confidence: float) -> Result:

@@ -49,6 +49,8 @@ def result_as_text(result: Result, game: Game) -> str:
     if result.boards and len(result.boards) > 1:
         lines.append(f"That is the clearest of {len(result.boards)} boards. In reading order:")
         lines += [f"  {each['board']}{'' if each['sure'] else '  (unsure)'}" for each in result.boards]
+    if result.crowded:
+        lines.append("The picture may hold more boards than can be read at once. Crop it for the others.")
     if result.saved:
         lines.append(f"Saved as {printable(result.saved)}")
     # A drawn board keeps its lines, but a file's name gets none.

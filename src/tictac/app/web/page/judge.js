@@ -2,12 +2,12 @@
 
 import { Board, element, write } from "./board.js";
 import { Camera } from "./camera.js";
-import { contentsOf, listenForPictures } from "./incoming.js";
+import { contentsOf, listenForPictures, shortened } from "./incoming.js";
 import {
-  BLANK_SHEET, doubtsOf, judgementOf, marksOf, photoFrom, pickedIn, questionOf, sheetFrom, sourceOf, withPicked,
+  BLANK_SHEET, doubtsOf, isCorrected, judgementOf, marksOf, photoFrom, pickedIn, questionOf, sheetFrom, sourceOf, withPicked,
 } from "./judge_state.js";
 import { slowerWins, wordsFor } from "./judge_words.js";
-import { drawOverlay } from "./overlay.js";
+import { Overlay } from "./overlay.js";
 import { startGame } from "./play.js";
 import { Latest, Refusal, ask } from "./server.js";
 import { Sketch } from "./sketch.js";
@@ -18,19 +18,21 @@ const PASSING = {
   reading: null, // the name of the picture that the server is reading
   answer: null, // { question, judgement }
   error: null, // { title, message, retry }
-  undo: null, // the sheet and the photo that were just put away
+  history: [], // the sheet and the photo before each of the user's latest changes
 };
+const MOST_UNDONE = 100;
 const [judging, reading, filming] = [new Latest(), new Latest(), new Latest()];
 const camera = new Camera(element("live"));
 const view = new Board(element("judge-board"), correct);
-const sketch = new Sketch(element("sketch"), (stroke) => change({ sheet: { ...state.sheet, strokes: [...state.sheet.strokes, stroke] } }));
+const overlay = new Overlay(element("found"), correct, pick);
+const sketch = new Sketch(element("sketch"), addStroke, (tap) => overlay.press(tap));
 const store = new Store("judge", { sheet: BLANK_SHEET, photo: null }, PASSING, draw);
 const { state } = store;
 
 // Makes a change, and has the board judged if it is now another one.
 async function change(changes) {
   const signal = judging.start();
-  store.set({ error: null, undo: null, ...changes });
+  store.set({ error: null, ...changes });
   if (judgementOf(state)) return;
   const question = questionOf(state);
   try {
@@ -38,18 +40,27 @@ async function change(changes) {
     if (!signal.aborted) store.set({ answer: { question, judgement } });
   } catch ({ message }) {
     if (!signal.aborted && !state.error && !state.reading && !state.camera) {
-      store.set({ error: { title: "No verdict.", message, retry: () => change({ undo: state.undo }) } });
+      store.set({ error: { title: "No verdict.", message, retry: () => change({}) } });
     }
   }
 }
 
-const changeSource = (source) => change({ [state.photo ? "photo" : "sheet"]: source });
-const pick = (picked) => changeSource({ ...sourceOf(state), picked });
+const undoable = (changes) => ({ ...changes, history: [...state.history, { sheet: state.sheet, photo: state.photo }].slice(-MOST_UNDONE) });
+const withSource = (source) => ({ [state.photo ? "photo" : "sheet"]: source });
+const editPicked = (changes) => change(undoable(withSource(withPicked(sourceOf(state), changes))));
+
+function pick(picked) {
+  change(withSource({ ...sourceOf(state), picked }));
+}
+
+function addStroke(stroke) {
+  change(undoable({ sheet: { ...state.sheet, strokes: [...state.sheet.strokes, stroke] } }));
+}
 
 function correct(cell) {
   const picked = pickedIn(sourceOf(state));
   const mark = { ".": "X", X: "O", O: "." }[marksOf(picked)[cell]];
-  changeSource(withPicked(sourceOf(state), { edits: { ...picked.edits, [cell]: mark } }));
+  editPicked({ edits: { ...picked.edits, [cell]: { mark, strokes: state.sheet.strokes.length } } });
 }
 
 // Ends any reading and turns the camera off, and then makes the change.
@@ -60,12 +71,12 @@ function interrupt(changes) {
 }
 
 // `picture` may still be on its way. `keep` says where its reading goes.
-async function read(picture, name, keep = (answer) => ({ photo: photoFrom(answer) })) {
+async function read(picture, name, keep = (answer) => undoable({ photo: photoFrom(answer) })) {
   location.hash = "judge";
   interrupt({ reading: name });
   const signal = reading.start();
   try {
-    const answer = await ask("read", await contentsOf(await picture, name), { name, signal });
+    const answer = await ask("read", await contentsOf(await picture, name), { name, signal, seconds: 60 });
     if (!signal.aborted) change({ reading: null, ...keep(answer) });
   } catch (error) {
     const retry = error instanceof Refusal ? null : () => read(picture, name, keep);
@@ -91,14 +102,15 @@ async function startCamera() {
   }
 }
 
-const putAway = (changes) => interrupt({ ...changes, undo: state.undo ?? { sheet: state.sheet, photo: state.photo } });
+const putAway = (changes) => interrupt(undoable(changes));
+const undo = () => state.history.length && interrupt({ ...state.history.at(-1), history: state.history.slice(0, -1) });
 
 // Sets a button's text and action; without an action it is disabled. A double click counts once, since its first half
 // may have given the button another meaning.
-function offer(id, text, action) {
+function offer(id, text, action, repeats = false) {
   write(id, text);
   element(id).ariaDisabled = String(!action);
-  element(id).onclick = (event) => event.detail < 2 && action?.();
+  element(id).onclick = (event) => (repeats || event.detail < 2) && action?.();
 }
 
 function draw(state) {
@@ -119,7 +131,7 @@ function drawStage({ camera, photo, sheet }) {
   if (photo && element("picture").src !== photo.picture) element("picture").src = photo.picture;
   sketch.show(sheet.strokes);
   element("found").classList.toggle("pressable", Boolean(photo));
-  drawOverlay(element("found"), camera ? BLANK_SHEET : photo ?? sheet, { onCell: correct, onBoard: pick });
+  overlay.show(camera ? BLANK_SHEET : photo ?? sheet);
 }
 
 function drawBoard(state, judgement) {
@@ -131,7 +143,8 @@ function drawBoard(state, judgement) {
     const isBest = judgement?.quickest_moves.includes(cell);
     const caption = isBest ? "best" : judgement && slowerWins(judgement).includes(cell) ? "slower" : "";
     if (doubtsOf(picked).includes(cell)) return { caption, style: "doubtful", spoken: "doubtful" };
-    return { caption, style: isBest || (judgement?.verdict && judgement.winning_cells.includes(cell)) ? "good" : "" };
+    const style = isBest || (judgement?.verdict && judgement.winning_cells.includes(cell)) ? "good" : "";
+    return isCorrected(picked, cell) ? { caption, style: `${style} corrected`, spoken: "set by you" } : { caption, style };
   });
 
   // The marks leave open who began only if both sides have as many, and nobody has won.
@@ -144,18 +157,19 @@ function drawBoard(state, judgement) {
   element("which").selectedIndex = source.picked;
 }
 
-function drawButtons({ camera: filmed, photo, reading, error, undo }, judgement) {
+function drawButtons({ camera: filmed, photo, reading, error, history }, judgement) {
   if (filmed) offer("read", "Take it", filmed === "on" ? () => read(camera.picture(), "the photo") : null);
   else if (photo) offer("read", "Draw", () => putAway({ photo: null }));
   else offer("read", "Read it", reading ? null : readDrawing);
   offer("choose", "Open a file", () => element("file").click());
   if (filmed) offer("camera", "Cancel", () => interrupt({}));
-  else offer("camera", "Camera", startCamera);
+  // Browsers give no live view to a page that came over plain HTTP from another computer.
+  else offer("camera", "Camera", navigator.mediaDevices ? startCamera : () => element("snapshot").click());
   offer("clear", "Clear", filmed ? null : () => putAway({ sheet: BLANK_SHEET, photo: null }));
+  offer("undo", "Undo", history.length && !filmed ? undo : null, true);
 
   if (error) offer("next", error.retry ? "Try again" : "Go back", error.retry ?? (() => change({})));
   else if (reading) offer("next", "Stop reading", () => interrupt({}));
-  else if (undo) offer("next", "Undo", () => change(undo));
   else offer("next", "Play on from here", judgement?.to_move ? () => playOn(judgement) : null);
 }
 
@@ -164,9 +178,12 @@ function playOn({ board, first, to_move }) {
   location.hash = "play";
 }
 
-element("first").onchange = ({ target }) => changeSource(withPicked(sourceOf(state), { first: target.value }));
+element("first").onchange = ({ target }) => editPicked({ first: target.value });
 element("which").onchange = ({ target }) => pick(target.selectedIndex);
-listenForPictures(element("file"), (file) => read(file, file.name), (message) => {
+document.addEventListener("keydown", (event) => {
+  if (event.key === "z" && (event.ctrlKey || event.metaKey) && location.hash === "#judge") undo();
+});
+listenForPictures([element("file"), element("snapshot")], (file) => read(file, shortened(file.name)), (message) => {
   location.hash = "judge";
   interrupt({ error: { title: "Not read.", message } });
 });

@@ -30,8 +30,8 @@ function doubt(source) {
   const picked = pickedIn(source);
   if (source.strokes?.length > source.strokesRead) return "The drawing has changed: press Read it.";
   if (source.found === false) return "No board found in the picture; this is the one that you had set.";
-  if (doubtsOf(picked).length) return `Unsure: check ${cells(doubtsOf(picked))}.`;
-  return picked.sure || Object.keys(picked.edits).length ? "" : "Unsure of this board: check it.";
+  const unsure = doubtsOf(picked).length ? `Unsure: check ${cells(doubtsOf(picked))}.` : "";
+  return `${source.crowded ? "There may be more boards: crop to read them." : ""} ${unsure}`.trim();
 }
 
 function verdict(judgement) {

@@ -1,93 +1,97 @@
-// A game against an agent.
+// The Play tab: a game against an agent, and what each control does to it.
 
-import { Board, EMPTY_BOARD, element, listed, withMark, write } from "./board.js";
+import { Board, EMPTY_BOARD, element, withMark } from "./board.js";
+import { drawPlay } from "./play_view.js";
 import { Latest, ask } from "./server.js";
 import { Store } from "./store.js";
 
-const NEW_GAME = {
-  board: EMPTY_BOARD,
-  first: "X",
-  you: "X",
+const newGame = (board, first, you) => ({
+  start: board,
+  board,
+  first,
+  you,
+  moves: [], // the cells that were taken since the start
+  hasMoved: false, // whether the user has
   opponents: [], // the agents that have moved in this game
-  last: null, // the agent's last move: { agent, board, move, explanation }
-};
-const UNANSWERED = { judgement: null, advice: null, error: null }; // what the server says of the present board
+  last: null, // the agent's last move: { agent, board, move, values, explanation }
+});
+const UNANSWERED = { standing: null, advice: null, review: null, error: null }; // what the server says of this board
 
 const latest = new Latest();
-const view = new Board(element("play-board"), (cell) => change({ board: withMark(state.board, cell, state.you) }));
-const lastView = new Board(element("last-board"));
-const store = new Store("play", { ...NEW_GAME, agent: "unbeatable", showValues: false }, UNANSWERED, draw);
+const view = new Board(element("play-board"), (cell) => change({ ...moved(cell, state.you), hasMoved: true }));
+const kept = { ...newGame(EMPTY_BOARD, "X", "X"), size: "3x3x3", agent: null, showValues: false };
+const store = new Store("play", kept, { ...UNANSWERED, options: null }, (state) => drawPlay(state, view));
 const { state } = store;
 
-export function startGame(board, first, you) {
-  change({ ...NEW_GAME, board, first, you });
+const moved = (cell, mark) => ({ board: withMark(state.board, cell, mark), moves: [...state.moves, cell] });
+const emptyBoard = (size = state.size) => ".".repeat(state.options?.sizes[size].names.length ?? state.board.length);
+
+export function startGame(board, first, you, size = "3x3x3") {
+  change({ ...newGame(board, first, you), size });
+}
+
+// The game and the opponent must be among those on offer, which differ from one start of the server to the next.
+function offered({ sizes, agents }) {
+  const size = state.size in sizes ? state.size : "3x3x3";
+  const able = agents.filter((each) => each.sizes.includes(size));
+  const agent = able.find((each) => each.name === state.agent) ?? able[0];
+  return { ...(size !== state.size && newGame(EMPTY_BOARD, "X", "X")), size, agent: agent.name };
 }
 
 // Makes a change, lets the agent move if it is its turn, and fetches what is to be shown.
-async function change(changes) {
+async function change(changes, knownOptions = state.options) {
   const signal = latest.start();
   store.set({ ...changes, ...UNANSWERED });
-  const { board, first, you, agent } = state;
   try {
-    const judgement = await ask("judge", { board, first }, { signal });
-    const agentsTurn = judgement.to_move && judgement.to_move !== you;
-    const wanted = agentsTurn || (judgement.to_move && state.showValues);
-    const { move, explanation } = wanted ? await ask("move", { board, first, agent }, { signal }) : {};
+    const options = knownOptions ?? await ask("options", {}, { signal });
     if (signal.aborted) return;
-    if (!agentsTurn) return store.set({ judgement, advice: explanation });
-    const opponents = [...new Set([...state.opponents, agent])];
-    change({ board: withMark(board, move, judgement.to_move), opponents, last: { agent, board, move, explanation } });
+    store.set({ options, ...offered(options) });
+    const { start, board, first, size, you, agent, moves } = state;
+    const standing = await ask("state", { board, first, size }, { signal });
+    const agentsTurn = standing.to_move && standing.to_move !== you;
+    const { seconds } = options.agents.find((each) => each.name === agent);
+    if (signal.aborted) return;
+    if (agentsTurn) {
+      const { move, values, explanation } = await ask("move", { board, first, size, agent }, { signal, seconds });
+      const opponents = [...new Set([...state.opponents, agent])];
+      if (!signal.aborted) change({ ...moved(move, standing.to_move), opponents, last: { agent, board, move, values, explanation } });
+    } else if (standing.to_move) {
+      // An agent that has no answer in the user's place should not keep the user from moving.
+      const asked = state.showValues && ask("move", { board, first, size, agent }, { signal, seconds });
+      const advice = await (asked && asked.then(({ values, advice }) => ({ values, explanation: advice }), ({ message }) => ({ message })));
+      if (!signal.aborted) store.set({ standing, advice });
+    } else {
+      store.set({ standing });
+      if (standing.verdict === "draw" || !moves.length) return;
+      const review = await ask("review", { board: start, first, size, moves }, { signal }).catch(({ message }) => ({ words: message }));
+      if (!signal.aborted) store.set({ review });
+    }
   } catch (error) {
     if (!signal.aborted) store.set({ error: error.message });
   }
 }
 
-function status({ judgement, you, last, opponents }) {
-  if (!judgement) return "Thinking…";
-  if (judgement.to_move) return `${last ? `The agent took ${last.move}. ` : ""}Your move, as ${you}.`;
-  const result = judgement.verdict === "draw" ? "A draw" : judgement.verdict === you ? "You win" : "You lose";
-  return opponents.length ? `${result} against ${listed(opponents)}.` : `${result}.`;
+// Until the user has moved, another opponent gets the game from its start, so that the opening move is its own.
+function changeOpponent(agent) {
+  const { standing, start, first, you, hasMoved } = state;
+  const isOver = standing && !standing.to_move;
+  const game = isOver ? newGame(emptyBoard(), "X", you === first ? "X" : "O") : hasMoved ? {} : newGame(start, first, you);
+  change({ ...game, agent });
 }
 
-// How a cell shows the agent's value of that move, with the truth below it.
-function valued(explanation, cell, isPicked) {
-  const move = explanation?.moves.find((each) => each.cell === cell);
-  if (!move) return {};
-  const style = isPicked(move) ? `picked ${move.sound ? "good" : "bad"}` : "";
-  return { caption: move.value, remark: move.truth.replace(" moves", ""), style, spoken: isPicked(move) ? "its choice" : "" };
-}
-
-function draw(state) {
-  const { board, you, agent, showValues, judgement, advice, last, error } = state;
-  element("agent").value = agent;
-  element("show-values").checked = showValues;
-  write("about", element("agent").selectedOptions[0].dataset.about);
-  write("play-status", error ? `${error} Your game is kept.` : status(state));
-  element("play-status").className = error ? "problem" : "headline";
-  element("play-retry").hidden = !error;
-  view.show(board, (cell) => ({
-    ...valued(advice, cell, (move) => move.chance > 0),
-    ...(judgement?.winning_cells.includes(cell) && { style: judgement.verdict === you ? "good" : "bad" }),
-    locked: !judgement?.to_move || board[cell] !== ".",
-  }));
-
-  element("values").hidden = !showValues;
-  element("advice").hidden = !advice;
-  write("advice-note", advice ? `${advice.comparison} ${advice.notes.join(" ")}` : "");
-  element("last").hidden = !last;
-  if (!last) return;
-  lastView.show(last.board, (cell) => valued(last.explanation, cell, (move) => move.cell === last.move));
-  write("last-title", `Why ${last.agent} took ${last.move}`);
-  const unsaid = last.explanation.notes.filter((note) => !advice?.notes.includes(note));
-  write("last-note", [last.explanation.comparison, ...unsaid].join(" "));
-}
-
-element("you-first").onclick = () => startGame(EMPTY_BOARD, "X", "X");
-element("agent-first").onclick = () => startGame(EMPTY_BOARD, "X", "O");
-element("play-retry").onclick = () => change({});
+element("you-first").onclick = () => startGame(emptyBoard(), "X", "X", state.size);
+element("agent-first").onclick = () => startGame(emptyBoard(), "X", "O", state.size);
 element("show-values").onchange = ({ target }) => change({ showValues: target.checked });
-element("agent").onchange = ({ target }) => {
-  const isOver = state.judgement && !state.judgement.to_move;
-  change({ ...(isOver && { ...NEW_GAME, you: state.you === state.first ? "X" : "O" }), agent: target.value });
+element("agent").onchange = ({ target }) => changeOpponent(target.value);
+element("size").onchange = ({ target }) => startGame(emptyBoard(target.value), "X", "X", target.value);
+// These two buttons vanish when they are pressed, and would take the focus with them.
+element("play-retry").onclick = () => {
+  change({}, null); // the server may have been started again, with other agents
+  view.focus();
+};
+element("replay").onclick = () => {
+  const { review, first, standing, size } = state;
+  startGame(review.board, first, standing.verdict === "X" ? "O" : "X", size);
+  view.focus();
 };
 window.addEventListener("pageshow", () => change({})); // on loading, and on coming back

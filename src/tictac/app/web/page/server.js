@@ -1,17 +1,15 @@
 // Asking the server. Every failure becomes an Error whose message can be shown as it is.
 
-const PATIENCE_SECONDS = { judge: 20, move: 20, read: 60 };
-
 // An error that trying again cannot cure.
 export class Refusal extends Error {}
 
-export async function ask(route, question, { name, signal } = {}) {
+export async function ask(route, question, { name, signal, seconds = 20 } = {}) {
   const request = question instanceof Blob
     ? { body: question }
     : { body: JSON.stringify(question), headers: { "Content-Type": "application/json" } };
   const address = `api/${route}${name ? `?${new URLSearchParams({ name })}` : ""}`;
   const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), 1000 * PATIENCE_SECONDS[route]);
+  const timer = setTimeout(() => patience.abort(), 1000 * seconds);
   signal?.addEventListener("abort", () => patience.abort());
   let response, text;
   try {
@@ -19,13 +17,14 @@ export async function ask(route, question, { name, signal } = {}) {
     text = await response.text();
   } catch {
     throw new Error(patience.signal.aborted
-      ? `The server has not answered in ${PATIENCE_SECONDS[route]} seconds.`
+      ? `The server has not answered in ${seconds} seconds.`
       : "The server cannot be reached. Is tictac serve still running?");
   } finally {
     clearTimeout(timer);
   }
   const answer = parsed(text);
   if (response.ok && answer) return answer;
+  if (response.status === 429 && answer?.detail) throw new Error(answer.detail); // busy
   if (response.status < 500 && answer?.detail) throw new Refusal(answer.detail);
   throw new Error(`The server failed (status ${response.status}). Its terminal may say why.`);
 }

@@ -1,7 +1,11 @@
 // A sheet to draw on with a mouse, a pen or a finger. A stroke is a list of points.
 
+const SLIP = 14; // pixels of the canvas; a stroke that strays less from its start is a tap
+
 export class Sketch {
-  constructor(canvas, onStroke) {
+  #shown = [];
+
+  constructor(canvas, onStroke, onTap) {
     this.canvas = canvas;
     this.pen = canvas.getContext("2d");
     Object.assign(this.pen, { lineWidth: 7, lineCap: "round", lineJoin: "round", strokeStyle: "#1d2433", fillStyle: "white" });
@@ -20,13 +24,16 @@ export class Sketch {
       if (!this.stroke || !event.isPrimary) return;
       const done = this.stroke;
       this.stroke = null;
-      if (done.length > 1) onStroke(done);
+      if (done.some(([x, y]) => Math.hypot(x - done[0][0], y - done[0][1]) >= SLIP)) return onStroke(done);
+      this.show(this.#shown);
+      if (event.type === "pointerup") onTap(event);
     };
     // A browser takes a fast stroke for a fling, and spends the next tap on stopping it.
     canvas.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   }
 
   show(strokes) {
+    this.#shown = strokes;
     this.pen.fillRect(0, 0, this.canvas.width, this.canvas.height);
     [...strokes, this.stroke ?? []].forEach((stroke) => this.#trace(stroke));
   }

@@ -3,7 +3,7 @@
 export class Store {
   // `kept` is the part that survives a reload, and `passing` the part that does not.
   constructor(name, kept, passing, draw) {
-    Object.assign(this, { name: `tictac-${name}-1`, keys: Object.keys(kept), draw });
+    Object.assign(this, { name: `tictac-${name}-2`, keys: Object.keys(kept), draw });
     this.state = { ...kept, ...this.#load(), ...passing };
   }
 

@@ -1,0 +1,139 @@
+"""The agents that the page offers. A request picks one of these by name, and can name nothing else."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from tempfile import TemporaryDirectory
+
+from tictac.agents.loading import NAMES, load_player
+from tictac.agents.player import Player
+from tictac.agents.user_code.confinement import why_no_confinement
+from tictac.agents.user_code.process import CodeOptions, stop_all_workers
+from tictac.agents.user_code.submission import Submission
+from tictac.app.web.queues import WorkQueue
+from tictac.core.console import printable
+from tictac.core.errors import InputError
+from tictac.core.processes import usable_cores
+from tictac.examiner.entrants import loaders_for
+from tictac.examiner.grading.leaders import RECORD, leaders_of, read_record
+from tictac.game.game import CLASSIC, Game
+
+GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), Game.on_grid(15, 15, 5))
+MOST_MOVES, MOST_MOVES_OF_A_GUEST = 200, 50  # that may wait
+_PROCESSES, _IDLE_PROCESSES = 4, 2  # of each guest
+_PATIENCE = 20  # seconds
+
+_ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random")
+_ABOUT = {
+    "unbeatable": "Taught by self-play. It never loses, and sets the traps that random play falls into most.",
+    "perfect": "Searches the whole game, and takes the quickest win or the slowest loss.",
+    "dqn": "A network that learned the value of each move from games against itself.",
+    "generalist": "A network that learned from other games, and never saw tic-tac-toe.",
+    "alphazero": "A network that learned by self-play, with its tree search.",
+    "alphazero-policy": "The network of alphazero alone, with no search.",
+    "vision": "A small network that sees only pictures of the board. It has trained on every position.",
+    "selfplay": "Taught by self-play to make a perfect move in every position.",
+    "qlearn": "Q-learning, from ten million games against random play.",
+    "td": "Temporal differences, from 400,000 games against random play. It can be beaten.",
+    "minimax": "Searches the whole game, and takes any move that keeps the result, even a slower win.",
+    "random": "Takes any empty cell.",
+}
+
+
+@dataclass(frozen=True)
+class Opponent:
+    about: str
+    games: tuple[Game, ...]
+    borrow: Callable[[Game], AbstractContextManager[Player]]  # for one move
+    queue: WorkQueue
+    seconds: float = _PATIENCE  # that the page waits for a move
+
+
+class _Copies:
+    """A guest is an agent that the server's user brings. A copy of it answers one question at a time."""
+
+    def __init__(self, first: Player, load: Callable[[], Player]) -> None:
+        self._load, self._idle = load, SimpleQueue[Player]()
+        self._idle.put(first)
+
+    @contextmanager
+    def borrow(self, _: Game) -> Iterator[Player]:
+        """One that fails is closed, so that no other game meets it."""
+        player = None
+        with suppress(Empty):
+            player = self._idle.get_nowait()
+        with ExitStack() as cleanup:
+            yield (player := cleanup.enter_context(closing(player or self._load())))
+            if self._idle.qsize() < _IDLE_PROCESSES:
+                cleanup.pop_all()
+                self._idle.put(player)
+
+
+def our_opponents() -> dict[str, Opponent]:
+    def borrow(name: str, game: Game) -> AbstractContextManager[Player]:
+        return nullcontext(load_player(name, game))
+
+    queue = WorkQueue("moves", usable_cores(), MOST_MOVES)
+    return {
+        name: Opponent(
+            about,
+            GAMES if name in _ON_ANY_BOARD else (CLASSIC,),
+            partial(borrow, name),
+            queue,
+            _PATIENCE * (3 if name.startswith("alphazero") else 1),  # numba compiles its very first move
+        )
+        for name, about in _ABOUT.items()
+    }
+
+
+@contextmanager
+def guests(
+    agents: Sequence[str], game: Game | None, options: CodeOptions, *, leaders: int, trust: bool
+) -> Iterator[dict[str, Opponent]]:
+    """Each of `agents` is an agent or a folder of grades. All are loaded now, so that a broken one is named at once."""
+    graded = [Path(agent) for agent in agents if agent not in NAMES and Path(agent).is_dir()]
+    if graded and not trust and (reason := why_no_confinement()):
+        raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
+    # One of ours is on offer anyway, unless it is to play another board.
+    others = [each for each in dict.fromkeys(agents) if Path(each) not in graded and (game or each not in NAMES)]
+    found: dict[str, Opponent] = {}
+
+    def add(name: str, about: str, load: Callable[[], Player]) -> None:
+        label, number = name, 1
+        while label in found or label in NAMES:
+            label = f"{name} ({(number := number + 1)})"
+        found[label] = _guest(label, about, load)
+
+    with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
+        loaders = cleanup.enter_context(loaders_for(others, game, options))
+        cleanup.callback(stop_all_workers)
+        for agent, load in loaders:
+            add(_short_name(agent, others), "An agent that was named when this server was started.", load)
+        for number, folder in enumerate(graded):
+            if not (grading := read_record(folder / RECORD)):
+                raise InputError(f"{folder}: a folder should be the --out of tictac grade, with its {RECORD}")
+            for leader in leaders_of(folder, grading, leaders, Path(scratch, str(number)).resolve()):
+                add(leader.name, f"A student's agent, of rank {leader.rank} in its class.", leader.load)
+        yield found
+
+
+def _short_name(agent: str, agents: Sequence[str]) -> str:
+    """The file's name, with its folder's if that tells it from another. The page shows no more of a path."""
+    path = Path(agent)
+    is_shared = sum(Path(other).name == path.name for other in agents) > 1
+    return printable(f"{path.resolve().parent.name}/{path.name}" if is_shared else path.name)
+
+
+def _guest(name: str, about: str, load: Callable[[], Player]) -> Opponent:
+    try:
+        player = load()
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if not player.game.in_a_row:
+        raise InputError(f"{name} plays {player.game}, and the page shows only flat grids")
+    seconds = _PATIENCE + (player.worker.timeout if isinstance(player, Submission) else 0)
+    queue = WorkQueue(f"moves of {name}", _PROCESSES, MOST_MOVES_OF_A_GUEST)
+    return Opponent(about, (player.game,), _Copies(player, load).borrow, queue, seconds)

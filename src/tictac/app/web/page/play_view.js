@@ -1,0 +1,99 @@
+// The Play tab, drawn from its state.
+
+import { Board, element, listed, write } from "./board.js";
+
+const lastView = new Board(element("last-board"));
+const reviewView = new Board(element("review-board"));
+const LEGENDS = {
+  solved: "Each cell has the agent's value above the result with perfect play. Its choice is framed: in green if it keeps the best result, in red if not, and in grey if every move loses.",
+  heat: "The stronger a cell's colour, the higher the agent values it. Its choice is framed.",
+};
+
+export function drawPlay(state, view) {
+  const { options, size, board, you, standing, advice, moves, error } = state;
+  write("play-status", error ? `${error.replace(/[^.?]$/, "$&.")} Your game is kept.` : status(state));
+  element("play-status").className = error ? "problem" : "headline";
+  element("play-retry").hidden = !error;
+  element("show-values").checked = state.showValues;
+  const shape = options?.sizes[size];
+  if (!shape) return;
+
+  const look = valued(advice, (move) => move.chance > 0);
+  view.show(board, (cell) => ({
+    ...look(cell),
+    ...(board.length > 9 && cell === moves.at(-1) && { style: "latest" }),
+    ...(standing?.winning_cells.includes(cell) && { style: standing.verdict === you ? "good" : "bad" }),
+    locked: !standing?.to_move || board[cell] !== ".",
+  }), shape);
+  drawChoices(state);
+  drawReview(state, shape);
+  drawReasons(state, shape);
+}
+
+function status({ options, size, standing, you, last, opponents }) {
+  if (!standing) return "Thinking…";
+  if (standing.to_move) return `${last ? `The agent took ${options.sizes[size].names[last.move]}. ` : ""}Your move, as ${you}.`;
+  const result = standing.verdict === "draw" ? "A draw" : standing.verdict === you ? "You win" : "You lose";
+  return opponents.length ? `${result} against ${listed(opponents)}.` : `${result}.`;
+}
+
+// How each cell shows the agent's value of that move: with the truth below it on 3×3, and otherwise as a heat map.
+function valued(answer, isPicked) {
+  const { values, explanation } = answer || {};
+  if (!explanation) return () => ({});
+  const byCell = new Map(explanation.moves.map((move) => [move.cell, move]));
+  const known = values.filter((value) => value !== null);
+  const [lowest, highest] = [Math.min(...known), Math.max(...known)];
+  return (cell) => {
+    const move = byCell.get(cell);
+    if (!move) return {};
+    const style = isPicked(move) ? `picked ${{ true: "good", false: "bad" }[move.sound] ?? ""}` : "";
+    const look = { caption: move.value, style, spoken: isPicked(move) ? "its choice" : "" };
+    if (explanation.comparison) return { ...look, remark: move.truth.replace(" moves", "") };
+    return { ...look, heat: values[cell] === null || lowest === highest ? 0 : (values[cell] - lowest) / (highest - lowest) };
+  };
+}
+
+// A list is filled again only if its entries have changed, since that closes it under the user's hand.
+function fill(id, entries, chosen) {
+  const list = element(id);
+  if (String([...list.options].map(({ value }) => value)) !== String(entries.map(([value]) => value))) {
+    list.replaceChildren(...entries.map(([value, text]) => new Option(text, value)));
+  }
+  list.value = chosen;
+}
+
+function drawChoices({ options, size, agent, board }) {
+  const able = options.agents.filter((each) => each.sizes.includes(size));
+  fill("agent", able.map(({ name }) => [name, name]), agent);
+  fill("size", Object.entries(options.sizes).map(([key, { title }]) => [key, title]), size);
+  const isFiddly = matchMedia("(pointer: coarse)").matches && element("play-board").classList.contains("dense");
+  write("about", `${isFiddly ? "Tap a cell to aim, and again to take it. " : ""}${able.find((each) => each.name === agent)?.about ?? ""}`);
+  write("keys", board.length === 9 ? "The keys 0 to 8 take a cell; so do the arrows and Enter." : "The arrows and Enter take a cell.");
+}
+
+function drawReview({ review }, shape) {
+  element("review").hidden = !review;
+  if (!review) return;
+  write("review-note", review.words);
+  element("review-board").hidden = element("replay").hidden = !review.board || review.had === "loss";
+  if (!review.board) return;
+  reviewView.show(review.board, (cell) => {
+    if (cell === review.move) return { style: "picked bad", spoken: "taken" };
+    return review.better_moves.includes(cell) ? { style: "good", spoken: "better" } : {};
+  }, shape);
+}
+
+function drawReasons({ showValues, advice, last, board }, shape) {
+  const reason = ({ choice, comparison }) => `${choice} ${comparison}`.trim();
+  element("values").hidden = !showValues;
+  element("advice").hidden = !advice;
+  write("advice-note", advice?.explanation ? reason(advice.explanation) : advice?.message ?? "");
+  const notes = new Set([advice, last].flatMap((each) => each?.explanation?.notes ?? []));
+  write("legend", [board.length > 9 ? LEGENDS.heat : LEGENDS.solved, ...notes].join(" "));
+  element("last").hidden = !last;
+  if (!last) return;
+  lastView.show(last.board, valued(last, (move) => move.cell === last.move), shape);
+  write("last-title", `Why ${last.agent} took ${shape.names[last.move]}`);
+  write("last-note", reason(last.explanation));
+}

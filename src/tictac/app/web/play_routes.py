@@ -1,0 +1,142 @@
+"""What the Play tab asks. Every request carries its whole game, and nothing is kept."""
+
+import random
+from dataclasses import asdict
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from tictac.app.drawing import cell_names
+from tictac.app.reasons import in_words, loss_in_words
+from tictac.app.web.opponents import GAMES, Opponent
+from tictac.app.web.queues import WorkQueue
+from tictac.core.errors import InputError
+from tictac.examiner.explanation import explain_one_answer
+from tictac.examiner.game_review import find_losing_move
+from tictac.game.game import CLASSIC, Game
+from tictac.game.notation import parse_board
+from tictac.solver.choice import solver_for
+from tictac.solver.interface import Budget, Solver
+from tictac.solver.judgement import Judgement, judge_by_the_rules, x_first
+from tictac.solver.proof_search import ProofSolver
+
+MOST_REVIEWS = 20  # that may wait
+_REVIEW_BUDGET = Budget(seconds=0.4, megabytes=40)  # a review ends at the first position that takes longer
+
+
+class Position(BaseModel, extra="forbid"):
+    board: str = Field(max_length=2000)
+    first: Literal["X", "O"] = "X"
+
+
+class SizedPosition(Position, extra="forbid"):
+    size: str = Field("3x3x3", max_length=20)
+
+
+class MoveRequest(SizedPosition, extra="forbid"):
+    agent: str = Field(max_length=1000)
+
+
+class ReviewRequest(SizedPosition, extra="forbid"):
+    moves: list[int] = Field(max_length=400)  # from `board` to the end of the game
+
+
+def play_routes(opponents: dict[str, Opponent]) -> APIRouter:
+    router, reviews = APIRouter(prefix="/api"), WorkQueue("finished games", 1, MOST_REVIEWS)
+    games = {size_of(game): game for each in (GAMES, *(other.games for other in opponents.values())) for game in each}
+
+    def read(asked: SizedPosition) -> tuple[Game, str]:
+        if asked.size not in games:
+            raise InputError(f"size should be one of {', '.join(games)}")
+        return games[asked.size], parse_board(asked.board, games[asked.size])
+
+    @router.post("/options")
+    async def options() -> dict[str, Any]:
+        sizes = {
+            size: {"title": str(game), "rows": game.rows, "cols": game.cols, "names": cell_names(game)}
+            for size, game in games.items()
+        }
+        agents = [
+            {"name": name, "about": each.about, "sizes": list(map(size_of, each.games)), "seconds": each.seconds}
+            for name, each in opponents.items()
+        ]
+        return {"sizes": sizes, "agents": agents}
+
+    @router.post("/state")
+    def state(asked: SizedPosition) -> dict[str, Any]:
+        game, board = read(asked)
+        ruled = _by_the_rules(board, asked.first, game)
+        return {"to_move": ruled.to_move, "verdict": ruled.verdict, "winning_cells": winning_cells(board, game)}
+
+    @router.post("/move")
+    async def move(asked: MoveRequest) -> dict[str, Any]:
+        game, board = read(asked)
+        if not (opponent := opponents.get(asked.agent)) or game not in opponent.games:
+            offered = (name for name, each in opponents.items() if game in each.games)
+            raise InputError(f"agent should be one of {', '.join(offered)}")
+        _by_the_rules(board, asked.first, game, must_be_open=True)
+        return await opponent.queue.run(partial(agents_move, asked.agent, opponent, game, board, asked.first))
+
+    @router.post("/review")
+    async def review(asked: ReviewRequest) -> dict[str, Any]:
+        return await reviews.run(partial(review_game, *read(asked), asked.first, asked.moves))
+
+    return router
+
+
+def size_of(game: Game) -> str:
+    return f"{game.rows}x{game.cols}x{game.in_a_row}"
+
+
+def winning_cells(board: str, game: Game) -> list[int]:
+    marks = np.array(list(board))[game.line_cells]  # (lines, length)
+    is_won = (marks == marks[:, :1]).all(axis=1) & (marks[:, 0] != ".")
+    return np.unique(game.line_cells[is_won]).tolist()
+
+
+def agents_move(name: str, opponent: Opponent, game: Game, board: str, first: str) -> dict[str, Any]:
+    """`explanation` is about the move that it made, and `advice` about all that it might have made."""
+    solver = _table_solver(game)  # a search of every move would take seconds
+    try:
+        with opponent.borrow(game) as player:
+            explanation = explain_one_answer(player, board, first, solver)
+    except InputError as error:
+        raise InputError(f"{name} failed: {error}") from None
+    (taken,) = random.choices(explanation.moves, [each.chance for each in explanation.moves])
+    values, names = {each.cell: each.value for each in explanation.moves}, cell_names(game)
+    answer: dict[str, Any] = {"move": taken.cell, "values": [values.get(cell) for cell in range(game.cells)]}
+    for key, cell in (("explanation", taken.cell), ("advice", None)):
+        words = in_words(explanation, names, cell)
+        answer[key] = vars(words) | {"moves": list(map(vars, words.moves))} | ({} if solver else {"comparison": ""})
+    return answer
+
+
+def review_game(game: Game, start: str, first: str, moves: list[int]) -> dict[str, Any]:
+    boards, movers = [start], []
+    for cell in moves:
+        movers.append(str(_by_the_rules(board := boards[-1], first, game, must_be_open=True).to_move))
+        if not 0 <= cell < game.cells or board[cell] != ".":
+            raise InputError(f"moves: {cell} is no empty cell of {board}")
+        boards.append(board[:cell] + movers[-1] + board[cell + 1 :])
+    if (end := _by_the_rules(boards[-1], first, game)).verdict not in ("X", "O"):
+        raise InputError("moves: nobody has won after these")
+    solver = _table_solver(game) or ProofSolver(game, _REVIEW_BUDGET)
+    if not (found := find_losing_move(solver, x_first(start, str(end.first)), moves)):
+        return {"words": "The game was lost before it began."}
+    words = loss_in_words(found, movers[found.index], moves[found.index], cell_names(game))
+    return {**asdict(found), "board": boards[found.index], "move": moves[found.index], "words": words}
+
+
+def _table_solver(game: Game) -> Solver | None:
+    """The table of a larger board would take too long to make, and too much memory."""
+    return solver_for(game) if game.cells <= CLASSIC.cells else None
+
+
+def _by_the_rules(board: str, first: str, game: Game, must_be_open: bool = False) -> Judgement:
+    ruled = judge_by_the_rules(board, first, game)
+    if ruled.problem or (must_be_open and not ruled.to_move):
+        raise InputError(f"{board}: {ruled.problem or 'the game is over'}")
+    return ruled
