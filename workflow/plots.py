@@ -97,10 +97,11 @@ def narrowing() -> Figure:
 
 def board_size() -> Figure:
     runs, figure = runs_by_board(), Figure((10, 3.8), layout="constrained")
+    ticks = [board.replace(", ", "\n") for board in runs]
     for panel, metric in zip(figure.subplots(1, 2, sharey=True), ("accuracy", "balanced_accuracy"), strict=True):
         for judge, key in JUDGES.items():
             style = "o--" if judge.endswith(("heuristic", "label")) else "o-"
-            panel.plot(list(runs), [run[f"{key}.{metric}"] for run in runs.values()], style, label=judge)
+            panel.plot(ticks, [run[f"{key}.{metric}"] for run in runs.values()], style, label=judge)
         panel.set(title=f"{metric.replace('_', ' ').capitalize()} on unseen positions", ylim=(0.25, 1.02))
         panel.yaxis.set_major_formatter(PercentFormatter(1, 0))
         panel.spines[["top", "right"]].set_visible(False)
