@@ -1,18 +1,20 @@
 """The shipped `alphazero` beside junxiaosong/AlphaZero_Gomoku: a match on 8x8, and the speed of self-play.
 
-Give the path of a clone of that project, and perhaps the number of openings.
+Give the path of a clone of that project, and perhaps the number of openings; 0 plays no match.
 """
 
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyspiel
+import torch
 from open_spiel.python.algorithms import mcts
 
 from benchmarks.peer import C_PUCT, PLAYOUTS, Peer
@@ -20,7 +22,7 @@ from benchmarks.record import Row, record
 from benchmarks.timing import compare
 from tictac.agents.alphazero import AlphaZeroPlayer
 from tictac.core.paths import SHIPPED
-from tictac.game.board import OPEN, SYMBOLS, O, X, empty_boards, from_text, outcomes, play, side_to_move, to_text
+from tictac.game.board import EMPTY, OPEN, SYMBOLS, O, X, empty_boards, from_text, outcomes, play, side_to_move, to_text
 from tictac.game.game import Game
 from tictac.learners.alphazero import AlphaZeroSettings, SelfPlay
 from tictac.project.params_file import parse
@@ -55,10 +57,17 @@ def match(peer: Peer, openings: int) -> Row:
 
 
 class _OurNetwork(mcts.Evaluator):
-    """So that OpenSpiel's search has a network of the same size: the very same, in its fast form."""
+    """So that OpenSpiel's search has a network of the same size: the very same, in torch or in our numba kernel."""
 
-    def __init__(self, player: AlphaZeroPlayer) -> None:
-        self._ask, self._known = player.network.action_values(player.game), dict[str, np.ndarray]()
+    def __init__(self, player: AlphaZeroPlayer, in_torch: bool) -> None:
+        self._player, self._known = player, dict[str, np.ndarray]()
+        self._ask = self._ask_torch if in_torch else player.network.action_values(player.game)
+
+    @torch.inference_mode()
+    def _ask_torch(self, boards: np.ndarray) -> np.ndarray:
+        values = np.full(boards.shape, -np.inf)
+        values[boards == EMPTY] = self._player.network(self._player.game, boards).numpy()
+        return values
 
     def _values(self, state: Any) -> np.ndarray:
         if (text := "".join(str(state).upper().split())) not in self._known:
@@ -86,9 +95,14 @@ def self_play_speeds(peer: Peer, seconds: float) -> list[Row]:
         import_module("game").Game(peer.board).start_self_play(searcher, temp=1)
         return PLAYOUTS * len(peer.board.states)
 
-    def open_spiels_game() -> int:
+    def open_spiels_game(in_torch: bool) -> int:
         bot = mcts.MCTSBot(
-            theirs, C_PUCT, PLAYOUTS, _OurNetwork(player), False, child_selection_fn=mcts.SearchNode.puct_value
+            theirs,
+            C_PUCT,
+            PLAYOUTS,
+            _OurNetwork(player, in_torch),
+            False,
+            child_selection_fn=mcts.SearchNode.puct_value,
         )
         state = theirs.new_initial_state()
         while not state.is_terminal():
@@ -101,13 +115,19 @@ def self_play_speeds(peer: Peer, seconds: float) -> list[Row]:
 
     player, theirs = shipped(peer.game), pyspiel.load_game("mnk(m=6,n=6,k=4)")
     games = SelfPlay(peer.game, AlphaZeroSettings(**parse(Path("params.yaml"))["alphazero"]), np.random.default_rng(0))
-    ways = {"AlphaZero_Gomoku": peers_game, "OpenSpiel's Python MCTS": open_spiels_game, "tictac": our_cycle}
+    ways = {
+        "AlphaZero_Gomoku": peers_game,
+        "OpenSpiel's Python MCTS with our network in torch": partial(open_spiels_game, in_torch=True),
+        "the same with our numba kernel": partial(open_spiels_game, in_torch=False),
+        "tictac": our_cycle,
+    }
     return compare("Self-play on 6×6", "simulations", {name: rate(way) for name, way in ways.items()})
 
 
 def main(clone: str, openings: str = "20") -> None:
     record("self_play", self_play_speeds(Peer(Path(clone), 6, 4), seconds=5))
-    record("peer_match", [match(Peer(Path(clone), 8, 5), int(openings))])
+    if int(openings):
+        record("peer_match", [match(Peer(Path(clone), 8, 5), int(openings))])
 
 
 if __name__ == "__main__":
