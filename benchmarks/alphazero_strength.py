@@ -11,7 +11,8 @@ from benchmarks.record import Row, record
 from tictac.agents.mcts import RolloutPlayer
 from tictac.agents.player import Player
 from tictac.examiner.strength import against_every_defence, points_against, share_kept
-from tictac.game.board import OPEN, X, outcomes
+from tictac.examiner.walk import SEATS
+from tictac.game.board import OPEN, outcomes
 from tictac.game.notation import parse_size
 from tictac.game.plausible import plausible_positions
 
@@ -37,13 +38,19 @@ def measure(size: str, games: int) -> Row:
     rollouts = replace(rollouts, playouts=round(rollouts.playouts * seconds / seconds_per_move(rollouts)))
     row = {"board": str(game), "seconds_per_move": seconds, "playouts": rollouts.playouts, "games": 2 * games}
     row |= {"points": points_against(player, rollouts, games), "kept": share_kept(player)}
-    alone, positions = replace(player, simulations=0), WALKED_POSITIONS if game.cells <= 36 else 0
-    print(row := row | {"kept_alone": share_kept(alone), **against_every_defence(alone, X, positions)})
+    print(row := row | {"kept_alone": share_kept(replace(player, simulations=0))})
     return row
+
+
+def prove(size: str, seat: str) -> Row:
+    alone = replace(shipped(game := parse_size(size)), simulations=0)
+    return {"board": str(game), "seat": seat, **against_every_defence(alone, SEATS[seat], WALKED_POSITIONS)}
 
 
 def main(games: str = "20", *sizes: str) -> None:
     record("alphazero_strength", [measure(size, int(games)) for size in sizes or ("6x6x4", "15x15x5", "qubic")])
+    drawn = [(size, seat) for size in ("3x3x3", "4x4x4", "5x5x4") for seat in SEATS]
+    record("alphazero_proofs", [prove(*each) for each in (*drawn, ("6x6x4", "first"))])
 
 
 if __name__ == "__main__":

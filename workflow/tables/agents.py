@@ -1,8 +1,10 @@
 """Tables about the learners that play."""
 
+import pandas as pd
+
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.tables.sources import measured, over_seeds, span, study
+from workflow.tables.sources import Run, measured, over_seeds, span, study
 
 
 def qlearn_tuning() -> str:
@@ -60,6 +62,23 @@ def alphazero_strength() -> str:
     return table(["Board", "Keeps the result, alone", "With its search", "Points against MCTS", "A move takes"], rows)
 
 
+def alphazero_proofs() -> str:
+    def verdict(row: Run) -> str:
+        if pd.isna(row["beatable"]):
+            return "no proof either way"
+        return "can be beaten" if row["beatable"] else "always wins" if row["always_wins"] else "never loses"
+
+    boards = measured("alphazero_proofs").groupby("board", sort=False)
+    rows = [[board, *map(verdict, seats.to_dict("records")), "lost by force"][:3] for board, seats in boards]
+    return table(["Board", "Moving first", "Moving second"], rows)
+
+
+def alphazero_seeds() -> str:
+    (runs,) = study("alphazero-seeds")
+    wins = f"{sum(runs.values('alphazero.first.always_wins'))} of {len(runs.runs)}"
+    return table(["Seeds that always win moving first", "Keeps the result"], [[wins, span(runs, "alphazero.kept")]])
+
+
 def peer_match() -> str:
     (row,) = measured("peer_match").to_dict("records")
     points = (row["win"] + row["draw"] / 2) / (row["win"] + row["draw"] + row["loss"])
@@ -68,4 +87,4 @@ def peer_match() -> str:
     return table(header, [[row["win"], row["draw"], row["loss"], percent(points, 1), *times]])
 
 
-TABLES = (qlearn_tuning, dqn_studies, alphazero_strength, peer_match)
+TABLES = (qlearn_tuning, dqn_studies, alphazero_strength, alphazero_proofs, alphazero_seeds, peer_match)
