@@ -7,6 +7,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +29,8 @@ from tictac.learners.alphazero import AlphaZeroSettings, SelfPlay
 from tictac.project.params_file import parse
 from tictac.solver.interface import RESULT_NAMES, result_for
 
+MATCH_SIMULATIONS = 1600  # which take less than a tenth of the time of their search
+
 
 def shipped(game: Game) -> AlphaZeroPlayer:
     player = AlphaZeroPlayer.load(SHIPPED / "alphazero.safetensors", game)
@@ -38,7 +41,8 @@ def shipped(game: Game) -> AlphaZeroPlayer:
 def match(peer: Peer, openings: int) -> Row:
     """Both play one game at a time."""
     game, rng = peer.game, np.random.default_rng(0)
-    player, results, times = shipped(game), Counter[str](), {True: list[float](), False: list[float]()}
+    player = replace(shipped(game), simulations=MATCH_SIMULATIONS)
+    results, times = Counter[str](), {True: list[float](), False: list[float]()}
     for _ in range(openings):
         first, second = rng.choice(game.cells, (2, 1), replace=False)
         opening = play(play(empty_boards(game), first), second)
