@@ -50,7 +50,7 @@ def _train(rows: Any, q: np.ndarray, through: np.ndarray, episodes: int, rates: 
             if turn % 2 == seat:
                 if code not in rows and len(rows) < len(q):
                     rows[code] = len(rows)
-                following, best = rows.get(code, -1), 0
+                following, best = rows[code] if code in rows else -1, 0  # noqa: SIM401 (numba types `get` as optional)
                 for index in range(cells - turn if following >= 0 else 0):
                     lead = q[following, free[index]] - q[following, free[best]]
                     best = index if lead > 0 or (lead == 0 and free[index] < free[best]) else best
