@@ -5,7 +5,7 @@ from pathlib import Path
 from tictac.core.csv_tables import read_csv
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.tables.sources import one_run, over_seeds, read_json, runs_with_curves, study, with_interval
+from workflow.tables.sources import measured, one_run, over_seeds, read_json, runs_with_curves, study, with_interval
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -27,6 +27,7 @@ def headline() -> str:
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
+    self_play = measured("alphazero_strength")["kept_alone"].iloc[0]
     # The first row of each table is alpha 0.02, and ours begins with the sound setting.
     td = [count(read_csv(Path(folder, "td_sweep.csv"))["10000"].iloc[0]) for folder in ("assets/published", "metrics")]
     rows += [
@@ -34,6 +35,7 @@ def headline() -> str:
         ["The generalist: accuracy", "", "", over_seeds(generalist, "generalist.accuracy")],
         ["Q-learning: wins against random play", "over 95%", wins, ""],
         ["TD learning at alpha 0.02: wins in the last 500 games", *td, ""],
+        ["Self-play on 6×6, no search: moves that keep the result", "", percent(self_play), ""],
     ]
     return table(["Model", "Published", "Ours", "Ours, on unseen positions"], rows)
 
