@@ -16,12 +16,13 @@ from tictac.game.positions import enumerate_positions  # noqa: E402
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
-SLOWEST = ("test_workflow", "test_wider_board", "test_sweep", "test_origins")
+COMPILING = ("test_large_games", "test_alphazero", "test_tables")  # numba's kernels, which the clones then copy
+FIRST = (*COMPILING, "test_workflow", "test_wider_board", "test_sweep", "test_origins", "test_tutorial")
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that no process is left alone with one at the end."""
-    items.sort(key=lambda item: SLOWEST.index(item.path.stem) if item.path.stem in SLOWEST else len(SLOWEST))
+    """The slowest files go early, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: FIRST.index(item.path.stem) if item.path.stem in FIRST else len(FIRST))
 
 
 @pytest.fixture(autouse=True)

@@ -57,7 +57,8 @@ def test_exif_rotation_is_applied(read, name):
 @pytest.mark.parametrize("board", [".........", "OOOOOOOOO", "XXXOOO..X"])
 def test_it_reads_what_is_drawn_even_if_no_game_leads_there(read, board):
     reading = read(drawing(board))
-    assert reading.board == board and reading.confidence > 0.9 and not reading.doubtful_cells
+    assert reading.board == board and reading.confidence > 0.9
+    assert len(reading.doubtful_cells) == (0 if reading.sure else 1)  # an unsure reading names its weakest cell
     assert reading.sure or board == "OOOOOOOOO"  # nine rings are much like a pattern lock
     assert reading.crossings == pytest.approx(np.array([[362, 258], [522, 257], [524, 417], [364, 418]]), abs=15)
 

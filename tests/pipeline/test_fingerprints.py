@@ -63,7 +63,7 @@ def changed_by(tree, name, old, new):
         ("src/tictac/core/errors.py", "A bad setting", "Some bad setting"),
         ("src/tictac/vision/__init__.py", "Networks", "Nets"),
         ("src/tictac/vision/trainer.py", "np.ones(3, np.float32)", "np.ones(\n3,\nnp.float32,\n)"),
-        ("src/tictac/app/web/server.py", "quality=85", "quality=80"),
+        ("src/tictac/app/web/judge_routes.py", "quality=85", "quality=80"),
         ("constraints.txt", "fastapi==", "fastapi==9"),
         ("constraints.txt", "# The versions", "# Versions"),
     ],

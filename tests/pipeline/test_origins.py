@@ -53,7 +53,7 @@ STAGES = """
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def built(tmp_path_factory, warm_python):
     """Only the stage `fingerprint` is ours."""
     folder = tmp_path_factory.mktemp("origins")
     (folder / "weights.pth").write_text("10")
@@ -74,7 +74,7 @@ def clone(built, tmp_path):
 
 
 def make(target, *arguments, cwd, check=True):
-    return run(sys.executable, "-m", f"workflow.{target}", *arguments, cwd=cwd, check=check)
+    return run("python", "-m", f"workflow.{target}", *arguments, cwd=cwd, check=check)
 
 
 def figure(clone, name):

@@ -76,7 +76,7 @@ def test_the_second_releases_settings_keep_their_meaning_even_with_keys_left_out
     assert all(validate(key, value_at(new, key), kind) is not None for key, kind in SECTIONS.items())
 
 
-def test_one_stage_is_shared_between_two_clones(tmp_path):
+def test_one_stage_is_shared_between_two_clones(tmp_path, warm_python):
     """The manual's commands, while the lock names outputs that neither clone has ever had."""
     mine, theirs, origin = make_clone(tmp_path / "mine"), tmp_path / "theirs", tmp_path / "origin"
     run("dvc", "remote", "add", "--default", "store", tmp_path / "store", cwd=mine)
@@ -95,10 +95,10 @@ def test_one_stage_is_shared_between_two_clones(tmp_path):
     assert (theirs / "data/labels.csv").read_text() == labels != true_labels
     assert stages_run(run("dvc", "repro", "label", cwd=theirs)) == {"fingerprint"}
     run("dvc", "exp", "pull", "origin", "true", cwd=theirs)
-    run(sys.executable, "-m", "workflow.apply", "true", cwd=theirs)
+    run("python", "-m", "workflow.apply", "true", cwd=theirs)
     assert (theirs / "data/labels.csv").read_text() == true_labels
     for clone in (mine, theirs):
-        run(sys.executable, "-m", "workflow.restore", cwd=clone)
+        run("python", "-m", "workflow.restore", cwd=clone)
         assert (clone / "data/labels.csv").read_text() == labels and not run("git", "status", "-s", cwd=clone).stdout
 
 

@@ -123,7 +123,7 @@ def test_dvc_loads_every_metric(built):
 
 def test_other_test_images_retrain_nothing_and_a_review_tells_the_change(clone):
     apply_overrides(clone / "params.yaml", ["test_images.noise=0.5", "test_images.glyphs=assets/few_glyphs"])
-    review = run(sys.executable, "-m", "workflow.review", "HEAD", cwd=clone).stdout
+    review = run("python", "-m", "workflow.review", "HEAD", cwd=clone).stdout
     assert "| test_images.noise | null | 0.5 |" in review and "| train_cnn |" not in review
     assert "| test@cnn | test_images.noise has changed |" in review and re.search(
         r"test_cnn.accuracy \| [\d.]+ \| – ", review

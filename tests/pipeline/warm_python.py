@@ -4,6 +4,7 @@
 folder, environment and streams. None of our own code is imported beforehand.
 """
 
+import gc
 import json
 import os
 import runpy
@@ -13,7 +14,10 @@ import socket
 import sys
 from pathlib import Path
 
-LIBRARIES = ("dvc.repo", "numba", "pandas", "pydantic", "scipy.stats", "sklearn.metrics", "timm")
+LIBRARIES = (
+    *("dvc.cli.parser", "dvc.repo.experiments", "dvc.repo.index", "dvc.repo.reproduce", "dvc.utils.hydra"),
+    *("numba", "pandas", "pydantic", "scipy.stats", "sklearn.metrics", "timm", "torch._dynamo"),
+)
 
 
 def ask(address, *arguments):
@@ -31,6 +35,7 @@ def serve(address):
         print("listening", flush=True)
         for library in LIBRARIES:
             __import__(library)
+        gc.freeze()  # or each fork's collector would touch, and so copy, all that memory
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while True:
             asker, _ = listener.accept()
@@ -43,6 +48,7 @@ def serve(address):
     if child := os.fork():
         _watch(child, asker)
 
+    os.setsid()
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     os.chdir(folder)
@@ -54,9 +60,9 @@ def serve(address):
 
 
 def _watch(child, asker):
-    """Pass on its exit status, or kill it if the asker is killed."""
+    """Pass on its exit status, or kill it and its children if the asker is killed."""
     if asker in select.select([os.pidfd_open(child), asker], [], [])[0]:
-        os.kill(child, signal.SIGKILL)
+        os.killpg(child, signal.SIGKILL)
     else:
         asker.sendall(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
     os._exit(0)
