@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 
+from tictac.agents.alphazero import AlphaZeroPlayer
 from tictac.agents.loading import NAMES, load_player
 from tictac.agents.player import Player
 from tictac.agents.user_code.confinement import why_no_confinement
@@ -21,10 +22,12 @@ from tictac.examiner.entrants import loaders_for
 from tictac.examiner.grading.leaders import RECORD, leaders_of, read_record
 from tictac.game.game import CLASSIC, Game
 
-GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), Game.on_grid(15, 15, 5))
+GOMOKU = Game.on_grid(15, 15, 5)
+GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), GOMOKU)
 MOST_MOVES, MOST_MOVES_OF_A_GUEST = 200, 50  # that may wait
 _PROCESSES, _IDLE_PROCESSES = 4, 2  # of each guest
 _PATIENCE = 20  # seconds
+SHORT_SEARCH = 100  # simulations on gomoku while other moves wait: a few full searches a second take a whole core
 
 _ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random")
 _ABOUT = {
@@ -74,7 +77,10 @@ class _Copies:
 
 def our_opponents() -> dict[str, Opponent]:
     def borrow(name: str, game: Game) -> AbstractContextManager[Player]:
-        return nullcontext(load_player(name, game))
+        player = load_player(name, game)
+        if queue.has_backlog and game == GOMOKU and isinstance(player, AlphaZeroPlayer):
+            player = replace(player, simulations=min(player.simulations, SHORT_SEARCH))
+        return nullcontext(player)
 
     queue = WorkQueue("moves", usable_cores(), MOST_MOVES)
     return {
