@@ -1,7 +1,9 @@
 import asyncio
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 
 import cv2
 import httpx
@@ -9,7 +11,10 @@ import numpy as np
 import pytest
 
 from tests.support import tictac
+from tictac.app.commands import serve
+from tictac.app.web.opponents import GOMOKU, SHORT_SEARCH, our_opponents
 from tictac.app.web.queues import BusyError, WorkQueue
+from tictac.game.game import CLASSIC
 
 
 @pytest.fixture
@@ -74,6 +79,32 @@ def test_work_past_the_limit_is_refused_at_once_and_places_come_free():
         return await queue.run(int)
 
     assert asyncio.run(crowd()) == 0
+
+
+def test_only_gomoku_is_searched_less_and_only_while_moves_wait():
+    opponents = our_opponents()
+
+    def simulations(name, game):
+        with opponents[name].borrow(game) as player:
+            return player.simulations
+
+    with ExitStack() as places:
+        while not opponents["alphazero"].queue.has_backlog:
+            assert simulations("alphazero", GOMOKU) == 400
+            places.enter_context(opponents["alphazero"].queue.place())
+        assert (simulations("alphazero", GOMOKU), simulations("alphazero", CLASSIC)) == (SHORT_SEARCH, 400)
+        assert simulations("alphazero-policy", GOMOKU) == 0
+    assert simulations("alphazero", GOMOKU) == 400
+
+
+def test_answers_are_not_held_back_by_nagles_algorithm():
+    async def accepted(listener):
+        writers = asyncio.Queue()
+        async with await asyncio.start_server(lambda _, writer: writers.put_nowait(writer), sock=listener):
+            with socket.create_connection(listener.getsockname()), closing(await writers.get()) as writer:
+                return writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+    assert asyncio.run(accepted(serve._listen("127.0.0.1", 0)))
 
 
 @pytest.mark.parametrize(

@@ -63,9 +63,11 @@ def _listen(host: str, port: int) -> socket.socket:
     if not address or not (address.is_loopback or address.is_unspecified or str(address) in _own_addresses(family)):
         raise InputError(f"--host {host}: should be an address of this computer ({', '.join(own)}), or 0.0.0.0 for all")
     try:
-        return socket.create_server((str(address), port), family=family)
+        listener = socket.create_server((str(address), port), family=family)
     except OSError as error:
         raise InputError(f"port {port}: {os.strerror(error.errno or 0)}; choose another with --port") from None
+    # asyncio turns Nagle's algorithm off only where the protocol is named. Left on, it delays each answer by 40 ms.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, listener.detach())
 
 
 def _own_addresses(family: socket.AddressFamily) -> list[str]:
