@@ -81,7 +81,7 @@ def test_work_past_the_limit_is_refused_at_once_and_places_come_free():
     assert asyncio.run(crowd()) == 0
 
 
-def test_only_gomoku_is_searched_less_and_only_while_moves_wait():
+def test_only_gomoku_is_searched_less_and_only_beside_other_moves():
     opponents = our_opponents()
 
     def simulations(name, game):
@@ -89,7 +89,7 @@ def test_only_gomoku_is_searched_less_and_only_while_moves_wait():
             return player.simulations
 
     with ExitStack() as places:
-        while not opponents["alphazero"].queue.has_backlog:
+        for _ in range(2):
             assert simulations("alphazero", GOMOKU) == 400
             places.enter_context(opponents["alphazero"].queue.place())
         assert (simulations("alphazero", GOMOKU), simulations("alphazero", CLASSIC)) == (SHORT_SEARCH, 400)

@@ -27,7 +27,7 @@ GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), GOMOKU)
 MOST_MOVES, MOST_MOVES_OF_A_GUEST = 200, 50  # that may wait
 _PROCESSES, _IDLE_PROCESSES = 4, 2  # of each guest
 _PATIENCE = 20  # seconds
-SHORT_SEARCH = 100  # simulations on gomoku while other moves wait: a few full searches a second take a whole core
+SHORT_SEARCH = 100  # simulations on gomoku while other moves are asked for: a few full searches a second take a whole core
 
 _ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random")
 _ABOUT = {
@@ -78,7 +78,7 @@ class _Copies:
 def our_opponents() -> dict[str, Opponent]:
     def borrow(name: str, game: Game) -> AbstractContextManager[Player]:
         player = load_player(name, game)
-        if queue.has_backlog and game == GOMOKU and isinstance(player, AlphaZeroPlayer):
+        if len(queue) > 1 and game == GOMOKU and isinstance(player, AlphaZeroPlayer):
             player = replace(player, simulations=min(player.simulations, SHORT_SEARCH))
         return nullcontext(player)
 

@@ -18,11 +18,10 @@ class WorkQueue:
 
     def __init__(self, jobs: str, threads: int, limit: int) -> None:
         self._jobs, self._limit, self._held, self._threads = jobs, limit, 0, ThreadPoolExecutor(threads)
-        self._at_once = threads
 
-    @property
-    def has_backlog(self) -> bool:
-        return self._held > self._at_once
+    def __len__(self) -> int:
+        """The jobs that run or wait."""
+        return self._held
 
     @contextmanager
     def place(self) -> Iterator[None]:
