@@ -24,10 +24,11 @@ def _git(*arguments: str) -> str:
 def record(name: str, rows: Sequence[Row]) -> None:
     """Each row gets the commit and the command that made it. Other results do not count as edits."""
     edits = _git("status", "--porcelain", "--untracked-files=no", "--", ":!metrics", ":!dvc.lock")
+    words = [Path(word).name if Path(word).is_absolute() else word for word in sys.orig_argv[1:]]  # no private folders
     origin = {
         "commit": _git("rev-parse", "HEAD"),
         "uncommitted_edits": bool(edits),
-        "command": shlex.join(["python", *sys.orig_argv[1:]]),
+        "command": shlex.join(["python", *words]),
     }
     with replacing(path := FOLDER / f"{name}.csv") as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *origin], lineterminator="\n")
