@@ -27,7 +27,8 @@ GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), GOMOKU)
 MOST_MOVES, MOST_MOVES_OF_A_GUEST = 200, 50  # that may wait
 _PROCESSES, _IDLE_PROCESSES = 4, 2  # of each guest
 _PATIENCE = 20  # seconds
-SHORT_SEARCH = 100  # simulations on gomoku while other moves are asked for: a few full searches a second take a whole core
+# Simulations on gomoku while other moves are asked for: a few full searches a second take a whole core.
+SHORT_SEARCH = 100
 
 _ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random")
 _ABOUT = {
