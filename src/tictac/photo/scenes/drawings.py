@@ -10,7 +10,7 @@ from tictac.photo.scenes import contents, surroundings
 from tictac.photo.scenes.canvas import Canvas
 from tictac.photo.scenes.contents import Subject
 from tictac.photo.scenes.decoys import DECOYS
-from tictac.photo.scenes.grids import Artist, draw_board
+from tictac.photo.scenes.grids import Artist, TapeArtist, draw_board
 from tictac.photo.scenes.randomness import SceneRandom
 
 _BOARD_REACH = 1.75  # cells from the middle that are kept free of litter
@@ -21,6 +21,13 @@ def drawn_board(rng: SceneRandom, canvas: Canvas, on_screen: bool) -> Subject:
     if rng.chance(0.1):
         return _on_a_surface(rng, canvas, on_screen, _several_boards, clear=8)
     return _on_a_surface(rng, canvas, on_screen, _one_board, _BOARD_REACH)
+
+
+def taped_board(rng: SceneRandom, canvas: Canvas) -> Subject:
+    cells, crossings = draw_board(TapeArtist(rng, canvas))
+    if rng.chance(0.6):
+        surroundings.put_on_table(rng, canvas, _BOARD_REACH)
+    return Subject(True, cells, crossings)
 
 
 def drawn_lookalike(rng: SceneRandom, canvas: Canvas, on_screen: bool) -> Subject:

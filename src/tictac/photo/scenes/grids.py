@@ -27,6 +27,7 @@ class Artist:
         if rng.chance(0.7 if printed else 0.3):
             width = rng.scale(0.02, 0.16) if printed else self.pen.width * rng.scale(0.6, 1.7)
             self.mark_pens = {symbol: Pen(ink_for(rng, canvas.ground), width) for symbol in "XO"}
+        self.solid_os = printed and self.mark_radius > 0.18 and rng.chance(0.08)
         unevenness = 0 if printed else rng.uniform(0, 0.075)
         self._bends, self._phases = unevenness * rng.noise(3, 2), 3 * rng.noise(3)
         self._waves = 0.8 * rng.noise(2, 3)
@@ -73,7 +74,10 @@ class Artist:
         slack = self.shake * max(0.08, 0.6 * (0.5 - radius))
         centre = centre[0] + rng.within(slack), centre[1] + rng.within(slack)
         width = min(pen.width, radius * (0.5 if symbol == "X" else 0.8))  # any thicker, and it is a blot
-        self.draw(strokes.mark(rng, symbol, centre, radius, self.shake), pen._replace(width=width))
+        paths = strokes.mark(rng, symbol, centre, radius, self.shake)
+        if symbol == "O" and self.solid_os:
+            self.canvas.fill_all(map(self.bend, paths), pen.colour)
+        self.draw(paths, pen._replace(width=width))
 
     def marks(self, xs: list[float], ys: list[float]) -> tuple[str, list[strokes.Point]]:
         """Fill the cells at random, with no regard for the rules. Returns them and their centres."""
@@ -92,6 +96,30 @@ class Artist:
                 centre = self.bend(np.array([col, row]) - offset + 0.04 * self.shake * rng.noise(2))
                 size = min(height, 0.7 / len(text)) * math.exp(self.shake * rng.within(0.2))
                 face.print(self.canvas, text, tuple(centre), size, self.pen.colour)
+
+
+class TapeArtist(Artist):
+    """Lays the grid in broad tape, and draws the marks with a fine pen, which may be nearly dry."""
+
+    def __init__(self, rng: SceneRandom, canvas: Canvas) -> None:
+        super().__init__(rng, canvas, printed=False)
+        self.pen = Pen(ink_for(rng, canvas.ground), rng.uniform(0.09, 0.24))
+        self.mark_radius = rng.uniform(0.1, 0.3)
+        pens = [
+            Pen(canvas.faded(ink_for(rng, canvas.ground), rng.uniform(0.4, 1)), rng.scale(0.01, 0.04)) for _ in "XO"
+        ]
+        self.mark_pens = {"X": pens[0], "O": pens[rng.chance(0.25)]}
+
+    def grid(self, xs: list[float], ys: list[float], boxed: bool) -> None:
+        rng, half, strips = self.rng, self.pen.width / 2, []
+        if rng.chance(0.4):  # on a sheet that ends where the tape does
+            sheet = self.canvas.faded(any_colour(rng), rng.uniform(0.05, 0.2))
+            self.canvas.fill(self.bend(strokes.box(xs[0], ys[0], xs[-1], ys[-1])), sheet)
+        for places, ends, axes in ((xs, ys, [0, 1]), (ys, xs, [1, 0])):
+            for place in places if boxed else places[1:-1]:
+                line = strokes.line(rng, (place, ends[0] - half * boxed), (place, ends[-1] + half * boxed), 0.008)
+                strips.append(np.concatenate([line - [half, 0], line[::-1] + [half, 0]])[:, axes])
+        self.canvas.fill_all(map(self.bend, strips), self.pen.colour)
 
 
 def _winning_stroke(rng: SceneRandom, cells: str, centres: Sequence, shake: float, waviness: float) -> list[np.ndarray]:

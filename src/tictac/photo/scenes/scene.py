@@ -42,10 +42,11 @@ class _Kind(NamedTuple):
 
 BOARDS = {
     "paper": _Kind(partial(drawings.drawn_board, on_screen=False), 44, 0),
+    "tape": _Kind(drawings.taped_board, 9, 0),
     "paint program": _Kind(partial(drawings.drawn_board, on_screen=True), 7, 0.8),
     "buttons": _Kind(buttons.program_board, 17, 0.85),
     "terminal": _Kind(terminals.typed_board, 18, 0.92),
-    "pieces": _Kind(solids.board_with_pieces, 17, 0.4),
+    "pieces": _Kind(solids.board_with_pieces, 20, 0.4),
 }
 LOOKALIKES = {
     "other drawing": _Kind(partial(drawings.drawn_lookalike, on_screen=False), 30, 0),

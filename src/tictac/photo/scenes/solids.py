@@ -91,8 +91,9 @@ def _holder(rng: SceneRandom, relief: Relief, count: int) -> tuple[np.ndarray, f
 
 
 def _lay(rng: SceneRandom, relief: Relief, pieces: list[Piece], floor: np.ndarray, room: float) -> None:
-    radius, height = room * rng.uniform(0.68, 0.98), rng.uniform(0.05, 0.2)
-    if rng.chance(0.3):  # the marks are on blocks or counters
+    radius, height = room * rng.uniform(0.6, 0.98), rng.uniform(0.05, 0.2)
+    on_blocks = rng.chance(0.28)
+    if on_blocks:  # or on counters
         floor, rounding = stuff_colour(rng), rng.choice([0.03, 0.08, 0.5])
         block = strokes.rounded_box(np.full(2, -radius), np.full(2, radius), rounding)
         blocks = [centre + block @ strokes.turning(turn) for _, centre, turn in pieces]
@@ -102,10 +103,12 @@ def _lay(rng: SceneRandom, relief: Relief, pieces: list[Piece], floor: np.ndarra
     colours = [rng.choice([stuff_colour(rng), floor * rng.uniform(0.85, 1.3)]) for _ in "XO"]
     if height < 0.05 or rng.chance(0.4):
         colours = [floor + rng.uniform(0.5, 1) * (ink_for(rng, floor) - floor) for _ in "XO"]
-    if rng.chance(0.5):
+    elif rng.chance(0.3):  # the crosses are only a little darker than what they lie on
+        colours[0] = floor * rng.uniform(0.6, 0.85)
+    if rng.chance(0.45):
         colours[1] = colours[0]
-    stoutness = rng.uniform(0.22, 0.6)
-    for symbol, draw, colour in zip("XO", (_crosses, _rings), colours, strict=True):
+    stoutness, noughts = rng.uniform(0.22, 0.6), _discs if not on_blocks and rng.chance(0.3) else _rings
+    for symbol, draw, colour in zip("XO", (_crosses, noughts), colours, strict=True):
         if own := [piece for piece in pieces if piece[0] == symbol]:
             relief.add(partial(draw, rng, own, radius, stoutness), colour.clip(0, 255), height)
 
@@ -121,6 +124,11 @@ def _crosses(rng: SceneRandom, pieces: list[Piece], radius: float, stoutness: fl
         bar = strokes.rounded_box(-reach, reach, rng.choice([0, 0, half]))
         arms = [bar @ strokes.turning(way * math.pi / 4) for way in (-1, 1)]
     shape.fill_all([centre + arm @ strokes.turning(turn) for _, centre, turn in pieces for arm in arms], FULL)
+
+
+def _discs(rng: SceneRandom, pieces: list[Piece], radius: float, stoutness: float, shape: Canvas) -> None:
+    outline = radius * rng.uniform(0.8, 1) * strokes.ring(rng, 0)[0]
+    shape.fill_all([centre + outline for _, centre, _ in pieces], FULL)
 
 
 def _rings(rng: SceneRandom, pieces: list[Piece], radius: float, stoutness: float, shape: Canvas) -> None:

@@ -29,13 +29,16 @@ def line(rng: SceneRandom, start: Point, end: Point, waviness: float) -> np.ndar
 
 
 def cross(rng: SceneRandom, shake: float) -> list[np.ndarray]:
-    """An X of radius about 1 around the origin."""
+    """An X of radius about 1 around the origin. A hasty one may stand like a plus, or have a short arm."""
+    turn = rng.within(math.pi / 3) if rng.chance(0.2 * shake) else 0
     arms = []
     for slope in (1, -1):
         along = _SHORT * 2 - 1
         along = along * (1 + shake * rng.within(0.25)) + shake * rng.within(0.22)
+        if rng.chance(0.1 * shake):
+            along = along * rng.uniform(0.5, 0.75) + rng.within(0.3)
         bow = shake * rng.within(0.2) * along**2 + shake * rng.within(0.1)
-        angle = slope * math.pi / 4 + shake * rng.within(0.22)
+        angle = turn + slope * math.pi / 4 + shake * rng.within(0.22)
         arms.append(1.2 * np.stack([along, bow], 1) @ turning(angle).T)
     if rng.chance(0.06 * shake):
         return [np.concatenate([arms[0], arms[1][::-1]])]  # the pen was not lifted
@@ -45,12 +48,24 @@ def cross(rng: SceneRandom, shake: float) -> list[np.ndarray]:
 
 
 def ring(rng: SceneRandom, shake: float) -> list[np.ndarray]:
-    """An O of radius about 1 around the origin: closed, left open, or gone round twice."""
+    """An O of radius about 1 around the origin: closed, left open, gone round twice, or with a tail."""
     turns = rng.choice([1, 1.05, rng.uniform(0.8, 1), rng.uniform(1, 1.3), rng.uniform(1, 2.1)]) if shake else 1
     angles = rng.within(math.pi) + 2 * math.pi * turns * _LONG
     lumps = sum(rng.within(size) * np.sin(n * angles + rng.within(math.pi)) for n, size in ((2, 0.15), (3, 0.08)))
     radii = 1 + shake * (lumps + rng.within(0.3) * (_LONG - 0.5))
-    return [np.stack([radii * np.cos(angles), radii * np.sin(angles)], 1)]
+    loop = np.stack([radii * np.cos(angles), radii * np.sin(angles)], 1)
+    if turns >= 1 and rng.chance(0.2 * shake):
+        return [0.85 * np.concatenate([loop, _tail(rng, loop)])]
+    return [loop]
+
+
+def _tail(rng: SceneRandom, path: np.ndarray) -> np.ndarray:
+    """The pen runs on from the end of `path`, and curves a little."""
+    heading = path[-1] - path[-2]
+    heading = heading / np.hypot(*heading) @ turning(rng.within(0.5))
+    length, curve = rng.uniform(0.7, 1.7), rng.uniform(-0.15, 0.4)
+    along = _SHORT[1:, None]
+    return path[-1] + length * (along * heading + curve * along**2 * (heading @ turning(-math.pi / 2)))
 
 
 def mark(rng: SceneRandom, symbol: str, centre: Point, radius: float, shake: float) -> list[np.ndarray]:

@@ -11,71 +11,96 @@ from tictac.photo.scenes.canvas import Canvas, clear_ink_for, plain
 from tictac.photo.scenes.contents import Subject
 from tictac.photo.scenes.randomness import SceneRandom
 
-# A bar, a rule and their joint, with how common they are.
-_RULINGS = {
-    ("|", "-", "-"): 10, ("|", "-", "+"): 9, ("|", "-", "|"): 4, ("|", "-", " "): 3,
-    ("|", "_", "|"): 10, ("|", "_", "_"): 3, ("|", "_", " "): 2,
-    ("|", "=", "="): 1, ("||", "=", "="): 1, ("│", "─", "┼"): 4, ("║", "═", "╬"): 1,
-    ("|", "", ""): 7, ("][", "", ""): 1, (" ", "", ""): 4,
-}  # fmt: skip
-# The characters across a cell and the lines down it, likewise.
+# The characters across a cell and the lines down it, with how common they are.
 _CELLS = {(1, 1): 10, (3, 1): 18, (3, 2): 1, (3, 3): 3, (5, 1): 2, (5, 2): 2, (5, 3): 4, (7, 3): 2, (9, 3): 2}
+
+
+class _Ruling(NamedTuple):
+    """The characters that a program rules its grid with."""
+
+    bar: str  # between two cells
+    rule: str = ""  # between two rows
+    joint: str = ""  # where they meet
+    underlined: bool = False  # the rule is part of a cell's last line
+    sides: tuple[str, str] | None = None  # what a row always stands between; without them, it may be bars
+    closed: float = 0.85  # how often a grid with sides also has a rule above and below
+    widest: int = 9  # characters across a cell
+
+    @property
+    def shows_cells(self) -> bool:
+        """If not, only what the cells hold shows where they are."""
+        return bool(self.bar.strip())
+
+
+_RULINGS = {
+    _Ruling("|", "-", "-"): 10,
+    _Ruling("|", "-", "+"): 9,
+    _Ruling("|", "-", "|"): 4,
+    _Ruling("|", "-", " "): 3,
+    _Ruling("|", "_", "|", underlined=True): 8.5,
+    _Ruling("|", "_", "|"): 1.5,
+    _Ruling("|", "_", "_"): 3,
+    _Ruling("|", "_", " "): 2,
+    _Ruling("|", "=", "="): 1,
+    _Ruling("||", "=", "="): 1,
+    _Ruling("│", "─", "┼"): 4,
+    _Ruling("║", "═", "╬"): 1,
+    _Ruling("|", closed=0.35): 7,
+    _Ruling("][", sides=("[", "]"), closed=0.35): 1,
+    _Ruling(" ", closed=0.35): 2,
+    _Ruling(" ", sides=("| ", " |"), closed=1, widest=1): 2,
+}
 
 
 class _Layout(NamedTuple):
     """How a program prints its grid."""
 
+    ruling: _Ruling
     inner: int  # characters across a cell
     lines: int  # lines down a cell, without its rule
-    bar: str  # between two cells
-    rule: str  # between two rows; empty if there is none
-    joint: str  # where they meet
-    sides: str  # left and right of a row, if anything
+    left: str  # of a row, if anything
+    right: str
     ends: str  # the rule above and below the grid, if any
-    underlined: bool  # the rule is part of a cell's last line
 
     @property
     def pitch(self) -> tuple[int, int]:
-        return self.inner + len(self.bar), self.lines + (bool(self.rule) and not self.underlined)
+        return self.inner + len(self.ruling.bar), self.lines + (bool(self.ruling.rule) and not self.ruling.underlined)
 
     def type(self, rows: list[list[str]]) -> tuple[list[str], tuple[int, int]]:
         """The lines, and the column and line of the second row's second cell."""
         text = [self._rule(self.ends, len(rows[0]))] if self.ends else []
         first, middle = len(text), (self.lines - 1) // 2
         for number, row in enumerate(rows):
-            rule = self.rule if number < len(rows) - 1 else self.ends
+            rule = self.ruling.rule if number < len(rows) - 1 else self.ends
             for line in range(self.lines):
-                filler = "_" if self.underlined and rule and line == self.lines - 1 else " "
+                filler = rule if self.ruling.underlined and rule and line == self.lines - 1 else " "
                 cells = [(label if line == middle else "").center(self.inner, filler) for label in row]
-                text.append(self.sides + self.bar.join(cells) + self.sides[::-1].replace("[", "]"))
-            if rule and not self.underlined:
+                text.append(self.left + self.ruling.bar.join(cells) + self.right)
+            if rule and not self.ruling.underlined:
                 text.append(self._rule(rule, len(row)))
-        column = len(self.sides) + self.pitch[0] + "X".center(self.inner).index("X")
+        column = len(self.left) + self.pitch[0] + "X".center(self.inner).index("X")
         return text, (column, first + self.pitch[1] + middle)
 
     def _rule(self, rule: str, count: int) -> str:
-        joint = self.joint or rule
-        edge = joint * len(self.sides)
-        return edge + (joint * len(self.bar)).join([rule * self.inner] * count) + edge
+        joint = self.ruling.joint or rule
+        edge = joint * len(self.left)
+        return edge + (joint * len(self.ruling.bar)).join([rule * self.inner] * count) + edge
 
 
 def _any_layout(rng: SceneRandom) -> _Layout:
     inner, lines = rng.choices(list(_CELLS), list(_CELLS.values()))[0]
-    bar, rule, joint = rng.choices(list(_RULINGS), list(_RULINGS.values()))[0]
-    sides = "[" if bar == "][" else bar * rng.chance(0.35)
-    ends = (rule or "-" * rng.chance(0.4)) if rng.chance(0.85 if sides else 0.15) else ""
-    if bar == " " and rng.chance(0.5):  # a box, with no rules inside it
-        inner, sides, ends = 1, "| ", "-"
-    underlined = rule == "_" and joint == "|" and rng.chance(0.85)
-    return _Layout(inner, lines if rule else 1, bar, rule, joint, sides, ends, underlined)
+    ruling = rng.choices(list(_RULINGS), list(_RULINGS.values()))[0]
+    left, right = ruling.sides or (ruling.bar * rng.chance(0.35),) * 2
+    ends = (ruling.rule or "-") * rng.chance(ruling.closed if left else ruling.closed / 6)
+    return _Layout(ruling, min(inner, ruling.widest), lines if ruling.rule else 1, left, right, ends)
 
 
 def typed_board(rng: SceneRandom, canvas: Canvas) -> Subject:
     layout, with_numbers = _any_layout(rng), rng.chance(0.35)
-    blank = rng.choice(["-", ".", "_", "*"] if layout.bar == " " else [""] * 10 + ["-", "-", ".", "_", "*"])
+    blank = rng.choice([""] * 10 * layout.ruling.shows_cells + ["-", "-", ".", "_", "*"])
     x, o = rng.choices([("X", "O"), ("x", "o"), ("X", "O" if with_numbers else "0")], [7, 2, 1])[0]
     boards = [contents.random_marks(rng) for _ in range(5)]
-    if layout.bar == " ":  # without rules, only a mark says that it is a board
+    if not layout.ruling.shows_cells:  # only a mark says that it is a board
         boards = [contents.with_a_mark(rng, cells) for cells in boards]
     if with_numbers:
         boards = [contents.numbered(rng, cells) for cells in boards]
