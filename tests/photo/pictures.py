@@ -85,3 +85,28 @@ def wooden_game(board=BOARD):
                 pen.line((x - 42, y - 42, x + 42, y + 42), piece, 24)
                 pen.line((x - 42, y + 42, x + 42, y - 42), piece, 24)
     return picture
+
+
+def taped_grid():
+    """Thin marks between broad strips."""
+    picture = drawing(ground="#e6e0d2", ink="#404858")
+    pen = ImageDraw.Draw(picture)
+    for step in (160, 320):
+        pen.line((200 + step, 100, 206 + step, 580), "#202020", 34)
+        pen.line((200, 100 + step, 680, 95 + step), "#202020", 34)
+    return picture
+
+
+def hasty_marks():
+    """Each O has a tail, and each X is tilted towards a plus and has a short arm."""
+    picture = drawing("." * 9)
+    pen = ImageDraw.Draw(picture)
+    for cell, mark in enumerate(BOARD):
+        x, y = 280 + 160 * (cell % 3), 180 + 160 * (cell // 3)
+        if mark == "O":
+            pen.circle((x, y), 38, outline="black", width=5)
+            pen.line((x - 8, y - 36, x + 52, y - 50), "black", 5)
+        elif mark == "X":
+            pen.line((x - 45, y - 18, x + 45, y + 18), "black", 5)
+            pen.line((x - 18, y + 45, x + 7, y - 18), "black", 5)
+    return picture

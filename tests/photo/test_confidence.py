@@ -10,7 +10,7 @@ from tictac.core.tensor_file import read_arrays
 from tictac.photo.calibration import Calibration, Evidence
 from tictac.photo.cell_reader import CellReader, close_ups_of, load_cell_reader, view_of
 from tictac.photo.evaluation import SceneResult, calibrate, reliability
-from tictac.photo.inspection import Inspection, inspect
+from tictac.photo.inspection import Inspection, given_the_numbering, inspect
 from tictac.photo.reader import PhotoReader, Reading
 
 CROSSINGS = np.array([[362.0, 258], [522, 257], [524, 417], [364, 418]])
@@ -53,11 +53,29 @@ def test_what_may_stand_in_a_boards_cells(cells, board):
     assert (seen.board if seen.credit >= 0.5 else None) == board
 
 
+@pytest.mark.parametrize(
+    ("cells", "chance"),
+    [
+        ("123456789", 10 / 11),
+        ("987126345", 1 / 2),  # in no order
+        ("XO..X6O..", (10 + 10 + 1) / (11 + 1 + 11 + 2)),  # two of the three numberings have a 6 there
+    ],
+)
+def test_what_looks_as_much_like_an_o_as_a_six_is_a_six_among_numbers_in_order(cells, chance):
+    contents = np.eye(5)[[3 if cell.isdigit() else ".OX".index(cell) for cell in cells]]
+    contents[5] = 0, 0.5, 0, 0.5, 0
+    found = given_the_numbering(contents, np.eye(10)[[int(cell) if cell.isdigit() else 0 for cell in cells]])
+    assert found[5] == pytest.approx([0, 1 - chance, 0, chance, 0], abs=1e-6)
+    assert np.delete(found, 5, axis=0) == pytest.approx(np.delete(contents, 5, axis=0))
+
+
 def test_a_mirrored_picture_gets_the_mirrored_chances():
     """Even from random weights, since all eight mirror images are averaged."""
     torch.manual_seed(0)
     reader, image = CellReader().eval(), np.asarray(drawing())
     torch.nn.init.normal_(reader.close_up[-1].weight, std=3)
+    for parameter in reader.writing.parameters():
+        torch.nn.init.zeros_(parameter)  # it tells no digits apart, since a numbering has no mirror image
     here = inspect(reader, image, CROSSINGS).contents.reshape(3, 3, 5)
     there = inspect(reader, image.swapaxes(0, 1).copy(), CROSSINGS[[0, 3, 2, 1], ::-1]).contents.reshape(3, 3, 5)
     assert there == pytest.approx(here.swapaxes(0, 1), abs=1e-3) and there != pytest.approx(here, abs=1e-3)

@@ -4,7 +4,17 @@ import numpy as np
 import pytest
 from PIL import ImageDraw, ImageFont
 
-from tests.photo.pictures import BOARD, buttons, drawing, hash_tag, pattern_lock, terminal, wooden_game
+from tests.photo.pictures import (
+    BOARD,
+    buttons,
+    drawing,
+    hash_tag,
+    hasty_marks,
+    pattern_lock,
+    taped_grid,
+    terminal,
+    wooden_game,
+)
 from tictac.core.paths import SHIPPED
 from tictac.photo.reader import PhotoReader
 
@@ -19,6 +29,8 @@ BOARDS = {
     "tiny marks": buttons(BOARD, points=20),
     "numbered buttons": buttons("XO34X6O89"),
     "pieces": wooden_game(),
+    "taped": taped_grid(),
+    "hasty": hasty_marks(),
 }
 LOOKALIKES = {
     "keypad": buttons("123456789*0#"),

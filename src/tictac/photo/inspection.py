@@ -9,7 +9,7 @@ from tictac.game.board import EMPTY, X, to_text
 from tictac.game.symmetry import symmetries
 from tictac.photo.cell_reader import NUMBER, SOMETHING_ELSE, CellOutputs, CellReader, close_ups_of, view_of
 from tictac.photo.geometry import MIDDLE_CELL, to_pixels
-from tictac.photo.numbering import misplaced_numbers
+from tictac.photo.numbering import NUMBERINGS, misplaced_numbers
 
 _MOST_STRANGERS = 2.5  # cells that hold what no board does; one or two may be a doodle, or a badly drawn mark
 
@@ -63,8 +63,24 @@ def inspect(reader: CellReader, image: np.ndarray, crossings: np.ndarray) -> Ins
     ]
     found = _ask(reader, flips + [(whole.swapaxes(0, 1), parts.transpose(1, 0, 3, 2, 4)) for whole, parts in flips])
     contents = np.take_along_axis(found.contents.softmax(2).numpy(), symmetries(3, 3).argsort(axis=1)[..., None], 1)
-    is_board = float(found.is_board.sigmoid().mean())
-    return Inspection(crossings, is_board, contents.mean(axis=0), found.digits[0].softmax(1).numpy())
+    is_board, digits = float(found.is_board.sigmoid().mean()), found.digits[0].softmax(1).numpy()
+    return Inspection(crossings, is_board, given_the_numbering(contents.mean(axis=0), digits), digits)
+
+
+def given_the_numbering(contents: np.ndarray, digits: np.ndarray) -> np.ndarray:
+    """The chances `contents` (9, 5), knowing that a board's numbers mostly stand in order.
+
+    A small 6 is much like an O, but among numbers in order, the cell where 6 belongs more likely holds the 6.
+    This is Bayes' rule over the known numberings and one more hypothesis, that any digit may stand anywhere.
+    """
+    own_digits = np.array([digits[range(9), [int(digit) for digit in numbering]] for numbering in NUMBERINGS])
+    # The network takes a number to be any of ten digits. A numbering allows one, which is then ten times as likely.
+    likelihood_ratios = np.vstack([10 * own_digits, np.ones(9)])  # (hypothesis, cell)
+    joint = np.tile(contents, (len(likelihood_ratios), 1, 1))  # (hypothesis, cell, content)
+    joint[:, :, NUMBER] *= likelihood_ratios
+    fit_by_cell = joint.sum(axis=2, keepdims=True).clip(1e-12)
+    fit = fit_by_cell.prod(axis=1, keepdims=True)  # (hypothesis, 1, 1); all are equally likely beforehand
+    return (joint / fit_by_cell * fit).sum(axis=0) / fit.sum()
 
 
 @torch.no_grad()
