@@ -233,11 +233,12 @@ def test_a_killed_training_resumes_to_the_same_weights(clone):
     run("dvc", "repro", "train_thinker", cwd=clone)
     unbroken = (clone / "models/thinker.safetensors").read_bytes()
     command = ["dvc", "repro", "--force", "--single-item", "train_thinker"]
-    with subprocess.Popen(command, cwd=clone, env=ENV, start_new_session=True) as training:
+    with subprocess.Popen(command, cwd=clone, env=ENV, stdout=subprocess.PIPE, start_new_session=True) as training:
         while not list(clone.glob(".checkpoints/*/last.safetensors")):
             assert training.poll() is None
             time.sleep(0.01)
         os.killpg(training.pid, signal.SIGKILL)
+        training.communicate(timeout=60)  # the pipe closes when the last of its processes is gone
     assert not (clone / "models/thinker.safetensors").exists()
     assert "resuming after epoch" in run(*command, cwd=clone).stdout
     assert (clone / "models/thinker.safetensors").read_bytes() == unbroken and not list(clone.glob(".checkpoints/*"))

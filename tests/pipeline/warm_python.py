@@ -63,6 +63,7 @@ def _watch(child, asker):
     """Pass on its exit status, or kill it and its children if the asker is killed."""
     if asker in select.select([os.pidfd_open(child), asker], [], [])[0]:
         os.killpg(child, signal.SIGKILL)
+        os.waitpid(child, 0)  # DVC takes even a zombie for the living holder of its lock
     else:
         asker.sendall(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
     os._exit(0)
