@@ -62,6 +62,7 @@ def test_the_figures_that_stand_in_sentences():
     findings = prose("docs/findings.md")
     assert f"scores {max(by_split['symmetry']):.2%}, and the worst by image {min(by_split['image']):.2%}" in findings
     assert f"scores {one_run('vit-small')['train_cnn.test_accuracy']:.2%} with the paper's split" in findings
+    assert f"scores {one_run('effnet-m')['train_effnet.test_accuracy']:.2%} on the test images" in findings
     assert f"scores {one_run('own-example')['train_example.test_accuracy']:.2%} on" in prose("docs/extending.md")
     assert re.findall(r"[\d.]+%", prose("README.md")) == ["95%"]
 
