@@ -13,7 +13,7 @@ from benchmarks.record import Row, record
 from benchmarks.timing import compare, seconds
 from stages import params
 from tictac.training.device import DeviceName, pick_device
-from tictac.training.optimisers import backpropagate, descend
+from tictac.training.optimisers import descend
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.recipe import FineTuning
@@ -25,8 +25,7 @@ DEVICE, TRAIN = pick_device(params.read("device", DeviceName)), EXAMPLES[::6][:2
 def our_loop(trainer: Trainer, optimiser: torch.optim.Optimizer) -> None:
     scaler = trainer.hardware.loss_scaler()
     for batch in trainer.train.shuffled(augment=True):
-        loss = backpropagate(trainer.loss(*batch), optimiser, scaler)
-        descend(optimiser, scaler, trainer.recipe.clip)
+        descend(loss := trainer.loss(batch), optimiser, scaler, trainer.recipe.clip)
     loss.item()  # which waits for a GPU
 
 

@@ -10,7 +10,7 @@ from tictac.game.examples import Examples
 from tictac.game.game import CLASSIC
 from tictac.training import device as devices
 from tictac.training.checkpoint import Checkpoint
-from tictac.training.optimisers import backpropagate, descend
+from tictac.training.optimisers import descend
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
 from tictac.vision.batches import Batches
@@ -109,7 +109,7 @@ def test_a_doubled_softmax_has_a_loss_even_for_a_perfect_answer(examples, monkey
     (batch,) = trainer.validation.in_order()
     perfect = Outputs(99 * torch.eye(3)[batch.labels], None)
     monkeypatch.setattr(trainer.network, "forward", lambda _: perfect)
-    assert [trainer.loss(*batch).item(), trainer.validate()[0]] == pytest.approx([loss, loss])
+    assert [trainer.loss(batch).item(), trainer.validate()[0]] == pytest.approx([loss, loss])
 
 
 LATE = {"share": 0.5, "learning_rate": 0.002, "cell_loss_factor": 0.1, "focus": 0.6, "dropout": False}
@@ -259,7 +259,6 @@ def test_a_step_stays_on_the_device_and_never_waits_for_it(examples, section, mo
     monkeypatch.setattr(devices.Hardware, "autocast", lambda _: torch.autocast("cpu", enabled=False))
     trainer = trainer_for(section, examples[:8], torch.device("meta"), late=LATE)
     batch = next(trainer.train.shuffled(augment=True))
-    optimiser, scaler = torch.optim.SGD(trainer.network.parameters()), trainer.hardware.loss_scaler()
-    loss = backpropagate(trainer.loss(*batch), optimiser, scaler)
-    descend(optimiser, scaler, clip=1)
+    loss = trainer.loss(batch)
+    descend(loss, torch.optim.SGD(trainer.network.parameters()), trainer.hardware.loss_scaler(), clip=1)
     assert all(tensor.is_meta for tensor in (loss, *batch, *(p.grad for p in trainer.network.parameters())))

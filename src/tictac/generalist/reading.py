@@ -9,7 +9,7 @@ from tictac.training.device import hardware_for, move_to
 from tictac.training.optimisers import adamw
 from tictac.training.run import Tracking, TrainingRun
 from tictac.training.schedules import Phase
-from tictac.vision.batches import Batches
+from tictac.vision.batches import Batch, Batches
 from tictac.vision.config import ModelConfig
 from tictac.vision.networks.reader import ReadThenJudge
 
@@ -25,8 +25,8 @@ def train_reader(
     network = move_to(ReadThenJudge(config, judge=nn.Flatten()), device)  # its "verdict" is never used
     phase, hardware = Phase(epochs, _LEARNING_RATE), hardware_for(device, "full")
 
-    def loss(ink: Tensor, boards: Tensor, *_: Tensor) -> Tensor:
-        return cross_entropy(network(ink).cells.flatten(0, 1), boards.flatten())
+    def loss(batch: Batch) -> Tensor:
+        return cross_entropy(network(batch.ink).cells.flatten(0, 1), batch.boards.flatten())
 
     with TrainingRun(
         network,
@@ -40,9 +40,10 @@ def train_reader(
     ) as run:
         for _ in run.epochs(phase, adamw(list(network.parameters()), phase.peak)):
             network.train()
-            run.steps(loss, training_set.shuffled(augment=True), is_static=True)
+            for batch in training_set.shuffled(augment=True):
+                run.step(loss(batch))
             network.eval()
             with torch.no_grad():
-                total = sum(loss(*batch).item() * len(batch.ink) for batch in validation_set.in_order())
+                total = sum(loss(batch).item() * len(batch.ink) for batch in validation_set.in_order())
             run.end_epoch({"validation_loss": total / len(validation)})
     return network

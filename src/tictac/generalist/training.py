@@ -1,6 +1,5 @@
 """Teaching one network the value of positions in many games."""
 
-from collections.abc import Iterator
 from typing import Self
 
 import torch
@@ -70,17 +69,6 @@ def train_generalist(
     )
     # Each position's loss when it was last seen. Most are soon easy, and the time goes to the others.
     last_losses = torch.full((len(train.labels),), 0.3, device=device)
-
-    def batches() -> Iterator[tuple[Tensor]]:
-        for done in range(0, settings.steps, _STEPS_PER_DRAW):
-            count = min(_STEPS_PER_DRAW, settings.steps - done) * settings.batch
-            yield from ((rows,) for rows in _hard_examples(last_losses, count).split(settings.batch))
-
-    def loss(rows: Tensor) -> Tensor:
-        losses = _losses(network, training_set, rows, settings.move_loss)
-        last_losses[rows] = losses.detach()
-        return losses.mean()
-
     with TrainingRun(
         network,
         [phase],
@@ -93,7 +81,12 @@ def train_generalist(
         state={"losses": last_losses},
     ) as run:
         for _ in run.epochs(phase, muon_for_square_layers(network)):
-            run.steps(loss, batches(), is_static=True)
+            for done in range(0, settings.steps, _STEPS_PER_DRAW):
+                count = min(_STEPS_PER_DRAW, settings.steps - done) * settings.batch
+                for rows in _hard_examples(last_losses, count).split(settings.batch):
+                    losses = _losses(network, training_set, rows, settings.move_loss)
+                    last_losses[rows] = losses.detach()
+                    run.step(losses.mean())
             run.end_epoch(_scores(network, validation_set), _is_best)
     return network, run.history
 

@@ -8,15 +8,10 @@ import torch
 from torch import Tensor, nn
 
 
-def backpropagate(loss: Tensor, optimiser: torch.optim.Optimizer, scaler: torch.GradScaler) -> Tensor:
-    """Give each weight its gradient, and return the loss's value."""
+def descend(loss: Tensor, optimiser: torch.optim.Optimizer, scaler: torch.GradScaler, clip: float | None) -> None:
+    """One update. Nothing here waits for the device. `clip` is the largest norm of the gradient."""
     optimiser.zero_grad()
     scaler.scale(loss).backward()
-    return loss.detach()
-
-
-def descend(optimiser: torch.optim.Optimizer, scaler: torch.GradScaler, clip: float | None) -> None:
-    """One update by those gradients, whose largest norm is `clip`. Nothing here waits for the device."""
     if clip:
         scaler.unscale_(optimiser)
         nn.utils.clip_grad_norm_([each for group in optimiser.param_groups for each in group["params"]], clip)
@@ -63,7 +58,6 @@ class Muon(torch.optim.AdamW):
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         (group,) = self.param_groups
-        taken = [(weight, weight.grad) for weights in self._by_shape.values() for weight in weights]
         for weights in self._by_shape.values():
             matrices = torch.stack([self._look_ahead(weight).flatten(1) for weight in weights])  # a row per output
             rate = group["lr"] * (self._rate_factor or 0.2 * math.sqrt(max(matrices.shape[1:])))
@@ -71,8 +65,6 @@ class Muon(torch.optim.AdamW):
                 weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(direction.reshape(weight.shape), alpha=rate)
                 weight.grad = None  # so that AdamW leaves it alone
         super().step()
-        for weight, gradient in taken:  # a CUDA graph writes the next gradients into these same tensors
-            weight.grad = gradient
 
     def _look_ahead(self, weight: Any) -> Tensor:
         """The gradient with Nesterov's momentum."""

@@ -8,7 +8,7 @@ with TrainingRun(network, [phase], steps_per_epoch=100, ...) as run:
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -21,9 +21,8 @@ from tictac.core.errors import InputError
 from tictac.core.progress import report_progress
 from tictac.core.seeds import derive_seed
 from tictac.training.checkpoint import Checkpoint, History, moments_of, set_moments
-from tictac.training.cuda_graph import CudaGraph
 from tictac.training.device import Hardware, exact_arithmetic
-from tictac.training.optimisers import backpropagate, descend
+from tictac.training.optimisers import descend
 from tictac.training.randomness import seed_everything
 from tictac.training.schedules import Phase
 from tictac.training.weights import set_weights, weights_of
@@ -105,17 +104,19 @@ class TrainingRun:
                 yield len(rows)
 
     def step(self, loss: Tensor) -> None:
-        self._update(backpropagate(loss, self._optimiser, self._scaler))
-
-    def steps(self, loss_of: Callable[..., Tensor], batches: Iterable[Iterable[Tensor]], *, is_static: bool) -> None:
-        """A step on each `loss_of(*batch)`. `is_static` promises what `CudaGraph` asks, which makes a GPU quicker."""
-
-        def gradients(*batch: Tensor) -> Tensor:
-            return backpropagate(loss_of(*batch), self._optimiser, self._scaler)
-
-        compute = CudaGraph(gradients) if is_static and self._hardware.device.type == "cuda" else gradients
-        for batch in batches:
-            self._update(compute(*batch))
+        progress = (self._epoch * self._steps + self._step + 0.5) / (self._phase.epochs * self._steps)
+        for group in self._optimiser.param_groups:
+            group["lr"] = self._phase.learning_rate(progress)
+        descend(loss, self._optimiser, self._scaler, self._clip)
+        self._total_loss += loss.detach()
+        self._step += 1
+        if self._hardware.device.type == "cpu":  # a GPU is waited for once an epoch only
+            self._require_finite(self._total_loss.item())
+        self._bar.update()
+        before, parts = self._tracking.part
+        report_progress(
+            (before + (len(self.history) + self._step / self._steps) / self._last_epoch) / parts, self._title
+        )
 
     def end_epoch(self, scores: dict[str, float], is_best: Callable[[History], bool] = lambda _: True) -> None:
         """`scores` has `validation_loss`, and any other figure for the history. By default the last epoch is best."""
@@ -135,21 +136,6 @@ class TrainingRun:
             saved.memory = {key: value.cpu().numpy() for key, value in self._state.items()}
             saved.save(self._tracking.checkpoint)
         self._tracking.on_epoch(saved.history)
-
-    def _update(self, loss: Tensor) -> None:
-        progress = (self._epoch * self._steps + self._step + 0.5) / (self._phase.epochs * self._steps)
-        for group in self._optimiser.param_groups:
-            group["lr"] = self._phase.learning_rate(progress)
-        descend(self._optimiser, self._scaler, self._clip)
-        self._total_loss += loss
-        self._step += 1
-        if self._hardware.device.type == "cpu":  # a GPU is waited for once an epoch only
-            self._require_finite(self._total_loss.item())
-        self._bar.update()
-        before, parts = self._tracking.part
-        report_progress(
-            (before + (len(self.history) + self._step / self._steps) / self._last_epoch) / parts, self._title
-        )
 
     def _start_epoch(self, epoch: int) -> None:
         self._epoch, self._step, self._total_loss = epoch, 0, torch.zeros((), device=self._hardware.device)

@@ -15,7 +15,7 @@ class Batch(NamedTuple):
     ink: Tensor
     boards: Tensor
     labels: Tensor
-    rows: Tensor  # which examples these are
+    rows: Tensor | None = None  # which examples these are
 
 
 class Batches:

@@ -80,7 +80,8 @@ class Trainer:
             for phase in phases:
                 for _ in run.epochs(phase, self.optimiser(phase), self.stops_early):
                     self.set_modes(phase)
-                    run.steps(self.loss, self.batches(phase), is_static=hints_of(self.network).is_static)
+                    for batch in self.batches(phase):
+                        run.step(self.loss(batch))
                     loss, accuracy = self.validate()
                     run.end_epoch({"validation_loss": loss, "validation_accuracy": accuracy}, self.is_best)
         return run.history
@@ -119,15 +120,14 @@ class Trainer:
         draws = (self.hard_examples.draw(self.train.size, late.focus) for _ in range(self.steps_per_epoch))
         return (self.train.take(rows, augment) for rows in draws)
 
-    def loss(self, ink: Tensor, boards: Tensor, labels: Tensor, rows: Tensor) -> Tensor:
-        """Of a `Batch`."""
+    def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
-            verdict, cells = self.network(ink)
-        if self.recipe.late:
-            self.hard_examples.observe(rows, verdict, labels)
-        loss = self._verdict_loss(verdict.float(), labels)
+            verdict, cells = self.network(batch.ink)
+        if self.recipe.late and batch.rows is not None:
+            self.hard_examples.observe(batch.rows, verdict, batch.labels)
+        loss = self._verdict_loss(verdict.float(), batch.labels)
         if self._cell_loss:  # the auxiliary loss
-            loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), boards.flatten())
+            loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
         return loss
 
     def is_best(self, history: History) -> bool:

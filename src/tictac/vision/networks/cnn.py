@@ -23,7 +23,7 @@ def paper_cnn(config: ModelConfig) -> nn.Module:
         if isinstance(layer, nn.Conv2d | nn.Linear):
             kaiming(layer.weight, nonlinearity="relu")
     # With the first layer frozen, the second, which is two thirds of the work, need not pass a gradient back.
-    network.hints = Hints(early_layers=("0",), soft_start=_quiet_heads, is_static=True)  # type: ignore[assignment]
+    network.hints = Hints(early_layers=("0",), soft_start=_quiet_heads)  # type: ignore[assignment]
     return network
 
 

@@ -25,7 +25,6 @@ class Hints:
     early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
     pretrained_part: str = ""  # the module that published weights are for, if that is not the whole network
-    is_static: bool = False  # every training step runs the same operations, so that a GPU may replay a CUDA graph
 
 
 def hints_of(network: nn.Module) -> Hints:

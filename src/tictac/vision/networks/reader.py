@@ -5,7 +5,7 @@ from torch.nn.functional import one_hot
 
 from tictac.game.layout import PITCH
 from tictac.vision.config import ModelConfig
-from tictac.vision.networks.parts import Hints, Outputs
+from tictac.vision.networks.parts import Outputs
 
 
 def _layer(inputs: int, outputs: int, size: int, stride: int, padding: int) -> list[nn.Module]:
@@ -14,8 +14,6 @@ def _layer(inputs: int, outputs: int, size: int, stride: int, padding: int) -> l
 
 class ReadThenJudge(nn.Module):
     """Reads every cell with the same few convolutions, and hands the reading to `judge`."""
-
-    hints = Hints(is_static=True)
 
     def __init__(self, config: ModelConfig, judge: nn.Module) -> None:
         super().__init__()

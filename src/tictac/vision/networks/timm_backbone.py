@@ -36,8 +36,7 @@ class TimmNetwork(nn.Module):
         if not self.enlarged_to:
             _use_quick_layers(self.backbone)
         _start_blocks_as_the_identity(self)
-        is_static = name.startswith("tf_efficientnetv2_")  # timm's other families have not been checked
-        self.hints = Hints(soft_start=_soft_start, pretrained_part="backbone", is_static=is_static)
+        self.hints = Hints(soft_start=_soft_start, pretrained_part="backbone")
 
     def forward(self, ink: Tensor) -> Outputs:
         return self.head(self.features(ink))

@@ -10,7 +10,7 @@ from torchvision.models.vision_transformer import EncoderBlock
 
 from tictac.game.layout import PITCH
 from tictac.vision.config import ModelConfig
-from tictac.vision.networks.parts import Heads, Hints, Outputs, accept_grey
+from tictac.vision.networks.parts import Heads, Outputs, accept_grey
 
 _WIDTH, _DEPTH, _HEADS = 64, 4, 8
 
@@ -29,8 +29,6 @@ def _enlarge(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:
 
 class SmallViT(nn.Module):
     """One patch per cell. The verdict is read from the mean of the patches."""
-
-    hints = Hints(is_static=True)
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
