@@ -16,6 +16,7 @@ from tictac.report.seeds import estimate
 from workflow.pipeline_picture import pipeline
 from workflow.tables.difficulty import CNN, THINKER, Level, levels
 from workflow.tables.larger_boards import JUDGES, runs_by_board
+from workflow.tables.pretraining import ACCURACY, IMAGENET, RANDOM, pretraining_runs
 from workflow.tables.sources import measured, runs_with_curves, study
 from workflow.tables.vision import AUTHORS_CODE, NETWORKS
 
@@ -69,6 +70,23 @@ def authors_code() -> Figure:
         panel.spines[["top", "right"]].set_visible(False)
     axes[0].set_ylabel("validation accuracy")
     axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    return figure
+
+
+def pretraining() -> Figure:
+    networks, figure = pretraining_runs(), Figure((8, 3.6), layout="constrained")
+    for panel, (network, sizes) in zip(figure.subplots(1, len(networks), sharey=True), networks.items(), strict=True):
+        for start in (IMAGENET, RANDOM):
+            scores = np.array([starts[start].values(ACCURACY) for starts in sizes.values()])  # (sizes, seeds)
+            (line,) = panel.plot(list(sizes), scores.mean(1), label=start)
+            panel.plot(list(sizes), scores, ".", color=line.get_color())
+        panel.set(title=network, xscale="log", xlabel="training images")
+        panel.set_xticks(list(sizes), [f"{images:,}" for images in sizes])
+        panel.minorticks_off()
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].set_ylabel("test accuracy")
+    figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    figure.axes[0].legend(frameon=False, loc="lower right", title="A dot for each seed")
     return figure
 
 
@@ -152,5 +170,6 @@ PLOTS: tuple[Callable[[], Figure], ...] = (
     narrowing,
     opponents,
     pipeline,
+    pretraining,
     qlearn_tuning,
 )

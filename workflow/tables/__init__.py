@@ -2,7 +2,17 @@
 
 from collections.abc import Callable
 
-from workflow.tables import agents, benchmarks, difficulty, generalist, larger_boards, photo, unseen, vision
+from workflow.tables import (
+    agents,
+    benchmarks,
+    difficulty,
+    generalist,
+    larger_boards,
+    photo,
+    pretraining,
+    unseen,
+    vision,
+)
 
-_MODULES = vision, unseen, difficulty, generalist, larger_boards, agents, photo, benchmarks
+_MODULES = vision, pretraining, unseen, difficulty, generalist, larger_boards, agents, photo, benchmarks
 TABLES: dict[str, Callable[[], str]] = {each.__name__: each for module in _MODULES for each in module.TABLES}
