@@ -1,6 +1,5 @@
 """The time of each stage in `make repro`, and of the whole. Run it in a fresh clone, where every stage has to run."""
 
-import argparse
 import re
 import subprocess
 import sys
@@ -10,14 +9,10 @@ from pathlib import Path
 from benchmarks.record import record
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--name", default="rebuild", help="of the table; any other option goes to workflow.repro")
-    arguments, options = parser.parse_known_args()
     if Path(".dvc/cache").exists():
         sys.exit("error: DVC would take stages from its cache here; run this in a fresh clone")
     start, seconds = time.perf_counter(), {}
-    command = [sys.executable, "-m", "workflow.repro", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as repro:
+    with subprocess.Popen([sys.executable, "-m", "workflow.repro"], stdout=subprocess.PIPE, text=True) as repro:
         for line in repro.stdout or ():
             print(line, end="", flush=True)
             if done := re.fullmatch(r"(\S+) \| done in (\d+) s\n", line):
@@ -25,4 +20,4 @@ if __name__ == "__main__":
     if repro.returncode:
         sys.exit(repro.returncode)
     seconds["whole"] = round(time.perf_counter() - start)
-    record(arguments.name, [{"stage": stage, "seconds": taken} for stage, taken in seconds.items()])
+    record("rebuild", [{"stage": stage, "seconds": taken} for stage, taken in seconds.items()])
