@@ -5,7 +5,16 @@ from pathlib import Path
 from tictac.core.csv_tables import read_csv
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
-from workflow.tables.sources import measured, one_run, over_seeds, read_json, runs_with_curves, study, with_interval
+from workflow.tables.sources import (
+    Run,
+    measured,
+    one_run,
+    over_seeds,
+    read_json,
+    runs_with_curves,
+    study,
+    with_interval,
+)
 
 # The paper's networks: their rows in our tables, and their keys in assets/published/vision.json.
 NETWORKS = {
@@ -50,13 +59,20 @@ def published_figures() -> str:
 def papers_recipe() -> str:
     rows = []
     for network, name in [("CNN", "paper"), *AUTHORS_CODE.items()]:
-        stage = f"train_{NETWORKS[network][0]}"
+        section = NETWORKS[network][0]
         for run, curve in runs_with_curves(name):
-            accuracies = (percent(run[f"{stage}.{part}_accuracy"]) for part in ("validation", "test"))
-            rows.append([network, name, run["seed"], count(len(curve)), *accuracies])
-        if not runs_with_curves(name):
-            rows.append([network, name, "", "Not run yet", "", ""])
-    return table(["Network", "Name", "Seed", "Epochs until it stopped", "Validation accuracy", "Test accuracy"], rows)
+            epochs = len(curve) - int(run.get(f"train_{section}.head_epochs") or 0)
+            accuracies = (percent(run[f"train_{section}.{part}_accuracy"]) for part in ("validation", "test"))
+            rows.append([network, name, run["seed"], epochs, _why_it_stopped(run, section, epochs), *accuracies])
+    header = ["Network", "Name", "Seed", "Epochs of all layers", "Stopped by", "Validation accuracy", "Test accuracy"]
+    return table(header, rows)
+
+
+def _why_it_stopped(run: Run, section: str, epochs: int) -> str:
+    enough = run.get(f"params.{section}.stop_at")
+    if enough and run[f"train_{section}.validation_accuracy"] >= float(enough):
+        return "Passing the published score"
+    return "The limit on epochs" if epochs == int(run[f"params.{section}.epochs"]) else "The paper's stopping rule"
 
 
 def ablation() -> str:
