@@ -87,7 +87,7 @@ resnet:
   head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 8
+  epochs: 6
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle
@@ -177,7 +177,7 @@ unseen:                           # the networks of evaluate_unseen, and their p
   softmax_twice: false
   augment: true
   cell_loss: 3
-  precision: full
+  precision: mixed
   adam_beta2: 0.999
   soft_start: false
   late: null
@@ -265,7 +265,7 @@ dqn:                              # deep Q-learning; each cycle plays some games
 alphazero:                        # self-play with a tree search; each cycle makes a move in every game, then updates
   boards: [6x6x4]                 # such as 9x9x5, qubic or {cells: 3, lines: [[0, 1]]}; the first is examined
   epochs: 5                       # it is examined, and can resume, after each
-  cycles: 320                     # per epoch
+  cycles: 160                     # per epoch
   games: 48                       # at a time, on each board
   simulations: 32                 # for each move
   updates: 1                      # per cycle

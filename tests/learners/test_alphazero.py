@@ -10,10 +10,13 @@ import torch
 from benchmarks.peer import Peer
 from tests.support import PARAMS, ROOT, killed_after, line_game, tictac
 from tictac import api
+from tictac.agents.perfect import PerfectPlayer
+from tictac.agents.player import RandomPlayer
 from tictac.agents.tree_search import search, waves
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.board import EMPTY, OPEN, from_text, outcomes, play
+from tictac.examiner.strength import against_every_defence
+from tictac.game.board import EMPTY, OPEN, O, from_text, outcomes, play
 from tictac.game.game import CLASSIC, QUBIC, Game
 from tictac.game.plausible import plausible_positions
 from tictac.game.symmetry import automorphisms
@@ -85,6 +88,12 @@ def test_it_learns_without_the_solver_never_to_lose(tmp_path):
     assert api.load_player(path, shape="9x9x5")("XXXX....." + "OOOO....." + "." * 63, "X") == [4]
     its_code, _ = ImportGraph(ROOT).imported_by(ROOT / "src/tictac/learners/alphazero.py")
     assert not {path.parent.name for path in its_code} & {"solver", "examiner"}
+
+
+def test_a_lost_game_needs_no_walk_but_a_clean_record_does():
+    assert against_every_defence(RandomPlayer(CLASSIC), O, positions=0) == {"beatable": True, "always_wins": False}
+    assert against_every_defence(PerfectPlayer(CLASSIC), O, positions=0) == {"beatable": None, "always_wins": None}
+    assert against_every_defence(PerfectPlayer(CLASSIC), O, 10**4) == {"beatable": False, "always_wins": False}
 
 
 @pytest.mark.parametrize("opponent", ["latest", "pool", "random"])

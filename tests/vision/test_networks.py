@@ -195,3 +195,10 @@ def test_occlusion_finds_the_cell_that_a_network_looks_at():
 
     drops = occlusion(LooksRight(1, 1), np.zeros((2, 28, 28), np.uint8), CLASSIC)
     np.testing.assert_allclose(drops, [np.eye(9)[5] * 2 / 3] * 2, atol=1e-6)
+
+
+def test_the_cnn_answers_as_with_the_papers_order_of_layers():
+    ours, ink = build("paper_cnn").network.eval(), torch.rand(5, 1, 28, 28)
+    first, second, third = (layer for layer in ours if isinstance(layer, nn.Conv2d))
+    papers = nn.Sequential(first, nn.ReLU(), second, nn.ReLU(), nn.MaxPool2d(2), third, nn.ReLU(), nn.MaxPool2d(2))
+    assert torch.equal(ours(ink).verdict, nn.Sequential(*papers, *list(ours)[8:])(ink).verdict)

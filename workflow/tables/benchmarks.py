@@ -65,12 +65,25 @@ def classroom() -> str:
 
 
 def rebuild_time() -> str:
-    seconds = measured("rebuild").set_index("stage").seconds
+    rows = measured("rebuild")
+    seconds = rows[rows.code == "HEAD"].set_index("stage").seconds
     whole = seconds.pop("whole")
     slow = seconds[seconds >= 60].sort_values(ascending=False)
     lines = [*slow.items(), (f"The other {len(seconds) - len(slow)} together", seconds.sum() - slow.sum())]
     lines.append(("The whole, two stages at a time", whole))
+    for baseline in rows[(rows.code != "HEAD") & (rows.stage == "whole")].to_dict("records"):
+        ratio = whole / baseline["seconds"]
+        lines.append((f"The baseline {baseline['code']}, of whose time that is {ratio:.0%}", baseline["seconds"]))
     return table(["Stage", "Minutes"], [[name, f"{taken / 60:.1f}"] for name, taken in lines])
+
+
+def imagenet_kept() -> str:
+    names = {"start": "Before the first step", "trained": "After training"}
+    lines = [
+        [row["architecture"], names[row["moment"]], f"{row['median_cosine']:.2f}", percent(row["share_in_use"], 0)]
+        for row in measured("soft_start").to_dict("records")
+    ]
+    return table(["Network", "When", "Median cosine to ImageNet's filter", "Weights that bear on the answer"], lines)
 
 
 def growth() -> str:
@@ -113,4 +126,13 @@ def time_to_accuracy() -> str:
     return table(header, map(line, ("cnn", "resnet", "effnet")))
 
 
-TABLES = (speeds, dqn_against_open_spiel, server_memory, classroom, rebuild_time, growth, time_to_accuracy)
+TABLES = (
+    speeds,
+    dqn_against_open_spiel,
+    server_memory,
+    classroom,
+    rebuild_time,
+    imagenet_kept,
+    growth,
+    time_to_accuracy,
+)

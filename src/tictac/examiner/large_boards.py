@@ -44,7 +44,7 @@ def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
             found
             or seats[name].losing_game
             or against_mcts[name].losing_game
-            or _lost_to_the_solver(player, seat, sampling.seed)
+            or lost_to_the_solver(player, seat, sampling.seed)
         )
         seats[name] = replace(seats[name], beatable=True if lost else None, losing_game=lost)
     scores, mistakes = score_on_solved_positions(player, sampling.seed, 3 * sampling.seconds)
@@ -77,7 +77,7 @@ def walk_every_defence(
     return None
 
 
-def _lost_to_the_solver(player: Player, seat: int, seed: int) -> tuple[int, ...] | None:
+def lost_to_the_solver(player: Player, seat: int, seed: int) -> tuple[int, ...] | None:
     """A walk meets only the short games. The solver can see a long win, where there is one."""
     players, rng = seated(player, seat, PerfectPlayer(player.game)), np.random.default_rng(derive_seed(seed, "solver"))
     return sampled_seat(*play_in_turn(*players, _SOLVER_GAMES, rng), seat).losing_game

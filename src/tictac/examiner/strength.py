@@ -6,7 +6,7 @@ import numpy as np
 
 from tictac.agents.mcts import RolloutPlayer
 from tictac.agents.player import Player
-from tictac.examiner.large_boards import walk_every_defence
+from tictac.examiner.large_boards import lost_to_the_solver, walk_every_defence
 from tictac.examiner.rating import SeatRating
 from tictac.examiner.sampled_games import play_games
 from tictac.examiner.solved_positions import DEPTHS, score_on_solved_positions
@@ -36,7 +36,8 @@ def strength(player: Player, games: int = 20) -> dict[str, float]:
 
 def against_every_defence(player: Player, seat: int, positions: int) -> dict[str, bool | None]:
     """Each is None if the walk could not tell within so many positions."""
-    found = walk_every_defence(player, seat, positions=positions)
+    # One lost game settles both, and where the seat is lost by force the solver finds one far sooner than the walk.
+    found = lost_to_the_solver(player, seat, 0) or walk_every_defence(player, seat, positions=positions)
     if isinstance(found, SeatRating):
         return {"beatable": False, "always_wins": found.draw == 0}
     return {"beatable": True if found else None, "always_wins": False if found else None}

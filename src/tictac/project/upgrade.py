@@ -55,7 +55,7 @@ dqn:                              # deep Q-learning; each cycle plays some games
 alphazero:                        # self-play with a tree search; each cycle makes a move in every game, then updates
   boards: [6x6x4]                 # such as 9x9x5, qubic or {cells: 3, lines: [[0, 1]]}; the first is examined
   epochs: 5                       # it is examined, and can resume, after each
-  cycles: 320                     # per epoch
+  cycles: 160                     # per epoch
   games: 48                       # at a time, on each board
   simulations: 32                 # for each move
   updates: 1                      # per cycle

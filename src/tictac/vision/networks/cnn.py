@@ -11,8 +11,9 @@ def paper_cnn(config: ModelConfig) -> nn.Module:
     height, width = ((side - 2) // 4 for side in image_size(config.board))
     network = nn.Sequential(
         *(nn.Conv2d(1, 32, 3, padding=1), nn.ReLU(inplace=True)),
-        *(nn.Conv2d(32, 64, 5, padding=1), nn.ReLU(inplace=True), nn.MaxPool2d(2)),
-        *(nn.Conv2d(64, 128, 3, padding=1), nn.ReLU(inplace=True), nn.MaxPool2d(2)),
+        # The paper has each ReLU before its pooling. After it, the result is the same for a quarter of the work.
+        *(nn.Conv2d(32, 64, 5, padding=1), nn.MaxPool2d(2), nn.ReLU()),
+        *(nn.Conv2d(64, 128, 3, padding=1), nn.MaxPool2d(2), nn.ReLU()),
         nn.Flatten(),
         *(nn.Linear(128 * height * width, 1024), nn.ReLU(), nn.Dropout(0.3)),
         *(nn.Linear(1024, 512), nn.ReLU(), nn.Dropout(0.3)),

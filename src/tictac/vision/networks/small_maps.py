@@ -25,7 +25,9 @@ class SmallMapConv(nn.Conv2d):
 
     def forward(self, maps: Tensor) -> Tensor:
         height, width = maps.shape[2:]
-        if not _pays(maps) or height * width > _MOST_PIXELS:
+        # The library is slow at a strided 1x1 kernel on a map of any size.
+        skips_pixels = self.kernel_size == (1, 1) and self.stride != (1, 1) and self.groups == 1
+        if not _pays(maps) or (height * width > _MOST_PIXELS and not skips_pixels):
             return super().forward(maps)
         # Channels last is how both already lie in memory, so nothing is copied.
         pixels = maps.permute(0, 2, 3, 1)  # (n, height, width, inputs)
@@ -43,7 +45,8 @@ class SmallMapConv(nn.Conv2d):
     def _pointwise(self, pixels: Tensor, taps: Tensor) -> Tensor:
         """A 1x1 kernel is a linear layer on each pixel that the stride keeps."""
         step = self.stride[0]
-        return functional.linear(pixels[:, ::step, ::step], taps.flatten(1), self.bias)
+        # Without gradients, torch would answer a strided input by copying the weights once for every image.
+        return functional.linear(pixels[:, ::step, ::step].contiguous(), taps.flatten(1), self.bias)
 
     def _dense(self, pixels: Tensor, taps: Tensor) -> Tensor:
         """On at most 2x2 pixels a 3x3 kernel covers the whole map, wherever it stands.
@@ -52,12 +55,13 @@ class SmallMapConv(nn.Conv2d):
         """
         height, width = pixels.shape[1:3]
         whole_map = pixels.flatten(1)  # (n, height · width · inputs)
+        # Taken apart once, since every slice of the kernel would fill a whole kernel with zeros for its gradient.
+        each_tap = taps.flatten(1, 2).unbind(1)  # nine of (outputs, inputs), row by row
 
         def output_at(row: int, col: int) -> Tensor:
             top, left = 1 - row, 1 - col  # the tap over the map's first pixel; tap (1, 1) is over (row, col)
-            live = taps[:, top : top + height, left : left + width]  # (outputs, height, width, inputs)
-            # A contiguous copy, since the gradient of a slice would come back transposed, and be slow to store.
-            return functional.linear(whole_map, live.flatten(1).contiguous(), self.bias)  # (n, outputs)
+            live = [each_tap[3 * (top + y) + left + x] for y in range(height) for x in range(width)]
+            return functional.linear(whole_map, torch.cat(live, 1), self.bias)  # (n, outputs)
 
         rows, cols = range(0, height, self.stride[0]), range(0, width, self.stride[0])
         outputs = torch.stack([output_at(row, col) for row in rows for col in cols], 1)
