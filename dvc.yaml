@@ -250,6 +250,16 @@ stages:
     metrics:
       - metrics/headline/train_thinker.json: {cache: false}
 
+  train_player:
+    desc: Trains the network of the agent vision, which plays from pictures
+    cmd: python -m stages.train_player
+    params: [seed, device, player, render.glyphs, render.max_positions]
+    deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
+    outs:
+      - models/vision.safetensors
+      - metrics/train_player.json: {cache: false}
+      - metrics/curves/player.csv: {cache: false}
+
   test:
     foreach: [cnn, resnet, effnet, thinker]
     do:
@@ -375,16 +385,6 @@ stages:
       - models/unbeatable.safetensors
       - data/selfplay_runs.csv
       - metrics/selfplay.json: {cache: false}
-
-  train_player:
-    desc: Trains the network of the agent vision, which plays from pictures
-    cmd: python -m stages.train_player
-    params: [seed, device, player, render.glyphs, render.max_positions]
-    deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
-    outs:
-      - models/vision.safetensors
-      - metrics/train_player.json: {cache: false}
-      - metrics/curves/player.csv: {cache: false}
 
   rate_players:
     desc: Rates every agent exactly, beside the limits of the game

@@ -87,7 +87,7 @@ resnet:
   head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 6
+  epochs: 8
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle
@@ -161,6 +161,7 @@ own: {}
 unseen:                           # the networks of evaluate_unseen, and their plain baseline
   folds: 5
   validation: 0.05                # the share of each fold's other classes that picks the checkpoint
+  share_reader: true              # beside a thinker with a cell_loss, the baseline uses its reader instead of training one
   architecture: thinker           # or any other network's, or a file such as own/mine.py
   weights: null
   width: 32
@@ -177,7 +178,7 @@ unseen:                           # the networks of evaluate_unseen, and their p
   softmax_twice: false
   augment: true
   cell_loss: 3
-  precision: mixed
+  precision: full
   adam_beta2: 0.999
   soft_start: false
   late: null

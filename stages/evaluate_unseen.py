@@ -16,6 +16,7 @@ from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
 from tictac.training.device import DeviceName, pick_device, processor
 from tictac.training.run import Tracking
+from tictac.vision.networks.plain import as_read_by
 from tictac.vision.predict import predict
 from tictac.vision.trainer import Trainer
 from tictac.vision.unseen_recipe import UnseenSettings
@@ -50,6 +51,7 @@ def main() -> None:
     for fold, parts in enumerate(folds):
         train, validation = (examples[parts[position_of_image] == part] for part in (TRAIN, VALIDATION))
         test = parts == TEST
+        shown = fresh[test]
         answers["fold"][test] = fold
         answers["commonest"][test] = np.bincount(train.labels).argmax()
         for column, architecture in (("predicted", settings.architecture), ("plain", "plain")):
@@ -60,7 +62,9 @@ def main() -> None:
             )
             title, part = f"{architecture}, fold {fold + 1} of {len(folds)}", 2 * fold + (column == "plain")
             trainer.fit(Tracking(folder / f"{column}-{fold}.safetensors", title=title, part=(part, 2 * len(folds))))
-            answers[column][test] = predict(model.network, fresh.images[test]).labels
+            answers[column][test] = predict(model.network, shown.images).labels
+            if column == "predicted" and settings.shares_reader():
+                train, validation, shown = (as_read_by(model.network, each) for each in (train, validation, shown))
     facts = {
         "heuristic": heuristic,
         "minimax": fresh.labels,

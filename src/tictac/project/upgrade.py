@@ -19,7 +19,7 @@ NEW_KEYS: dict[str, dict[str, Any]] = {
     "render": {"ink": 1, "mark_corners": None},
     "split": {"stratify": True, "train_images": None},
     "qlearn": {"opponent": "random"},
-    "unseen": _RECIPE | {"weights": None},
+    "unseen": _RECIPE | {"weights": None, "share_reader": False},
     **dict.fromkeys(("thinker", "player"), _RECIPE),
     **dict.fromkeys(("cnn", "resnet", "effnet"), _FINE_TUNING),
 }

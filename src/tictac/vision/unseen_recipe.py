@@ -17,6 +17,11 @@ class UnseenSettings(Recipe):
     width: int = Field(ge=1, le=1024)  # of the thinker, whose size the plain baseline has
     folds: int = Field(ge=2)
     validation: float = Field(gt=0, lt=1)
+    share_reader: bool
+
+    def shares_reader(self) -> bool:
+        """Only a reader that was told the cells names them, and only the thinker's has the baseline's size."""
+        return self.share_reader and self.architecture == "thinker" and self.cell_loss > 0
 
     def options(self) -> dict[str, int]:
         return {"width": self.width}
@@ -33,5 +38,6 @@ class UnseenSettings(Recipe):
         return model, self if model.config.reads_cells else self.model_copy(update={"cell_loss": 0})
 
     def baseline(self, board: Game, seed: int) -> tuple[Model, Recipe]:
-        recipe = self.model_copy(update={"architecture": "plain", "late": None})
+        parts = {"architecture": "plain_judge", "cell_loss": 0} if self.shares_reader() else {"architecture": "plain"}
+        recipe = self.model_copy(update={**parts, "late": None})
         return Model.build(recipe.config(board), plain.ARCHITECTURES, seed), recipe
