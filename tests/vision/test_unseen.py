@@ -16,6 +16,12 @@ from tictac.vision.networks.parts import Outputs, to_ink
 from tictac.vision.networks.plain import PlainJudge, as_read_by
 
 
+@pytest.fixture(autouse=True)
+def as_the_stage(monkeypatch):
+    """Checkpoints go by the running script's fingerprint, and pytest itself may lie outside the project."""
+    monkeypatch.setattr("sys.argv", [evaluate_unseen.__file__])
+
+
 def mirror_images(board):
     grid = np.array(list(board)).reshape(3, 3)
     return {"".join(np.rot90(side, turns).flat) for side in (grid, grid.T) for turns in range(4)}
