@@ -38,7 +38,8 @@ artifacts:
   dqn: {path: models/dqn.safetensors, type: model, desc: The deep Q-network}
   alphazero: {path: models/alphazero.safetensors, type: model, desc: The network that self-play trained}
 
-# These come last, so that a stage of your own can be added at the end.
+# These come last, so that a stage of your own can be added at the end. Of the stages that are ready, `make repro` starts
+# the one listed first. So the long ones come early, and no core waits for one of them at the end.
 stages:
   fingerprint:
     desc: Notes the code and libraries that each stage runs, and empties the metrics that have gone stale
@@ -179,6 +180,18 @@ stages:
     metrics:
       - metrics/headline/train_effnet.json: {cache: false}
 
+  train_thinker:
+    desc: Trains the thinker, our own small network that is given the winning lines
+    cmd: python -m stages.train_thinker
+    params: [seed, device, score_test, thinker]
+    deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
+    outs:
+      - models/thinker.safetensors
+      - metrics/train_thinker.json: {cache: false}
+      - metrics/curves/thinker.csv: {cache: false}
+    metrics:
+      - metrics/headline/train_thinker.json: {cache: false}
+
   evaluate_unseen:
     desc: Cross-validates a network on positions that are held out with all their mirror images
     cmd: python -m stages.evaluate_unseen
@@ -219,6 +232,36 @@ stages:
       - metrics/train_generalist.json: {cache: false}
       - metrics/curves/generalist.csv: {cache: false}
 
+  evaluate_fresh:
+    desc: Shows every network fresh images of the test positions, wider shifts, and images with a cell wiped
+    cmd: python -m stages.evaluate_fresh
+    params: [seed, device, label, heatmap, render]
+    deps:
+      - data/fingerprints/evaluate_fresh
+      - data/drawing.safetensors
+      - data/images.safetensors
+      - data/fresh_images.safetensors
+      - data/split.csv
+      - models/cnn.safetensors
+      - models/resnet.safetensors
+      - models/effnet.safetensors
+      - models/thinker.safetensors
+      - models/own
+    outs:
+      - data/fresh_predictions.csv
+      - data/occlusion.json
+      - metrics/accuracy_by_shift.csv: {cache: false}
+
+  train_player:
+    desc: Trains the network of the agent vision, which plays from pictures
+    cmd: python -m stages.train_player
+    params: [seed, device, player, render.glyphs, render.max_positions]
+    deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
+    outs:
+      - models/vision.safetensors
+      - metrics/train_player.json: {cache: false}
+      - metrics/curves/player.csv: {cache: false}
+
   evaluate_generalist:
     desc: Tests that network on this game, which it never saw
     cmd: python -m stages.evaluate_generalist
@@ -237,28 +280,6 @@ stages:
       - metrics/generalist.json: {cache: false}
     metrics:
       - metrics/headline/generalist.json: {cache: false}
-
-  train_thinker:
-    desc: Trains the thinker, our own small network that is given the winning lines
-    cmd: python -m stages.train_thinker
-    params: [seed, device, score_test, thinker]
-    deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
-    outs:
-      - models/thinker.safetensors
-      - metrics/train_thinker.json: {cache: false}
-      - metrics/curves/thinker.csv: {cache: false}
-    metrics:
-      - metrics/headline/train_thinker.json: {cache: false}
-
-  train_player:
-    desc: Trains the network of the agent vision, which plays from pictures
-    cmd: python -m stages.train_player
-    params: [seed, device, player, render.glyphs, render.max_positions]
-    deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
-    outs:
-      - models/vision.safetensors
-      - metrics/train_player.json: {cache: false}
-      - metrics/curves/player.csv: {cache: false}
 
   test:
     foreach: [cnn, resnet, effnet, thinker]
@@ -291,26 +312,6 @@ stages:
         - metrics/test_${key}.json: {cache: false}
       metrics:
         - metrics/headline/test_${key}.json: {cache: false}
-
-  evaluate_fresh:
-    desc: Shows every network fresh images of the test positions, wider shifts, and images with a cell wiped
-    cmd: python -m stages.evaluate_fresh
-    params: [seed, device, label, heatmap, render]
-    deps:
-      - data/fingerprints/evaluate_fresh
-      - data/drawing.safetensors
-      - data/images.safetensors
-      - data/fresh_images.safetensors
-      - data/split.csv
-      - models/cnn.safetensors
-      - models/resnet.safetensors
-      - models/effnet.safetensors
-      - models/thinker.safetensors
-      - models/own
-    outs:
-      - data/fresh_predictions.csv
-      - data/occlusion.json
-      - metrics/accuracy_by_shift.csv: {cache: false}
 
   evaluate:
     desc: Builds the accuracy table, and analyses each network's mistakes

@@ -87,7 +87,7 @@ resnet:
   head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 8
+  epochs: 7
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: one_cycle

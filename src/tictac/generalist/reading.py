@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from tictac.game.examples import Examples
-from tictac.training.device import hardware_for, move_to
+from tictac.training.device import hardware_for, layout_for
 from tictac.training.optimisers import adamw
 from tictac.training.run import Tracking, TrainingRun
 from tictac.training.schedules import Phase
@@ -22,7 +22,8 @@ def train_reader(
     training_set, validation_set = Batches(train, _BATCH, device), Batches(validation, 256, device)
     torch.default_generator.manual_seed(seed)
     config = ModelConfig(architecture="reader", board=train.game, reads_cells=True, options={})
-    network = move_to(ReadThenJudge(config, judge=nn.Flatten()), device)  # its "verdict" is never used
+    network = ReadThenJudge(config, judge=nn.Flatten())  # its "verdict" is never used
+    network.to(device, memory_format=layout_for(device))  # type: ignore[call-overload]
     phase, hardware = Phase(epochs, _LEARNING_RATE), hardware_for(device, "full")
 
     def loss(batch: Batch) -> Tensor:

@@ -78,8 +78,10 @@ def unseen_section(breakdown: pd.DataFrame) -> list[str]:
         "## Unseen positions",
         "Cross-validation over symmetry classes, with minimax labels. Each position is judged once, on a fresh "
         "image, by a network that saw neither it nor any mirror image of it. The plain network is as large as the "
-        "thinker and is trained like the network beside it, but knows nothing of lines. The 95% intervals are "
-        "Clopper and Pearson's, and allow for all positions of a class being misjudged together.",
+        "thinker, but knows nothing of lines. It is trained by the same recipe as the network beside it. Beside the "
+        "thinker it also reads the cells with the thinker's reader, unless `unseen.share_reader` or `unseen.cell_loss` "
+        "is off. The 95% intervals are Clopper and Pearson's, and allow for all positions of a class being misjudged "
+        "together.",
         table(["Positions", "Number", network, "Plain network", "The paper's heuristic", "Commonest label"], rows),
         figure("unseen", "Accuracy on unseen positions by number of marks"),
     ]
