@@ -130,7 +130,7 @@ stages:
     do:
       desc: Trains one of your own networks
       cmd: python -m stages.train_own
-      params: [seed, device, score_test, "own.${key}"]
+      params: [seed, device, threads, score_test, "own.${key}"]
       deps:
         - data/fingerprints/train_own@${key}
         - data/checked.txt
@@ -147,7 +147,7 @@ stages:
   train_cnn:
     desc: Trains the paper's CNN
     cmd: python -m stages.train_cnn
-    params: [seed, device, score_test, cnn]
+    params: [seed, device, threads, score_test, cnn]
     deps: [data/fingerprints/train_cnn, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/cnn.safetensors
@@ -159,7 +159,7 @@ stages:
   train_resnet:
     desc: Trains ResNet50
     cmd: python -m stages.train_resnet
-    params: [seed, device, score_test, resnet]
+    params: [seed, device, threads, score_test, resnet]
     deps: [data/fingerprints/train_resnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/resnet.safetensors
@@ -171,7 +171,7 @@ stages:
   train_effnet:
     desc: Trains EfficientNetV2
     cmd: python -m stages.train_effnet
-    params: [seed, device, score_test, effnet]
+    params: [seed, device, threads, score_test, effnet]
     deps: [data/fingerprints/train_effnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/effnet.safetensors
@@ -183,7 +183,7 @@ stages:
   train_thinker:
     desc: Trains the thinker, our own small network that is given the winning lines
     cmd: python -m stages.train_thinker
-    params: [seed, device, score_test, thinker]
+    params: [seed, device, threads, score_test, thinker]
     deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/thinker.safetensors
@@ -195,7 +195,7 @@ stages:
   evaluate_unseen:
     desc: Cross-validates a network on positions that are held out with all their mirror images
     cmd: python -m stages.evaluate_unseen
-    params: [seed, device, unseen]
+    params: [seed, device, threads, unseen]
     deps:
       - data/fingerprints/evaluate_unseen
       - data/checked.txt
@@ -212,7 +212,7 @@ stages:
   rl_alphazero:
     desc: Trains a graph network by self-play with a tree search, and examines it as it learns
     cmd: python -m stages.rl_alphazero
-    params: [seed, device, alphazero]
+    params: [seed, device, threads, alphazero]
     deps: [data/fingerprints/rl_alphazero, data/checked.txt]
     outs:
       - models/alphazero.safetensors
@@ -224,7 +224,7 @@ stages:
   train_generalist:
     desc: Trains one graph network on many other line games
     cmd: python -m stages.train_generalist
-    params: [seed, device, generalist]
+    params: [seed, device, threads, generalist]
     deps: [data/fingerprints/train_generalist, data/checked.txt]
     outs:
       - models/generalist.safetensors
@@ -235,7 +235,7 @@ stages:
   evaluate_fresh:
     desc: Shows every network fresh images of the test positions, wider shifts, and images with a cell wiped
     cmd: python -m stages.evaluate_fresh
-    params: [seed, device, label, heatmap, render]
+    params: [seed, device, threads, label, heatmap, render]
     deps:
       - data/fingerprints/evaluate_fresh
       - data/drawing.safetensors
@@ -255,7 +255,7 @@ stages:
   train_player:
     desc: Trains the network of the agent vision, which plays from pictures
     cmd: python -m stages.train_player
-    params: [seed, device, player, render.glyphs, render.max_positions]
+    params: [seed, device, threads, player, render.glyphs, render.max_positions]
     deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
     outs:
       - models/vision.safetensors
@@ -265,7 +265,7 @@ stages:
   evaluate_generalist:
     desc: Tests that network on this game, which it never saw
     cmd: python -m stages.evaluate_generalist
-    params: [seed, device, generalist]
+    params: [seed, device, threads, generalist]
     deps:
       - data/fingerprints/evaluate_generalist
       - data/checked.txt
@@ -286,7 +286,7 @@ stages:
     do:
       desc: Scores one network on the test images
       cmd: python -m stages.test
-      params: [device]
+      params: [device, threads]
       deps: [data/fingerprints/test, data/test_images.safetensors, "models/${item}.safetensors"]
       outs:
         - data/answers/${item}.csv
@@ -300,7 +300,7 @@ stages:
     do:
       desc: Scores one of your own networks on the test images
       cmd: python -m stages.test_own
-      params: [device]
+      params: [device, threads]
       deps:
         - data/fingerprints/test_own
         - data/fingerprints/train_own@${key}
@@ -348,7 +348,7 @@ stages:
   rl_dqn:
     desc: Trains a deep Q-network by self-play, and rates it exactly as it learns
     cmd: python -m stages.rl_dqn
-    params: [seed, device, dqn]
+    params: [seed, device, threads, dqn]
     deps: [data/fingerprints/rl_dqn, data/checked.txt, data/positions.safetensors]
     outs:
       - models/dqn.safetensors

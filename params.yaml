@@ -74,6 +74,12 @@ cnn:
   precision: mixed                # mixed (where the processor has it) | full
   adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
   soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
     share: 0.82                   # of the epochs
     learning_rate: 0.001          # on a second schedule
@@ -105,6 +111,12 @@ resnet:
   precision: mixed
   adam_beta2: 0.99
   soft_start: true
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late: null
 
 effnet:
@@ -131,6 +143,12 @@ effnet:
   precision: mixed
   adam_beta2: 0.99
   soft_start: false
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late: null
 
 thinker:                          # our own small network, which reads the cells and then reasons over the lines
@@ -152,6 +170,12 @@ thinker:                          # our own small network, which reads the cells
   precision: full
   adam_beta2: 0.999
   soft_start: false
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late: null
 
 # Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
@@ -181,6 +205,12 @@ unseen:                           # the networks of evaluate_unseen, and their p
   precision: full
   adam_beta2: 0.999
   soft_start: false
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late: null
 
 player:                           # the thinker behind the `vision` player
@@ -202,6 +232,12 @@ player:                           # the thinker behind the `vision` player
   precision: full
   adam_beta2: 0.999
   soft_start: false
+  muon_rate: null
+  focus: 0
+  freeze_after: null
+  skip_blocks: 0
+  batch_norm: false
+  dropout: null
   late: null
 
 qlearn:
@@ -280,7 +316,7 @@ alphazero:                        # self-play with a tree search; each cycle mak
 
 generalist:                       # one network that learns from many line games, never from tic-tac-toe
   kinds:                          # each game is of one of these, picked at random; length is that of its lines
-    - {cells: 9, length: 3, fewest_lines: 6, most_lines: 10}
+  - {cells: 9, length: 3, fewest_lines: 6, most_lines: 10}
   games: 2000
   validation_games: 100           # further games, which pick the checkpoint
   least_distance: 1               # the fewest lines by which a game differs from tic-tac-toe, however it is numbered

@@ -9,6 +9,7 @@ import pandas as pd
 
 from stages import files, params
 from stages.support.answers import answers_to
+from stages.support.hardware import set_up_torch
 from stages.support.networks import BUILT_IN, network_path, own_recipes
 from stages.support.position_facts import facts_about, with_answers
 from stages.support.test_part import read_test_part, training_images
@@ -18,7 +19,7 @@ from tictac.dataset.redraw import redraw, shifts_up_to
 from tictac.game.board import board_keys
 from tictac.game.examples import Examples
 from tictac.game.layout import MAX_SHIFT
-from tictac.training.device import DeviceName, move_to, pick_device
+from tictac.training.device import move_to
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
 from tictac.vision.occlusion import occlusion
@@ -52,7 +53,7 @@ def accuracy_by_shift(models: dict[str, Model], test: Examples) -> pd.DataFrame:
 
 def main() -> None:
     models = {name: load_model(network_path(name)) for name in (*BUILT_IN, *own_recipes())}
-    device = pick_device(params.read("device", DeviceName))
+    device = set_up_torch()
     for model in models.values():
         move_to(model.network, device)
 

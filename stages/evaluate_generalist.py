@@ -7,6 +7,7 @@ import pandas as pd
 import torch
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.agents.generalist import GeneralistPlayer
 from tictac.core.errors import InputError
@@ -27,7 +28,7 @@ from tictac.graph.generalist import Generalist
 from tictac.report.accuracy import balanced_accuracy
 from tictac.report.generalist import summary
 from tictac.solver.tables import solved
-from tictac.training.device import DeviceName, pick_device, processor
+from tictac.training.device import processor
 from tictac.training.run import Tracking
 from tictac.vision.predict import predict
 
@@ -107,7 +108,7 @@ def as_player(network: Generalist, board: Game) -> dict[str, object]:
 
 def main() -> None:
     settings, seed = params.read("generalist", GeneralistSettings), params.read("seed", int)
-    network, device = load_generalist(files.model_path("generalist")), pick_device(params.read("device", DeviceName))
+    network, device = load_generalist(files.model_path("generalist")), set_up_torch()
     rows = from_pixels(network, settings.reader_epochs, device, derive_seed(seed, "generalist's reader"))
     files.write_table(files.DATA / "generalist_predictions.csv", rows)
     metrics = {"generalist": summary(rows), "generalist_plays": {"3x3x3": as_player(network, TEST_BOARDS[0])}}

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.dataset.labels import Labels
@@ -14,7 +15,7 @@ from tictac.game.board import board_keys, count_marks, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
 from tictac.report.unseen import breakdown, summary
-from tictac.training.device import DeviceName, pick_device, processor
+from tictac.training.device import processor
 from tictac.training.run import Tracking
 from tictac.vision.networks.plain import as_read_by
 from tictac.vision.predict import predict
@@ -43,7 +44,7 @@ def folds_of(fresh: Examples, settings: UnseenSettings, seed: int) -> np.ndarray
 
 def main() -> None:
     settings, seed = params.read("unseen", UnseenSettings), derive_seed(params.read("seed", int), "unseen")
-    device = pick_device(params.read("device", DeviceName))
+    device = set_up_torch()
     examples, fresh, position_of_image, heuristic = load()
     folds = folds_of(fresh, settings, seed)
     answers = {column: np.zeros(len(fresh), int) for column in ("fold", "predicted", "plain", "commonest")}

@@ -1,13 +1,14 @@
 """Train a network by self-play with a tree search, and examine it alone, on the first of its boards, as it goes."""
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.examiner.strength import against_every_defence, strength
 from tictac.examiner.walk import SEATS
 from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
 from tictac.training.checkpoint import History
-from tictac.training.device import DeviceName, pick_device, processor
+from tictac.training.device import processor
 from tictac.training.run import Tracking
 
 WALKED_POSITIONS = 2_500_000
@@ -15,7 +16,7 @@ WALKED_POSITIONS = 2_500_000
 
 def main() -> None:
     settings, seed = params.read("alphazero", AlphaZeroSettings), derive_seed(params.read("seed", int), "alphazero")
-    device = pick_device(params.read("device", DeviceName))
+    device = set_up_torch(sizes_vary=True)
 
     def write_curve(history: History) -> None:
         files.write_curve("alphazero", [{key: row[key] for key in row if key != "phase"} for row in history])

@@ -1,6 +1,7 @@
 """Train the deep Q-learner, and rate it exactly as it goes."""
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.needing_a_table import run_if_a_table_fits
 from stages.support.resuming import checkpoint_folder
 from tictac.agents.player import Player
@@ -9,13 +10,13 @@ from tictac.examiner.rating import rate_player, seat_metrics
 from tictac.game.positions import Positions
 from tictac.learners.dqn import DqnSettings, train_dqn
 from tictac.training.checkpoint import History
-from tictac.training.device import DeviceName, pick_device, processor
+from tictac.training.device import processor
 from tictac.training.run import Tracking
 
 
 def main() -> None:
     settings, seed = params.read("dqn", DqnSettings), derive_seed(params.read("seed", int), "dqn")
-    game, device = Positions.load(files.POSITIONS).shape, pick_device(params.read("device", DeviceName))
+    game, device = Positions.load(files.POSITIONS).shape, set_up_torch()
     ratings = []
 
     def curve_point(player: Player) -> dict[str, float]:

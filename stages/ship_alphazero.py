@@ -13,7 +13,8 @@ from tictac.training.run import Tracking
 
 def main() -> None:
     with contextlib.chdir("release"):
-        settings, device = params.read("alphazero", AlphaZeroSettings), pick_device(params.read("device", DeviceName))
+        settings = params.read("alphazero", AlphaZeroSettings)
+        device = pick_device(params.read("device", DeviceName), sizes_vary=True)
         seed = derive_seed(params.read("seed", int), "shipped alphazero")
     tracking = Tracking(checkpoint_folder("shipped-alphazero", settings, seed, device) / "last.safetensors")
     train_alphazero(settings, device=device, seed=seed, tracking=tracking).save(SHIPPED / "alphazero.safetensors")

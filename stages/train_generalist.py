@@ -4,19 +4,19 @@ import json
 from functools import partial
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.generalist.games import draw_games
 from tictac.generalist.model import save_generalist
 from tictac.generalist.solved_positions import solve_positions
 from tictac.generalist.training import GeneralistSettings, train_generalist
-from tictac.training.device import DeviceName, pick_device
 from tictac.training.run import Tracking
 
 
 def main() -> None:
     settings, seed = params.read("generalist", GeneralistSettings), derive_seed(params.read("seed", int), "generalist")
-    device, held_out = pick_device(params.read("device", DeviceName)), settings.validation_games
+    device, held_out = set_up_torch(), settings.validation_games
     # The validation games come first, so that they stay the same when the number of training games changes.
     games = draw_games(settings.kinds, held_out + settings.games, settings.least_distance, derive_seed(seed, "games"))
     parts = {"train": games[held_out:], "validation": games[:held_out]}

@@ -1,7 +1,7 @@
 """`dvc repro`, but with stages side by side.
 
-The large networks gain little from a second thread, so two stages with a thread each finish sooner than one after
-the other with both. DVC still decides whether a stage runs, and records it; this only decides when to ask.
+Much of a stage's time, such as its start, is spent on one thread. Side by side, another stage uses the cores that it
+leaves. DVC still decides whether a stage runs, and records it; this only decides when to ask.
 """
 
 import argparse
@@ -16,12 +16,12 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from joblib import cpu_count
 
 from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
 from tictac.core.processes import kill_descendants
 from tictac.project.fingerprints import FOLDER, WATCHED, changed_files, changed_libraries
+from tictac.project.jobs import SHARING_CORES, jobs_that_fit
 from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
 from workflow.stage_display import progress_bar, show_line
@@ -52,10 +52,10 @@ def stages_to_visit() -> Graph:
     return {name: others & stale for name, others in waits_for.items() if name in stale}
 
 
-def run_stage(name: str, threads: int) -> bool:
+def run_stage(name: str) -> bool:
     """Whether it succeeded."""
     command, start = [*DVC, "--wait-for-lock", "repro", "--single-item", name], time.monotonic()
-    env = environment(OMP_NUM_THREADS=os.environ.get("OMP_NUM_THREADS", str(threads)), PYTHONUNBUFFERED="1")
+    env = environment(PYTHONUNBUFFERED="1")
     with (
         progress_bar(name) as reporting,
         subprocess.Popen(
@@ -70,7 +70,7 @@ def run_stage(name: str, threads: int) -> bool:
     return not dvc.returncode
 
 
-def run_all(graph: Graph, jobs: int, threads: int) -> list[str]:
+def run_all(graph: Graph, jobs: int) -> list[str]:
     """Start each stage as soon as it has its inputs and a job is free. Returns those that failed first, if any."""
     waiting, finished = dict(graph), set[str]()
     running: dict[Future[bool], str] = {}
@@ -79,7 +79,7 @@ def run_all(graph: Graph, jobs: int, threads: int) -> list[str]:
             ready = [name for name, others in waiting.items() if others <= finished]
             for name in ready[: jobs - len(running)]:
                 del waiting[name]
-                running[pool.submit(run_stage, name, threads)] = name
+                running[pool.submit(run_stage, name)] = name
             done, _ = wait(running, return_when=FIRST_COMPLETED)
             if failed := [running[future] for future in done if not future.result()]:
                 _stop_the_others(running)
@@ -121,9 +121,8 @@ def _notice_what_dvc_cannot() -> None:
 
 
 def main() -> None:
-    cores = cpu_count(only_physical_cores=True)
     parser = argparse.ArgumentParser(description="Rebuild what is out of date, with stages side by side.")
-    parser.add_argument("--jobs", type=int, default=min(2, cores), help="stages at a time; each may need 2 GB")
+    parser.add_argument("--jobs", type=int, default=jobs_that_fit(), help="stages at a time; each may need 2.5 GB")
     jobs = parser.parse_args().jobs
     if jobs < 1:
         parser.error("--jobs should be at least 1")
@@ -132,8 +131,10 @@ def main() -> None:
         upgrade_file()
         _notice_what_dvc_cannot()
         graph, start = stages_to_visit(), time.monotonic()
-        # A stage gets the same threads however many others are running, because their number changes how sums round.
-        if failed := run_all(graph, jobs, threads=max(1, cores // jobs)):
+        if jobs > 1:
+            os.environ.update(SHARING_CORES)
+        failed = run_all(graph, jobs)
+        if failed:
             raise InputError(f"{' and '.join(failed)} failed; see above")
     print(f"Rebuilt in {(time.monotonic() - start) / 60:.1f} minutes." if graph else "Everything is up to date.")
 

@@ -1,5 +1,6 @@
 """The class that each later section of params.yaml is validated as."""
 
+from stages.support.hardware import Threads
 from tictac.dataset.redraw import RedrawSettings
 from tictac.generalist.training import GeneralistSettings
 from tictac.learners.alphazero import AlphaZeroSettings
@@ -16,6 +17,7 @@ from tictac.vision.unseen_recipe import UnseenSettings
 # The data stages have run by now and checked their own sections. These are the rest.
 SECTIONS = {
     "device": DeviceName,
+    "threads": Threads,
     "score_test": bool,
     "test_images": RedrawSettings,
     **dict.fromkeys(("cnn", "resnet", "effnet"), FineTuning),

@@ -3,11 +3,11 @@
 from functools import partial
 
 from stages import files, params
+from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.game.examples import Examples
 from tictac.game.game import Game
-from tictac.training.device import DeviceName, pick_device
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
 from tictac.vision.config import Architectures, require_architecture
@@ -27,7 +27,7 @@ def build(section: str, recipe: Recipe, architectures: Architectures, board: Gam
 
 def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation: Examples) -> dict[str, float]:
     """Train the model in place, write its curve, and return its metrics."""
-    seed, device = seed_of(section), pick_device(params.read("device", DeviceName))
+    seed, device = seed_of(section), set_up_torch()
     if isinstance(recipe, FineTuning) and recipe.weights:
         from tictac.vision.pretrained import load_pretrained  # its libraries take a second to import
 

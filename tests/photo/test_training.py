@@ -85,6 +85,6 @@ def test_the_finder_must_find_every_board_of_a_scene():
 def test_muon_steps_as_far_along_a_weak_direction_as_along_a_strong_one():
     weight = torch.nn.Parameter(torch.zeros(16, 4, 3, 3))
     weight.grad = (torch.eye(16, 36) * torch.linspace(0.05, 1, 16)[:, None]).reshape(weight.shape)
-    Muon([weight], takes=lambda _: True, momentum=0.95, lr=1, weight_decay=0).step()
+    Muon([weight], rate_factors={weight: 1}, momentum=0.95, lr=1, weight_decay=0).step()
     steps = -weight.detach().flatten(1).diagonal()
     assert 0 < steps.max() < 2 * steps.min()

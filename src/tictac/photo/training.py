@@ -14,7 +14,7 @@ from tictac.core.settings import Settings
 from tictac.photo.scenes.randomness import SceneRandom
 from tictac.training.checkpoint import History
 from tictac.training.device import Hardware, move_to
-from tictac.training.optimisers import Muon
+from tictac.training.optimisers import Muon, factor_like_adamw
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
 
@@ -70,7 +70,8 @@ def train_on_scenes(
             return loss(network, *(tensor.to(hardware.device) for tensor in batch))
 
     move_to(network, hardware.device)
-    optimiser = Muon(network.parameters(), takes=_is_hidden_layer, momentum=0.95, weight_decay=settings.weight_decay)
+    factors = {weight: factor_like_adamw(weight) for weight in network.parameters() if _is_hidden_layer(weight)}
+    optimiser = Muon(network.parameters(), rate_factors=factors, momentum=0.95, weight_decay=settings.weight_decay)
     phase, steps = Phase(settings.epochs, settings.learning_rate, "trapezoid"), settings.steps
     validation = list(batches("validation", range(settings.validation_steps)))
     with TrainingRun(

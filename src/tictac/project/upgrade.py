@@ -11,7 +11,8 @@ from tictac.core.whole_files import write_bytes
 from tictac.project.params_file import PARAMS, parse
 
 _RECIPE: dict[str, Any] = {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False, "adam_beta2": 0.999}
-_RECIPE |= {"soft_start": False, "late": None}
+_RECIPE |= {"soft_start": False, "late": None, "muon_rate": None, "focus": 0, "freeze_after": None, "skip_blocks": 0}
+_RECIPE |= {"batch_norm": False, "dropout": None}
 _FINE_TUNING: dict[str, Any] = _RECIPE | {"head_patience": None, "steps_per_epoch": None, "quirks": []}
 # By section, each key with the value that keeps the meaning of a file that lacks it.
 NEW_KEYS: dict[str, dict[str, Any]] = {

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from dvc.config import Config
-from joblib import cpu_count
 
 from tictac.core.errors import InputError
+from tictac.project.jobs import jobs_that_fit
 from tictac.sweep.trial import Outcome, Place, Project, Trial, TrialError, run_trial, stop_trials
 
 
@@ -22,10 +22,10 @@ def run_here(
     import torch
 
     gpus = torch.cuda.device_count()
-    usual = gpus if gpus and any(trial.trains_on_gpu for trial in trials) else cpu_count()
+    usual = gpus if gpus and any(trial.trains_on_gpu for trial in trials) else jobs_that_fit()
     count = min(workers or usual, len(trials))
     cache = Path(Config(str(root / ".dvc"))["cache"].get("dir") or root / ".dvc/cache")
-    place, pool = Place(root, cache, gpus=gpus, threads=max(1, cpu_count() // count)), ThreadPoolExecutor(count)
+    place, pool = Place(root, cache, gpus=gpus, is_alone=count == 1), ThreadPoolExecutor(count)
     try:
         futures = {pool.submit(run_trial, project, trial, place, show): trial for trial in trials}
         for future in as_completed(futures):

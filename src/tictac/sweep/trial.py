@@ -17,6 +17,7 @@ from dvc.utils.hydra import apply_overrides
 
 from tictac.core.tether import tethered
 from tictac.project.git import NOBODY, Changes, Repository, unpack
+from tictac.project.jobs import SHARING_CORES
 from tictac.project.pipeline import is_result, read_pipeline
 from tictac.sweep.gpus import least_used_gpu
 
@@ -53,7 +54,7 @@ class Place(NamedTuple):
     cache: Path | None = None  # DVC's, if it is to be shared
     scratch: str | None = None
     gpus: int = 0
-    threads: int | None = None
+    is_alone: bool = False  # whether no other trial runs beside it
 
 
 class Outcome(NamedTuple):
@@ -137,9 +138,8 @@ def _environment(place: Place) -> Iterator[dict[str, str]]:
     """This Python first, and the GPU that has the fewest other trials."""
     env = {**os.environ, "DVC_ROOT": str(place.home), "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
-    env.pop("MKL_NUM_THREADS", None)  # Dask sets it to 1, and torch would obey it over OMP_NUM_THREADS
-    if place.threads:
-        env.setdefault("OMP_NUM_THREADS", str(place.threads))
+    if not place.is_alone:
+        env |= SHARING_CORES
     if not place.gpus:
         yield env
         return

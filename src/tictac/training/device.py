@@ -6,9 +6,9 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import nn
@@ -35,7 +35,8 @@ class Hardware:
         return f"{self.device}, {str(self.dtype).removeprefix('torch.')}"
 
 
-def pick_device(name: DeviceName) -> torch.device:
+def pick_device(name: DeviceName, *, sizes_vary: bool = False) -> torch.device:
+    """If the tensors' `sizes_vary` from pass to pass, `auto` avoids MPS, where torch keeps a graph for each size."""
     problem = _why_no_cuda() if name in ("auto", "cuda") else None
     if problem and name == "cuda":
         raise InputError(f'device = "cuda": {problem}')
@@ -43,9 +44,11 @@ def pick_device(name: DeviceName) -> torch.device:
         print(f"note: the GPU is not used: {problem}", file=sys.stderr)
     present = {"cuda": torch.cuda.is_available() and not problem, "mps": torch.backends.mps.is_available(), "cpu": True}
     usable = [kind for kind, found in present.items() if found]
-    if name != "auto" and name not in usable:
+    if name == "auto":
+        return torch.device(next(kind for kind in usable if not (kind == "mps" and sizes_vary)))
+    if name not in usable:
         raise InputError(f'device = "{name}": not available here; use auto or {" or ".join(usable)}')
-    return torch.device(usable[0] if name == "auto" else name)
+    return torch.device(name)
 
 
 def _why_no_cuda() -> str | None:
@@ -84,8 +87,10 @@ def processor(device: torch.device) -> dict[str, str]:
         return {"processor": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type}
     is_named = hasattr(torch.cpu, "get_capabilities")  # not by torch 2.9, which Arm needs
     name = torch.cpu.get_capabilities().get("cpu_name") if is_named else platform.machine()
-    features = torch.backends.cpu.get_cpu_capability() + " and bfloat16" * torch.cpu._is_avx512_bf16_supported()
-    return {"processor": f"{name} with {features}; threads: {torch.get_num_threads()}"}
+    features = torch.backends.cpu.get_cpu_capability()
+    if hardware_for(device, "mixed").dtype == torch.bfloat16:
+        features += " and bfloat16"
+    return {"processor": f"{name} with {features}"}
 
 
 def hardware_for(device: torch.device, precision: Precision) -> Hardware:
@@ -93,24 +98,40 @@ def hardware_for(device: torch.device, precision: Precision) -> Hardware:
     dtype = torch.float32
     if precision == "mixed" and device.type == "cuda":
         dtype = torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
-    # torch 2.9, which Arm needs, has no public way to ask this.
-    elif precision == "mixed" and device.type == "cpu" and torch.cpu._is_avx512_bf16_supported():
+    elif precision == "mixed" and device.type == "cpu" and _cpu_has_bfloat16():
         dtype = torch.bfloat16
     return Hardware(device, dtype)
+
+
+def _cpu_has_bfloat16() -> bool:
+    """torch 2.9, which Arm needs, has no public way to ask. ATEN_CPU_CAPABILITY=avx2 switches the instructions off."""
+    return torch.cpu._is_avx512_bf16_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512"
 
 
 @contextmanager
 def exact_arithmetic(device: torch.device) -> Iterator[None]:
     """Left alone, a GPU may round float32 to TF32's ten bits, and cuDNN may pick algorithms whose sums vary by run."""
-    cudnn, matmul = torch.backends.cudnn, torch.backends.cuda.matmul
-    wanted: list[tuple[object, str, object]] = [(cudnn, "benchmark", False), (cudnn, "deterministic", True)]
-    # Not `allow_tf32`, which raises once anybody has used these newer settings.
-    wanted += [(operation, "fp32_precision", "ieee") for operation in (cudnn.conv, cudnn.rnn, matmul)]  # type: ignore[attr-defined]
-    with ExitStack() as restore:
-        for owner, setting, value in wanted if device.type == "cuda" else ():
-            restore.callback(setattr, owner, setting, getattr(owner, setting))
-            setattr(owner, setting, value)
+    if device.type != "cuda":
         yield
+        return
+    cudnn: Any = torch.backends.cudnn
+    operations = (cudnn.conv, cudnn.rnn, torch.backends.cuda.matmul)
+    precisions = [operation.fp32_precision for operation in operations]
+    benchmark, deterministic = cudnn.benchmark, cudnn.deterministic
+
+    def set_precisions(wanted: list[str]) -> None:
+        # torch has this older switch too, and raises on reading it, as `cudnn.flags` does, if the two disagree.
+        cudnn.allow_tf32 = wanted[0] == "tf32"
+        for operation, precision in zip(operations, wanted, strict=True):
+            operation.fp32_precision = precision
+
+    set_precisions(["ieee"] * len(operations))
+    cudnn.benchmark, cudnn.deterministic = False, True
+    try:
+        yield
+    finally:
+        set_precisions(precisions)
+        cudnn.benchmark, cudnn.deterministic = benchmark, deterministic
 
 
 def layout_for(device: torch.device) -> torch.memory_format:

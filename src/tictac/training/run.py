@@ -65,6 +65,11 @@ class TrainingRun:
     def history(self) -> History:
         return self._saved.history
 
+    @property
+    def progress(self) -> float:
+        """How much of the present phase is done, from 0 to 1, in the middle of the coming step."""
+        return (self._epoch * self._steps + self._step + 0.5) / (self._phase.epochs * self._steps)
+
     def __enter__(self) -> Self:
         if self.history:
             set_weights(self._network, self._saved.weights)
@@ -104,9 +109,8 @@ class TrainingRun:
                 yield len(rows)
 
     def step(self, loss: Tensor) -> None:
-        progress = (self._epoch * self._steps + self._step + 0.5) / (self._phase.epochs * self._steps)
         for group in self._optimiser.param_groups:
-            group["lr"] = self._phase.learning_rate(progress)
+            group["lr"] = self._phase.learning_rate(self.progress)
         descend(loss, self._optimiser, self._scaler, self._clip)
         self._total_loss += loss.detach()
         self._step += 1

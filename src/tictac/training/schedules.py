@@ -3,13 +3,14 @@
 import math
 from typing import Literal, NamedTuple
 
+Schedule = Literal["one_cycle", "constant", "trapezoid"]
 _WARM_UP = 0.15  # of a one-cycle schedule
 
 
 class Phase(NamedTuple):
     epochs: int
     peak: float  # the highest learning rate
-    schedule: Literal["one_cycle", "constant", "trapezoid"] = "one_cycle"
+    schedule: Schedule = "one_cycle"
     name: Literal["head", "all", "late"] = "all"  # the layers that learn
 
     def learning_rate(self, progress: float) -> float:

@@ -7,7 +7,7 @@ from pydantic import Field
 from tictac.core.settings import LARGEST, Amount, Settings
 from tictac.game.game import Game
 from tictac.training.device import Precision
-from tictac.training.schedules import Phase
+from tictac.training.schedules import Phase, Schedule
 from tictac.vision.config import ModelConfig
 
 StopRule = Literal["no_new_best", "never_falling"]  # the second is the paper's
@@ -30,7 +30,7 @@ class Recipe(Settings):
     architecture: str
     epochs: int = Field(ge=1)
     learning_rate: float = Field(gt=0, le=LARGEST)
-    schedule: Literal["one_cycle", "constant"]
+    schedule: Schedule
     weight_decay: Amount  # at 0, AdamW is Adam
     batch: int = Field(ge=2)
     clip: float | None = Field(gt=0)  # the largest gradient norm
@@ -45,6 +45,12 @@ class Recipe(Settings):
     stop_rule: StopRule
     stop_at: float | None = Field(gt=0, le=1)  # a validation accuracy that ends a phase
     softmax_twice: bool  # give the loss probabilities instead of logits, as the authors' code does
+    muon_rate: float | None = Field(gt=0, le=LARGEST)  # Muon's largest step, as a share of a matrix's starting size
+    focus: float = Field(ge=0, le=1)  # the share of images that hard-example sampling draws, before any late phase
+    freeze_after: float | None = Field(gt=0, lt=1)  # the share of the steps after which the first layers are frozen
+    skip_blocks: float = Field(ge=0, lt=1)  # the chance that a residual block sits a step out
+    batch_norm: bool  # train with batch norm where the architecture can do without it afterwards
+    dropout: float | None = Field(ge=0, lt=1)  # the rate of the network's dropout layers; None leaves each its own
 
     def options(self) -> dict[str, int]:
         return {}

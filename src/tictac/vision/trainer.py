@@ -1,7 +1,9 @@
 """Teaching a network to say who is winning, by a recipe."""
 
+import math
 from collections.abc import Iterator
 from itertools import chain, count, islice
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,13 +13,18 @@ from torch.nn.functional import cross_entropy
 from tictac.game.examples import Examples
 from tictac.training.checkpoint import History
 from tictac.training.device import hardware_for, move_to
-from tictac.training.optimisers import adamw
+from tictac.training.optimisers import Muon, adamw
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
+from tictac.vision.batch_norm import add_batch_norm, fold_batch_norm
 from tictac.vision.batches import Batch, Batches
 from tictac.vision.hard_examples import HardExampleSampler
 from tictac.vision.networks.parts import head_layers, hints_of
 from tictac.vision.recipe import FineTuning, Late, Recipe
+from tictac.vision.stochastic_depth import SKIPPING_SHARE, skipping_blocks
+
+_MUON_MOMENTUM, _MUON_ITERATIONS = 0.8, 4
+_MUON_MOST_WEIGHTS = 300_000
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -34,6 +41,32 @@ def best_epoch(history: History, by: str) -> int:
     if by == "loss":
         return min(range(len(history)), key=lambda index: history[index]["validation_loss"])
     return max(reversed(range(len(history))), key=lambda index: history[index]["validation_accuracy"])
+
+
+def _prepare(network: nn.Module, recipe: Recipe) -> None:
+    soften = hints_of(network).soft_start
+    if recipe.soft_start and soften:
+        soften(network)
+    if recipe.batch_norm:
+        add_batch_norm(network)
+    for layer in network.modules():
+        if recipe.dropout is not None and isinstance(layer, nn.Dropout):
+            layer.p = recipe.dropout
+
+
+def _muon_factors(network: nn.Module, recipe: Recipe) -> dict[nn.Parameter, float]:
+    """For each matrix that Muon takes, the factor on the learning rate that makes its step `muon_rate` of its size."""
+    if recipe.muon_rate is None:
+        return {}
+    factors = {}
+    for layer in network.modules():
+        if not isinstance(layer, nn.Linear | nn.Conv2d) or getattr(layer, "groups", 1) > 1:
+            continue
+        rank = min(layer.weight.flatten(1).shape)
+        if rank >= 16 and layer.weight.numel() <= _MUON_MOST_WEIGHTS and layer not in head_layers(network).values():
+            typical_singular_value = layer.weight.norm().item() / math.sqrt(rank)
+            factors[layer.weight] = recipe.muon_rate / recipe.learning_rate * typical_singular_value
+    return factors
 
 
 class Trainer:
@@ -56,13 +89,13 @@ class Trainer:
         self.train = Batches(train, recipe.batch, device)
         self.validation = Batches(validation, recipe.batch if self._validates_in_training_mode else 256, device)
         self.class_weights = torch.as_tensor(class_weights(train.labels)).to(device)
+        _prepare(network, recipe)
         # A user's network may come with layers that are meant to stay as they are.
         self._always_frozen = {key for key, parameter in network.named_parameters() if not parameter.requires_grad}
         self.network, self.hardware = move_to(network, device), hardware_for(device, recipe.precision)
         self.seed, self.name, self.steps_per_epoch = seed, name, steps or len(self.train)
         self._cell_loss, self.hard_examples = recipe.cell_loss, HardExampleSampler(train, device)
-        if recipe.soft_start and (soften := hints_of(network).soft_start):
-            soften(network)
+        self._muon_factors = _muon_factors(network, recipe)  # now, since resuming replaces the starting weights
 
     def fit(self, tracking: Tracking = UNTRACKED) -> History:
         """Leave the network at its best epoch."""
@@ -81,10 +114,21 @@ class Trainer:
                 for _ in run.epochs(phase, self.optimiser(phase), self.stops_early):
                     self.set_modes(phase)
                     for batch in self.batches(phase):
-                        run.step(self.loss(batch))
+                        run.step(self._loss_at(run.progress, phase, batch))
                     loss, accuracy = self.validate()
                     run.end_epoch({"validation_loss": loss, "validation_accuracy": accuracy}, self.is_best)
+        if self.recipe.batch_norm:
+            fold_batch_norm(self.network)
         return run.history
+
+    def _loss_at(self, progress: float, phase: Phase, batch: Batch) -> Tensor:
+        """With the layers that sit out this part of the phase frozen or skipped."""
+        if phase.name == "all" and self.recipe.freeze_after and progress > self.recipe.freeze_after:
+            for name in hints_of(self.network).first_layers:
+                self.network.get_submodule(name).requires_grad_(False).eval()
+        is_skipping = phase.name == "all" and progress < SKIPPING_SHARE
+        with skipping_blocks(self.network, self.recipe.skip_blocks if is_skipping else 0):
+            return self.loss(batch)
 
     def optimiser(self, phase: Phase) -> torch.optim.Optimizer:
         """Freeze what the phase leaves alone, and optimise the rest."""
@@ -93,11 +137,17 @@ class Trainer:
         learning -= {parameter for layer in self._frozen_layers(phase) for parameter in layer.parameters()}
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
-        return adamw(
-            [parameter for parameter in self.network.parameters() if parameter.requires_grad],
-            phase.peak,
-            betas=(0.9, self.recipe.adam_beta2),
-            weight_decay=self.recipe.weight_decay,
+        parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
+        options: dict[str, Any] = {"betas": (0.9, self.recipe.adam_beta2), "weight_decay": self.recipe.weight_decay}
+        if not self._muon_factors:
+            return adamw(parameters, phase.peak, **options)
+        return Muon(
+            parameters,
+            rate_factors=self._muon_factors,
+            momentum=_MUON_MOMENTUM,
+            iterations=_MUON_ITERATIONS,
+            dtype=torch.bfloat16 if self.hardware.dtype == torch.bfloat16 else torch.float32,
+            **options,
         )
 
     def set_modes(self, phase: Phase) -> None:
@@ -113,17 +163,18 @@ class Trainer:
 
     def batches(self, phase: Phase) -> Iterator[Batch]:
         late, augment = self._late(phase), self.recipe.augment
-        if not (late and late.focus):
+        focus = late.focus if late else self.recipe.focus
+        if not focus:
             passes = (self.train.shuffled(augment) for _ in count())
             return islice(chain.from_iterable(passes), self.steps_per_epoch)
         # Lazily, so that each draw knows how the batch before it went.
-        draws = (self.hard_examples.draw(self.train.size, late.focus) for _ in range(self.steps_per_epoch))
+        draws = (self.hard_examples.draw(self.train.size, focus) for _ in range(self.steps_per_epoch))
         return (self.train.take(rows, augment) for rows in draws)
 
     def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
             verdict, cells = self.network(batch.ink)
-        if self.recipe.late and batch.rows is not None:
+        if (self.recipe.late or self.recipe.focus) and batch.rows is not None:
             self.hard_examples.observe(batch.rows, verdict, batch.labels)
         loss = self._verdict_loss(verdict.float(), batch.labels)
         if self._cell_loss:  # the auxiliary loss

@@ -11,11 +11,12 @@ from tictac.vision.networks.small_maps import skip_dead_taps
 def efficientnet_v2(config: ModelConfig) -> nn.Module:
     network = get_model(config.architecture)
     network.classifier[1] = Heads(network.classifier[1].in_features, config)
-    for block in network.modules():
-        if getattr(block, "use_res_connect", False):
-            # From random weights, forty blocks train in a few epochs only if each starts as the identity.
-            nn.init.zeros_(block.block[-1][1].weight)
-    network.hints = Hints(early_layers=tuple(f"features.{stage}" for stage in range(4)))  # down to 4x4 maps
+    blocks = {name: block for name, block in network.named_modules() if getattr(block, "use_res_connect", False)}
+    for block in blocks.values():
+        # From random weights, forty blocks train in a few epochs only if each starts as the identity.
+        nn.init.zeros_(block.block[-1][1].weight)
+    early_layers = tuple(f"features.{stage}" for stage in range(4))  # down to 4x4 maps
+    network.hints = Hints(early_layers=early_layers, first_layers=early_layers[:3], residual_blocks=tuple(blocks))
     return accept_grey(skip_dead_taps(network))
 
 

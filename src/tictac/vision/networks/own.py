@@ -3,7 +3,7 @@
 from contextlib import chdir
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import torch
 from pydantic import Field, field_validator, model_validator
@@ -16,6 +16,7 @@ from tictac.game.game import Game
 from tictac.game.layout import image_size
 from tictac.training.device import Precision
 from tictac.training.randomness import seed_everything
+from tictac.training.schedules import Schedule
 from tictac.vision.config import TIMM, ModelConfig
 from tictac.vision.model import Model
 from tictac.vision.networks import any_backbone
@@ -45,7 +46,7 @@ class OwnRecipe(FineTuning):
     quirks: list[Quirk] = []
     epochs: int = Field(10, ge=1)
     learning_rate: float = Field(0.003, gt=0, le=LARGEST)
-    schedule: Literal["one_cycle", "constant"] = "one_cycle"
+    schedule: Schedule = "one_cycle"
     weight_decay: Amount = 0.05
     batch: int = Field(64, ge=2)
     clip: float | None = Field(1, gt=0)
@@ -60,6 +61,12 @@ class OwnRecipe(FineTuning):
     stop_rule: StopRule = "no_new_best"
     stop_at: float | None = Field(None, gt=0, le=1)
     softmax_twice: bool = False
+    muon_rate: float | None = Field(None, gt=0, le=LARGEST)
+    focus: float = Field(0, ge=0, le=1)
+    freeze_after: float | None = Field(None, gt=0, lt=1)
+    skip_blocks: float = Field(0, ge=0, lt=1)
+    batch_norm: bool = False
+    dropout: float | None = Field(None, ge=0, lt=1)
 
     @model_validator(mode="before")
     @classmethod

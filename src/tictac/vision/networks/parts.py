@@ -23,6 +23,9 @@ class Hints:
     """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
 
     early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
+    first_layers: tuple[str, ...] = ()  # those that a recipe's `freeze_after` freezes
+    residual_blocks: tuple[str, ...] = ()  # those that add to their input, and so can be skipped
+    norm_places: tuple[tuple[str, str], ...] = ()  # each layer that batch norm can be folded into, and its ReLU
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
     pretrained_part: str = ""  # the module that published weights are for, if that is not the whole network
 

@@ -13,7 +13,13 @@ from tictac.vision.networks.soft_start import keep_only_the_filters
 def resnet50(config: ModelConfig) -> nn.Module:
     network = torchvision_resnet50(zero_init_residual=True)
     network.fc = Heads(network.fc.in_features, config)
-    network.hints = Hints(early_layers=("conv1", "bn1", "layer1", "layer2"), soft_start=_restart_around_the_filters)
+    blocks = {name: block for name, block in network.named_modules() if isinstance(block, Bottleneck)}
+    network.hints = Hints(
+        early_layers=("conv1", "bn1", "layer1", "layer2"),
+        first_layers=("conv1", "bn1", "layer1"),
+        residual_blocks=tuple(name for name, block in blocks.items() if block.downsample is None),
+        soft_start=_restart_around_the_filters,
+    )
     return accept_grey(skip_dead_taps(network))
 
 

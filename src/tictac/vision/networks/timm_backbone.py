@@ -36,7 +36,11 @@ class TimmNetwork(nn.Module):
         if not self.enlarged_to:
             _use_quick_layers(self.backbone)
         _start_blocks_as_the_identity(self)
-        self.hints = Hints(soft_start=_soft_start, pretrained_part="backbone")
+        self.hints = Hints(
+            residual_blocks=tuple(name for name, block in self.named_modules() if _is_efficientnet_residual(block)),
+            soft_start=_soft_start,
+            pretrained_part="backbone",
+        )
 
     def forward(self, ink: Tensor) -> Outputs:
         return self.head(self.features(ink))
@@ -85,10 +89,14 @@ def _use_quick_layers(backbone: nn.Module) -> None:
                 layer.__class__ = _SmallMapConvSame
 
 
+def _is_efficientnet_residual(block: nn.Module) -> bool:
+    return isinstance(block, ConvBnAct | DepthwiseSeparableConv | EdgeResidual | InvertedResidual) and block.has_skip
+
+
 def _start_blocks_as_the_identity(network: nn.Module) -> None:
     """Forty blocks train in a few epochs only if the network starts shallow. timm does this for its ResNets itself."""
     for block in network.modules():
-        if isinstance(block, ConvBnAct | DepthwiseSeparableConv | EdgeResidual | InvertedResidual) and block.has_skip:
+        if _is_efficientnet_residual(block):
             *_, last_norm = (layer for layer in block.children() if isinstance(layer, nn.BatchNorm2d))
             nn.init.zeros_(last_norm.weight)
         elif hasattr(block, "zero_init_last"):
