@@ -7,7 +7,7 @@ BIN := .venv/bin
 endif
 READY := .venv/.installed
 
-.PHONY: setup repro test lint experiment apply restore review ship docs
+.PHONY: setup repro test lint experiment apply restore report review ship docs
 
 setup: $(READY)
 
@@ -39,6 +39,9 @@ apply: $(READY)
 
 restore: $(READY)
 	@$(BIN)/python -m workflow.restore
+
+report: $(READY)
+	@$(BIN)/python -m workflow.report
 
 review: $(READY)
 	@$(BIN)/python -m workflow.review "$$BASE"

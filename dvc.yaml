@@ -1,29 +1,8 @@
 # A stage depends on its code through its file in data/fingerprints: a hash of each module that it imports, without
-# comments and docstrings, and the versions of its libraries. `make repro` prefers the stages that stand first here.
-# Only the files in metrics/headline are declared as metrics, so that DVC's tables stay readable.
+# comments and docstrings, and the versions of its libraries. An output that git holds is declared under `metrics` or
+# `plots`, since under `outs` it would keep its stage out of DVC's run cache. Only quick stages have such outputs.
 vars:
   - own: {} # merged with params.yaml's, so that a file from before that section still runs
-
-plots:
-  - Validation accuracy:
-      x: epoch
-      y:
-        metrics/curves/cnn.csv: validation_accuracy
-        metrics/curves/resnet.csv: validation_accuracy
-        metrics/curves/effnet.csv: validation_accuracy
-        metrics/curves/thinker.csv: validation_accuracy
-  - Validation loss:
-      x: epoch
-      y:
-        metrics/curves/cnn.csv: validation_loss
-        metrics/curves/resnet.csv: validation_loss
-        metrics/curves/effnet.csv: validation_loss
-        metrics/curves/thinker.csv: validation_loss
-  - metrics/accuracy.csv: {template: bar_horizontal, x: accuracy, y: model, title: Test accuracy}
-  - metrics/curves/generalist.csv: {x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
-  - metrics/curves/qlearn.csv: {x: episodes, y: mean, title: Q-learning's exact win rate}
-  - metrics/curves/dqn.csv: {x: episodes, y: mean, title: Deep Q-learning's exact win rate}
-  - metrics/curves/alphazero.csv: {x: epoch, y: kept, title: Solved positions in which alphazero keeps the result}
 
 artifacts:
   images: {path: data/images.safetensors, type: dataset, desc: "The labelled images, for tictac.api.load_images"}
@@ -42,33 +21,11 @@ artifacts:
 # the one listed first. So the long ones come early, and no core waits for one of them at the end.
 stages:
   fingerprint:
-    desc: Notes the code and libraries that each stage runs, and empties the metrics that have gone stale
+    desc: Notes the code and libraries that each stage runs, and empties the results that have gone stale
     cmd: python -m stages.fingerprint
-    deps: # not all of src/, which holds the outputs of release/dvc.yaml
-      - constraints.txt
-      - params.yaml
-      - ${render.glyphs}
-      - assets
-      - own
-      - stages
-      - src/tictac/__init__.py
-      - src/tictac/agents
-      - src/tictac/core
-      - src/tictac/dataset
-      - src/tictac/examiner
-      - src/tictac/game
-      - src/tictac/generalist
-      - src/tictac/graph
-      - src/tictac/learners
-      - src/tictac/photo
-      - src/tictac/project
-      - src/tictac/report
-      - src/tictac/solver
-      - src/tictac/training
-      - src/tictac/vision
-    outs: # uncached, so that git holds the fingerprints and DVC never restores this stage instead of running it
-      - data/fingerprints: {cache: false}
-      - data/watched: {cache: false}
+    always_changed: true # since DVC cannot see a library change, or a file that a user's network reads
+    outs:
+      - data/fingerprints: {cache: false, persist: true}
 
   enumerate:
     desc: Lists every position that play can reach
@@ -77,6 +34,7 @@ stages:
     deps: [data/fingerprints/enumerate]
     outs:
       - data/positions.safetensors
+    metrics:
       - metrics/positions.json: {cache: false}
 
   label:
@@ -87,6 +45,7 @@ stages:
     outs:
       - data/labels.csv
       - data/labels.safetensors
+    metrics:
       - metrics/labels.json: {cache: false}
 
   render:
@@ -103,6 +62,7 @@ stages:
     deps: [data/fingerprints/split, data/images.safetensors, data/drawing.safetensors]
     outs:
       - data/split.csv
+    metrics:
       - metrics/split.json: {cache: false}
 
   render_test:
@@ -122,7 +82,6 @@ stages:
       - data/images.safetensors
       - data/fresh_images.safetensors
       - data/split.csv
-      - ${qlearn.start_from}
     outs: [data/checked.txt, models/own/recipes.json, models/learners/rated.json]
 
   train_own:
@@ -130,7 +89,7 @@ stages:
     do:
       desc: Trains one of your own networks
       cmd: python -m stages.train_own
-      params: [seed, device, threads, score_test, "own.${key}"]
+      params: [seed, device, threads, "own.${key}"]
       deps:
         - data/fingerprints/train_own@${key}
         - data/checked.txt
@@ -138,59 +97,58 @@ stages:
         - data/split.csv
       outs:
         - "models/own/${key}.safetensors"
-        - metrics/train_${key}.json: {cache: false}
       metrics:
-        - metrics/headline/train_${key}.json: {cache: false}
+        - metrics/train_${key}.json: {cache: false}
       plots:
         - metrics/curves/${key}.csv: {cache: false, x: epoch, y: validation_accuracy, title: "${key}"}
 
   train_cnn:
     desc: Trains the paper's CNN
     cmd: python -m stages.train_cnn
-    params: [seed, device, threads, score_test, cnn]
+    params: [seed, device, threads, cnn]
     deps: [data/fingerprints/train_cnn, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/cnn.safetensors
-      - metrics/train_cnn.json: {cache: false}
-      - metrics/curves/cnn.csv: {cache: false}
     metrics:
-      - metrics/headline/train_cnn.json: {cache: false}
+      - metrics/train_cnn.json: {cache: false}
+    plots:
+      - metrics/curves/cnn.csv: {cache: false, x: epoch, y: validation_accuracy, title: The CNN's validation accuracy}
 
   train_resnet:
     desc: Trains ResNet50
     cmd: python -m stages.train_resnet
-    params: [seed, device, threads, score_test, resnet]
+    params: [seed, device, threads, resnet]
     deps: [data/fingerprints/train_resnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/resnet.safetensors
-      - metrics/train_resnet.json: {cache: false}
-      - metrics/curves/resnet.csv: {cache: false}
     metrics:
-      - metrics/headline/train_resnet.json: {cache: false}
+      - metrics/train_resnet.json: {cache: false}
+    plots:
+      - metrics/curves/resnet.csv: {cache: false, x: epoch, y: validation_accuracy, title: ResNet50's validation accuracy}
 
   train_effnet:
     desc: Trains EfficientNetV2
     cmd: python -m stages.train_effnet
-    params: [seed, device, threads, score_test, effnet]
+    params: [seed, device, threads, effnet]
     deps: [data/fingerprints/train_effnet, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/effnet.safetensors
-      - metrics/train_effnet.json: {cache: false}
-      - metrics/curves/effnet.csv: {cache: false}
     metrics:
-      - metrics/headline/train_effnet.json: {cache: false}
+      - metrics/train_effnet.json: {cache: false}
+    plots:
+      - metrics/curves/effnet.csv: {cache: false, x: epoch, y: validation_accuracy, title: EfficientNetV2's validation accuracy}
 
   train_thinker:
     desc: Trains the thinker, our own small network that is given the winning lines
     cmd: python -m stages.train_thinker
-    params: [seed, device, threads, score_test, thinker]
+    params: [seed, device, threads, thinker]
     deps: [data/fingerprints/train_thinker, data/checked.txt, data/images.safetensors, data/split.csv]
     outs:
       - models/thinker.safetensors
-      - metrics/train_thinker.json: {cache: false}
-      - metrics/curves/thinker.csv: {cache: false}
     metrics:
-      - metrics/headline/train_thinker.json: {cache: false}
+      - metrics/train_thinker.json: {cache: false}
+    plots:
+      - metrics/curves/thinker.csv: {cache: false, x: epoch, y: validation_accuracy, title: The thinker's validation accuracy}
 
   evaluate_unseen:
     desc: Cross-validates a network on positions that are held out with all their mirror images
@@ -205,9 +163,8 @@ stages:
     outs:
       - data/unseen_predictions.csv
       - data/unseen_scores.csv
-      - metrics/unseen.json: {cache: false}
     metrics:
-      - metrics/headline/unseen.json: {cache: false}
+      - metrics/unseen.json: {cache: false}
 
   rl_alphazero:
     desc: Trains a graph network by self-play with a tree search, and examines it as it learns
@@ -216,10 +173,10 @@ stages:
     deps: [data/fingerprints/rl_alphazero, data/checked.txt]
     outs:
       - models/alphazero.safetensors
-      - metrics/alphazero.json: {cache: false}
-      - metrics/curves/alphazero.csv: {cache: false}
     metrics:
-      - metrics/headline/alphazero.json: {cache: false}
+      - metrics/alphazero.json: {cache: false}
+    plots:
+      - metrics/curves/alphazero.csv: {cache: false, x: epoch, y: kept, title: Positions in which alphazero keeps the result}
 
   train_generalist:
     desc: Trains one graph network on many other line games
@@ -229,8 +186,10 @@ stages:
     outs:
       - models/generalist.safetensors
       - data/generalist_games.json
+    metrics:
       - metrics/train_generalist.json: {cache: false}
-      - metrics/curves/generalist.csv: {cache: false}
+    plots:
+      - metrics/curves/generalist.csv: {cache: false, x: epoch, y: validation_accuracy, title: The generalist's validation accuracy}
 
   evaluate_fresh:
     desc: Shows every network fresh images of the test positions, wider shifts, and images with a cell wiped
@@ -250,7 +209,9 @@ stages:
     outs:
       - data/fresh_predictions.csv
       - data/occlusion.json
-      - metrics/accuracy_by_shift.csv: {cache: false}
+    plots:
+      - metrics/accuracy_by_shift.csv:
+          {cache: false, template: assets/shift_plot.json, x: shift, y: accuracy, title: Accuracy under wider shifts}
 
   train_player:
     desc: Trains the network of the agent vision, which plays from pictures
@@ -259,8 +220,10 @@ stages:
     deps: [data/fingerprints/train_player, data/checked.txt, data/positions.safetensors, "${render.glyphs}"]
     outs:
       - models/vision.safetensors
+    metrics:
       - metrics/train_player.json: {cache: false}
-      - metrics/curves/player.csv: {cache: false}
+    plots:
+      - metrics/curves/player.csv: {cache: false, x: epoch, y: validation_accuracy, title: The player's accuracy}
 
   evaluate_generalist:
     desc: Tests that network on this game, which it never saw
@@ -277,9 +240,8 @@ stages:
       - models/generalist.safetensors
     outs:
       - data/generalist_predictions.csv
-      - metrics/generalist.json: {cache: false}
     metrics:
-      - metrics/headline/generalist.json: {cache: false}
+      - metrics/generalist.json: {cache: false}
 
   test:
     foreach: [cnn, resnet, effnet, thinker]
@@ -291,9 +253,8 @@ stages:
       outs:
         - data/answers/${item}.csv
         - data/answers/${item}.json
-        - metrics/test_${item}.json: {cache: false}
       metrics:
-        - metrics/headline/test_${item}.json: {cache: false}
+        - metrics/test_${item}.json: {cache: false}
 
   test_own:
     foreach: ${own}
@@ -309,9 +270,8 @@ stages:
       outs:
         - data/answers/${key}.csv
         - data/answers/${key}.json
-        - metrics/test_${key}.json: {cache: false}
       metrics:
-        - metrics/headline/test_${key}.json: {cache: false}
+        - metrics/test_${key}.json: {cache: false}
 
   evaluate:
     desc: Builds the accuracy table, and analyses each network's mistakes
@@ -330,20 +290,19 @@ stages:
       - data/errors_by_kind.csv
       - data/errors_by_cause.csv
       - metrics/accuracy.json: {cache: false}
-      - metrics/accuracy.csv: {cache: false}
       - metrics/confusion: {cache: false}
 
   rl_qlearn:
     desc: Trains the tutorial's Q-learner, and rates it exactly as it learns
     cmd: python -m stages.rl_qlearn
     params: [seed, qlearn]
-    deps: [data/fingerprints/rl_qlearn, data/positions.safetensors, "${qlearn.start_from}"]
+    deps: [data/fingerprints/rl_qlearn, data/positions.safetensors]
     outs:
       - models/qlearn.safetensors
-      - metrics/qlearn.json: {cache: false}
-      - metrics/curves/qlearn.csv: {cache: false}
     metrics:
-      - metrics/headline/qlearn.json: {cache: false}
+      - metrics/qlearn.json: {cache: false}
+    plots:
+      - metrics/curves/qlearn.csv: {cache: false, x: episodes, y: mean, title: Q-learning's exact win rate}
 
   rl_dqn:
     desc: Trains a deep Q-network by self-play, and rates it exactly as it learns
@@ -352,10 +311,10 @@ stages:
     deps: [data/fingerprints/rl_dqn, data/checked.txt, data/positions.safetensors]
     outs:
       - models/dqn.safetensors
-      - metrics/dqn.json: {cache: false}
-      - metrics/curves/dqn.csv: {cache: false}
     metrics:
-      - metrics/headline/dqn.json: {cache: false}
+      - metrics/dqn.json: {cache: false}
+    plots:
+      - metrics/curves/dqn.csv: {cache: false, x: episodes, y: mean, title: Deep Q-learning's exact win rate}
 
   rl_td_sweep:
     desc: Rebuilds the TD page's table of wins for three learning rates
@@ -363,11 +322,13 @@ stages:
     params: [seed, td]
     deps: [data/fingerprints/rl_td_sweep, assets/published/td_sweep.csv]
     outs:
-      - data/td_sweep_spread.csv
-      - metrics/td_sweep.json: {cache: false}
+      - data/td_sweep_wins.safetensors
       - metrics/td_sweep.csv: {cache: false}
     metrics:
-      - metrics/headline/td_sweep.json: {cache: false}
+      - metrics/td_sweep.json: {cache: false}
+    plots:
+      - metrics/td_curves.csv:
+          {cache: false, template: assets/alpha_sweep_plot.json, x: games, y: wins, title: The alpha sweep}
 
   rl_td:
     desc: Trains the agent td by temporal differences
@@ -385,6 +346,7 @@ stages:
       - models/selfplay.safetensors
       - models/unbeatable.safetensors
       - data/selfplay_runs.csv
+    metrics:
       - metrics/selfplay.json: {cache: false}
 
   rate_players:
@@ -423,10 +385,9 @@ stages:
       - data/occlusion.json
       - data/predictions.csv
       - data/selfplay_runs.csv
-      - data/td_sweep_spread.csv
       - data/test_images.safetensors
       - data/unseen_scores.csv
-      - metrics/accuracy.csv
+      - metrics/accuracy.json
       - metrics/accuracy_by_shift.csv
       - metrics/alphazero.json
       - metrics/curves
@@ -436,7 +397,7 @@ stages:
       - metrics/positions.json
       - metrics/qlearn.json
       - metrics/split.json
-      - metrics/td_sweep.csv
+      - metrics/td_curves.csv
       - metrics/td_sweep.json
     outs:
       - data/figures # as PDF

@@ -1,13 +1,13 @@
 seed: 0
 device: auto                      # auto | cpu | cuda | mps
-score_test: false                 # true: a train_ stage also scores its test images. test@NAME does so without retraining
+threads: 2                        # how many a stage computes with. Like a seed, another number gives other weights
 
-# At most 144 cells. Beyond 16 no table of all positions fits: they are then sampled, labelled by proof whatever
-# label.method says, and split by symmetry class, and the stages that need a table do not apply.
+# At most 144 cells. Beyond 16 no table of all positions fits: they are then sampled and solved one by one, and the
+# stages that need a table do not apply.
 board: {rows: 3, cols: 3, in_a_row: 3}
 positions:
   subset: all                     # which positions are drawn: all | finished | open
-  sampled: 5600                   # beyond 16 cells: how many are taken from plausible games
+  sampled: 5478                   # beyond 16 cells: how many are taken from plausible games
   proof_nodes: 200000             # the search's budget for each of those; any that it leaves unknown is left out
 
 label:
@@ -26,7 +26,7 @@ heatmap:
 render:
   images_per_position: 3
   fresh_per_position: 3           # further images, never trained on, for evaluate_unseen and the error analysis
-  max_positions: 5478             # a larger board is sampled, evenly over the number of marks
+  max_positions: 5478             # a larger table is sampled, evenly over the number of marks
   glyphs: assets/glyphs           # holds the folders x, o, horizontal and vertical
   held_out_glyphs: 0              # X's and O's kept for the last image of each position; see split.by
   noise: 0                        # standard deviation, as a share of the grey range
@@ -251,7 +251,7 @@ qlearn:
   draw_reward: 0.1
   loss_reward: -1
   opponent: random                # random | latest (its own table) | pool (one of up to 20 earlier ones)
-  start_from: assets/empty_q_table.csv   # a Q-table to go on from; an empty file means a fresh start
+  start_from: null                # a Q-table to go on from, or null for a fresh start
 
 td:
   games: 10000

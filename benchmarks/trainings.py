@@ -1,4 +1,4 @@
-"""Every kind of network that the project trains, each as one function of a device. Nothing here needs DVC or a download.
+"""Every kind of network that the project trains, each as a function of a device. None needs DVC or a download.
 
 A *short* training takes two epochs of a few steps on little data, which is enough to compare bytes.
 """
@@ -79,7 +79,7 @@ def _built_in(section: str, device: torch.device, tracking: Tracking, short: boo
 
 def _own(device: torch.device, tracking: Tracking, short: bool) -> Trained:
     model = build_own("own/example.py", CLASSIC, SEED, Path(ROOT))
-    return _judge(model, OwnRecipe(file="own/example.py").suited_to(model, "own"), device, tracking, short)
+    return _judge(model, OwnRecipe.model_validate("own/example.py").suited_to(model, "own"), device, tracking, short)
 
 
 def _reader(device: torch.device, tracking: Tracking, short: bool) -> Trained:

@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 # In a copy made by `dvc exp run --temp`, an editable install would point at the original's code.
 sys.path.insert(0, str(ROOT / "src"))
 
-from stages.support.guards import guard_this_process  # noqa: E402
+from stages.support.guards import is_an_unguarded_stage, run_guarded  # noqa: E402
 from tictac.core.console import escape_what_cannot_be_encoded, printable_lines  # noqa: E402
 from tictac.core.errors import InputError, describe_os_error  # noqa: E402
 
@@ -48,4 +48,5 @@ escape_what_cannot_be_encoded()
 os.environ["MPLBACKEND"] = "agg"
 if platform.libc_ver()[0] == "glibc":
     _keep_freed_memory()
-guard_this_process(ROOT)
+if is_an_unguarded_stage():
+    sys.exit(run_guarded(ROOT))

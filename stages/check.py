@@ -1,33 +1,27 @@
 """Find every mistake in the settings now, rather than after half an hour of training."""
 
 import json
-from pathlib import Path
 
 from stages import evaluate_unseen, files, params, rl_qlearn, train_cnn, train_effnet, train_resnet
 from stages.support.own_learners import declared_learners
 from stages.support.own_networks import check_own
-from stages.support.sections import SECTIONS
+from stages.support.sections import SECTIONS, read_section
 from stages.support.training import build
 from tictac.core.seeds import derive_seed
-from tictac.core.settings import validate
 from tictac.game.game import Game
-from tictac.project.own_section import own_networks
-from tictac.project.params_file import parse
 from tictac.training.device import pick_device
 from tictac.vision.config import TIMM, require_architecture
-from tictac.vision.networks.own import OwnRecipe, is_own_file
+from tictac.vision.networks.own import is_own_file
 from tictac.vision.networks.own_check import rehearse
 from tictac.vision.pretrained import check_source
 
 
 def main() -> None:
-    settings = {key: params.read(key, kind) for key, kind in SECTIONS.items()}
-    networks, board = own_networks(parse(Path("params.yaml"))), params.read("board", Game)
-    recipes = {name: validate(f"own.{name}", keys, OwnRecipe) for name, keys in networks.items()}
+    settings, board = {key: read_section(key) for key in SECTIONS}, params.read("board", Game)
 
     # Settings that are each fine, but may not suit each other or this machine.
     pick_device(settings["device"])
-    rl_qlearn.starting_table(Path(settings["qlearn"].start_from), board)
+    rl_qlearn.starting_table(settings["qlearn"].start_from, board)
     evaluate_unseen.folds_of(
         evaluate_unseen.load()[1], settings["unseen"], derive_seed(params.read("seed", int), "unseen")
     )
@@ -40,7 +34,7 @@ def main() -> None:
             build(name, settings[name], stage.ARCHITECTURES, board)
         if settings[name].weights:
             check_source(settings[name].weights, f"{name}.weights")
-    own = {name: check_own(name, recipe, board).model_dump() for name, recipe in recipes.items()}
+    own = {name: check_own(name, recipe, board).model_dump() for name, recipe in settings["own"].items()}
 
     # DVC needs a folder to exist before a stage can depend on it, even if nothing else lands there.
     files.write_text(files.OWN_RECIPES, json.dumps(own, indent=2) + "\n")

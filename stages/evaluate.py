@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
-from stages.support.networks import own_recipes
+from stages.support.networks import fresh_predictions, own_recipes, tested_networks
 from stages.support.position_facts import facts_about, with_answers
 from tictac.core.csv_tables import read_csv
 from tictac.dataset.labels import LabelSettings
 from tictac.dataset.split_file import read_parts
 from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
-from tictac.report.accuracy import describe, scores
+from tictac.report.accuracy import describe, scores_with_interval
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.turn import by_turn
 from tictac.vision.networks.thinker import ThinkerRecipe
@@ -31,23 +31,20 @@ def main() -> None:
     recipes |= {name: own | {"architecture": own["file"] or own["architecture"]} for name, own in own_recipes().items()}
     examples, published = Examples.load(files.IMAGES), json.loads(Path("assets/published/vision.json").read_text())
     test = np.flatnonzero(read_parts(files.SPLIT, len(examples)) == "test")
-    answers = {name: read_csv(files.answers_path(name)) for name in recipes}
+    answers = {name: read_csv(files.answers_path(name)) for name in tested_networks()}
     on_test = with_answers(facts_about(examples, test, params.read("label", LabelSettings)), answers)
     files.write_table(files.DATA / "predictions.csv", on_test)
 
-    metrics, table = {}, []
-    for name, recipe in recipes.items():
-        rows = on_test[on_test["model"] == name]
-        metrics[name] = scores(rows["label"].to_numpy(), rows["predicted"].to_numpy())
+    table = {}
+    for name, rows in on_test.groupby("model", sort=False):
         size = json.loads(files.answers_path(name).with_suffix(".json").read_text("utf-8"))
-        table.append({"model": name, **metrics[name], **size, **describe(recipe, published)})
+        table[name] = {**scores_with_interval(rows), **size, **describe(recipes[name], published)}
         named = {column: np.take(LABEL_NAMES, rows[column]) for column in ("label", "predicted")}
         files.write_table(files.METRICS / "confusion" / f"{name}.csv", pd.DataFrame(named))
-    files.write_metrics("accuracy", metrics)
-    files.write_table(files.METRICS / "accuracy.csv", pd.DataFrame(table))
+    files.write_metrics("accuracy", table)
     files.write_table(files.DATA / "errors_by_kind.csv", by_kind(on_test))
     # The test images alone hold too few mistakes to tell their causes apart.
-    on_both = pd.concat([on_test, read_csv(files.DATA / "fresh_predictions.csv")], ignore_index=True)
+    on_both = pd.concat([on_test, fresh_predictions()], ignore_index=True)
     causes = by_cause(on_both)
     if examples.game.fits_a_table:  # a sample of a larger board has hardly any positions that differ in two cells
         causes = causes.merge(by_turn(on_both), on="model")

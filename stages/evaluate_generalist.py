@@ -25,7 +25,7 @@ from tictac.generalist.model import chances, load_generalist
 from tictac.generalist.reading import train_reader
 from tictac.generalist.training import GeneralistSettings
 from tictac.graph.generalist import Generalist
-from tictac.report.accuracy import balanced_accuracy
+from tictac.report.accuracy import scores
 from tictac.report.generalist import summary
 from tictac.solver.tables import solved
 from tictac.training.device import processor
@@ -81,13 +81,7 @@ def on_the_test_positions(rows: pd.DataFrame) -> dict[str, dict[str, float]]:
         "heuristic": labels.heuristic[ids[test]],
         "commonest": np.full(test.sum(), np.bincount(truth[parts == "train"]).argmax()),
     }
-    return {
-        name: {
-            "accuracy": float((said == truth[test]).mean()),
-            "balanced_accuracy": balanced_accuracy(truth[test], said),
-        }
-        for name, said in answers.items()
-    }
+    return {name: scores(truth[test], said) for name, said in answers.items()}
 
 
 def from_boards(network: Generalist, board: Game, count: int, seed: int) -> dict[str, float]:
@@ -95,8 +89,7 @@ def from_boards(network: Generalist, board: Game, count: int, seed: int) -> dict
     sample = spread_sample(marks_of_codes(positions.codes, board.cells), board.cells, count, seed)
     truth, predicted = labels[sample], chances(network, board, positions.boards(sample)).argmax(axis=1)
     return {
-        "accuracy": float((predicted == truth).mean()),
-        "balanced_accuracy": balanced_accuracy(truth, predicted),
+        **scores(truth, predicted),
         "commonest_accuracy": float(np.bincount(truth).max() / len(truth)),
         "commonest_balanced_accuracy": 1 / len(np.unique(truth)),
     }
@@ -120,7 +113,6 @@ def main() -> None:
         }
         metrics["generalist_plays"]["3x4x3"] = as_player(network, TEST_BOARDS[1])
     files.write_metrics("generalist", metrics | processor(device))
-    files.write_headline("generalist", metrics, "generalist.accuracy", "generalist_plays.3x3x3.second.beatable")
 
 
 if __name__ == "__main__":

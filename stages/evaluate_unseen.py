@@ -77,7 +77,6 @@ def main() -> None:
     files.write_table(files.DATA / "unseen_scores.csv", breakdown(rows, settings.architecture))
     metrics = {"unseen": summary(rows)}
     files.write_metrics("unseen", metrics | processor(device))
-    files.write_headline("unseen", metrics, "unseen.accuracy")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ from tictac.core.csv_tables import write_csv
 from tictac.core.tensor_file import read_header
 from tictac.core.whole_files import write_text
 from tictac.game.game import Game
-from tictac.project.params_file import value_at
 
 DATA, MODELS, METRICS = Path("data"), Path("models"), Path("metrics")
 POSITIONS = DATA / "positions.safetensors"
@@ -20,6 +19,7 @@ FRESH_IMAGES = DATA / "fresh_images.safetensors"
 TEST_IMAGES = DATA / "test_images.safetensors"
 DRAWING = DATA / "drawing.safetensors"
 SPLIT = DATA / "split.csv"
+ACCURACY, REPORT = METRICS / "accuracy.json", METRICS / "report.md"
 OWN_RECIPES = MODELS / "own" / "recipes.json"  # by name, each of the user's networks with its defaults filled in
 LEARNERS = MODELS / "learners"  # the tables of the user's own learners
 RATED_LEARNERS = LEARNERS / "rated.json"  # those of them that a stage of dvc.yaml makes
@@ -44,11 +44,6 @@ def curve_path(name: str) -> Path:
 
 def write_metrics(name: str, metrics: dict[str, Any]) -> None:
     write_text(METRICS / f"{name}.json", json.dumps(_tidy(metrics), indent=2, allow_nan=False) + "\n")
-
-
-def write_headline(name: str, metrics: dict[str, Any], *keys: str) -> None:
-    """The few of a stage's figures, by their dotted keys, that dvc.yaml declares for DVC's own tables."""
-    write_metrics(f"headline/{name}", {key: value_at(metrics, key) for key in keys})
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:

@@ -11,12 +11,13 @@ from tictac.game.positions import Positions
 
 def main() -> None:
     settings, wanted = params.read("label", LabelSettings), params.read("positions", PositionSettings)
-    if (game := files.read_game()).fits_a_table:
+    game = files.read_game()
+    if game.fits_a_table:
         labels, sample = label_positions(Positions.load(files.POSITIONS), settings, wanted), {}
     else:
         labels, unknown = label_a_sample(game, settings, wanted)
         sample = {"sample": {"drawn": len(labels) + unknown, "unknown": unknown}}
-        print(f"Labelled {len(labels):,} positions by proof, and left out {unknown:,} as unknown.")
+        print(f"Proved the result of {len(labels):,} positions, and left out {unknown:,} as unknown.")
     labels.save(files.LABELS)
     labels.write_csv(files.DATA / "labels.csv")
     used = labels.in_subset

@@ -2,10 +2,10 @@
 
 from typing import Any, TypeVar, overload
 
-from stages.support.guards import settings_text
+from stages.support.guards import settings_file
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.project.params_file import PARAMS, parse, value_at
+from tictac.project.params_file import parse, value_at
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ def read(key: str, kind: object) -> Any: ...
 def read(key: str, kind: Any) -> Any:
     """The value under a dotted key, validated as `kind`."""
     try:
-        value = value_at(parse(settings_text(PARAMS)), key)
+        value = value_at(parse(settings_file()), key)
     except KeyError:
         raise InputError(f"{key} is missing from params.yaml") from None
     return validate(key, value, kind)

@@ -23,12 +23,11 @@ def main() -> None:
 
     tracking = Tracking(checkpoint_folder("alphazero", settings, seed, device) / "last.safetensors", write_curve)
     player = train_alphazero(settings, device=device, seed=seed, observe=strength, tracking=tracking)
-    player.save(files.model_path("alphazero"), trained_on=[game.as_keys() for game in settings.boards])
+    player.save(files.model_path("alphazero"))
 
     seats = {name: against_every_defence(player, seat, WALKED_POSITIONS) for name, seat in SEATS.items()}
     metrics = {"alphazero": {"board": str(player.game), **strength(player), **seats}}
     files.write_metrics("alphazero", metrics | processor(device))
-    files.write_headline("alphazero", metrics, "alphazero.kept")
 
 
 if __name__ == "__main__":

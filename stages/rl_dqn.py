@@ -43,7 +43,6 @@ def main() -> None:
     rating = ratings[-1] if ratings else rate_player(player)
     metrics = {"dqn": rating.scalars() | seat_metrics(rating)}
     files.write_metrics("dqn", metrics | processor(device))
-    files.write_headline("dqn", metrics, "dqn.second.beatable")
 
 
 if __name__ == "__main__":

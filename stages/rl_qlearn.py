@@ -9,7 +9,6 @@ from stages.support.needing_a_table import run_if_a_table_fits
 from tictac.agents.study_files import read_table
 from tictac.agents.tables import ActionTable
 from tictac.core.errors import InputError
-from tictac.core.paths import exists
 from tictac.core.seeds import derive_seed
 from tictac.examiner.rating import rate_seat
 from tictac.examiner.walk import SEATS
@@ -18,10 +17,10 @@ from tictac.game.positions import Positions
 from tictac.learners.qlearn import QLearner, QSettings
 
 
-def starting_table(path: Path, game: Game) -> ActionTable | None:
-    if exists(path) and path.stat().st_size == 0:
+def starting_table(path: str | None, game: Game) -> ActionTable | None:
+    if path is None:
         return None
-    table = read_table(path)
+    table = read_table(Path(path))
     if not isinstance(table, ActionTable) or table.game != game:
         raise InputError(f'qlearn.start_from = "{path}": should be a Q-table for {game}')
     return table
@@ -35,7 +34,7 @@ def checkpoints(episodes: int, positions: int) -> np.ndarray:
 def main() -> None:
     settings, seed = params.read("qlearn", QSettings), derive_seed(params.read("seed", int), "qlearn")
     positions = Positions.load(files.POSITIONS)
-    learner = QLearner(positions, settings, seed, starting_table(Path(settings.start_from), positions.shape))
+    learner = QLearner(positions, settings, seed, starting_table(settings.start_from, positions.shape))
     curve = []
     for episodes in checkpoints(settings.episodes, len(positions)):
         learner.train(episodes - learner.episodes)
@@ -46,9 +45,7 @@ def main() -> None:
         files.write_curve("qlearn", curve)
     learner.table().save(files.model_path("qlearn"))
     results = {name: seat.scalars() for name, seat in seats.items()}
-    metrics = {"qlearn": {**results, "mean_win": curve[-1]["mean"]}}
-    files.write_metrics("qlearn", metrics)
-    files.write_headline("qlearn", metrics, "qlearn.mean_win", "qlearn.second.beatable")
+    files.write_metrics("qlearn", {"qlearn": {**results, "mean_win": curve[-1]["mean"]}})
 
 
 if __name__ == "__main__":

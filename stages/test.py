@@ -21,7 +21,6 @@ def main(name: str) -> None:
     files.write_text(files.answers_path(name).with_suffix(".json"), json.dumps({"parameters": model.parameter_count}))
     metrics = {f"test_{name}": scores(test.labels, answers["predicted"].to_numpy())}
     files.write_metrics(f"test_{name}", metrics)
-    files.write_headline(f"test_{name}", metrics, f"test_{name}.accuracy")
 
 
 if __name__ == "__main__":

@@ -58,12 +58,12 @@ def test_a_changed_result_changes_the_readme(tmp_path):
 def test_the_figures_that_stand_in_sentences():
     by_split = {"image": [], "symmetry": []}
     for runs in study("memory"):
-        by_split[runs.settings["split.by"]] += runs.values("train_cnn.test_accuracy")
+        by_split[runs.settings["split.by"]] += runs.values("test_cnn.accuracy")
     findings = prose("docs/findings.md")
     assert f"scores {max(by_split['symmetry']):.2%}, and the worst by image {min(by_split['image']):.2%}" in findings
-    assert f"scores {one_run('vit-small')['train_cnn.test_accuracy']:.2%} with the paper's split" in findings
-    assert f"scores {one_run('effnet-m')['train_effnet.test_accuracy']:.2%} on the test images" in findings
-    assert f"scores {one_run('own-example')['train_example.test_accuracy']:.2%} on" in prose("docs/extending.md")
+    assert f"scores {one_run('vit-small')['test_cnn.accuracy']:.2%} with the paper's split" in findings
+    assert f"scores {one_run('effnet-m')['test_effnet.accuracy']:.2%} on the test images" in findings
+    assert f"scores {one_run('own-example')['test_example.accuracy']:.2%} on" in prose("docs/extending.md")
     assert re.findall(r"[\d.]+%", prose("README.md")) == ["95%"]
 
 

@@ -39,7 +39,7 @@ def test_the_pretended_device_catches_a_mistake(mistake, fault):
 
 def test_auto_keeps_tensors_of_varying_sizes_off_mps(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(devices, "_why_no_cuda", lambda: None)
+    monkeypatch.setattr(devices, "why_no_cuda", lambda: None)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
     assert devices.pick_device("auto").type == "mps"
     assert devices.pick_device("auto", sizes_vary=True).type == "cpu"

@@ -6,7 +6,6 @@ leaves. DVC still decides whether a stage runs, and records it; this only decide
 
 import argparse
 import os
-import shutil
 import subprocess
 import time
 from collections.abc import Collection, Iterator
@@ -20,9 +19,7 @@ from filelock import FileLock, Timeout
 from tictac.core.console import outlast_the_reader
 from tictac.core.errors import InputError
 from tictac.core.processes import kill_descendants
-from tictac.project.fingerprints import FOLDER, WATCHED, changed_files, changed_libraries
 from tictac.project.jobs import SHARING_CORES, jobs_that_fit
-from tictac.project.upgrade import upgrade_file
 from workflow.dvc_command import DVC, environment, opened_repo
 from workflow.stage_display import progress_bar, show_line
 
@@ -34,7 +31,6 @@ _ADVICE = (
     "dvc config core.autostage",
     "Use `dvc push`",
     "Updating lock file",
-    "WARNING: 'assets/empty_q_table.csv' is empty",
 )
 
 Graph = dict[str, set[str]]  # each stage, in the order of dvc.yaml, and those that it waits for
@@ -45,7 +41,7 @@ def stages_to_visit() -> Graph:
     with opened_repo() as repo:
         stages, graph = repo.stage.collect("dvc.yaml"), repo.index.graph
         waits_for = {stage.addressing: {other.addressing for other in graph.successors(stage)} for stage in stages}
-        stale = set(repo.status(["dvc.yaml"]))
+        stale = set(repo.status(["dvc.yaml"])) - {"fingerprint"}
     for name in TopologicalSorter(waits_for).static_order():
         if waits_for.get(name, set()) & stale:
             stale.add(name)
@@ -113,13 +109,6 @@ def _the_only_rebuild() -> Iterator[None]:
         lock.release()
 
 
-def _notice_what_dvc_cannot() -> None:
-    """A library that was installed since the fingerprints were taken, or on Windows a file in another folder."""
-    texts = [path.read_text("utf-8") for path in FOLDER.glob("[!.]*") if path.is_file()]
-    if any(changed_libraries(text, Path()) or changed_files(text, Path()) for text in texts):
-        shutil.rmtree(WATCHED, ignore_errors=True)  # an output of the stage that takes them
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Rebuild what is out of date, with stages side by side.")
     parser.add_argument("--jobs", type=int, default=jobs_that_fit(), help="stages at a time; each may need 2.5 GB")
@@ -128,9 +117,10 @@ def main() -> None:
         parser.error("--jobs should be at least 1")
     outlast_the_reader()
     with _the_only_rebuild():
-        upgrade_file()
-        _notice_what_dvc_cannot()
-        graph, start = stages_to_visit(), time.monotonic()
+        start = time.monotonic()
+        if not run_stage("fingerprint"):  # only after it can DVC tell which stages are out of date
+            raise InputError("fingerprint failed; see above")
+        graph = stages_to_visit()
         if jobs > 1:
             os.environ.update(SHARING_CORES)
         failed = run_all(graph, jobs)

@@ -12,7 +12,9 @@ def main() -> None:
     if staged := set(paths).intersection(repository.differing("--cached")):  # as `dvc exp run` leaves them
         repository.run("restore", "--staged", "--", *staged)
     put_in_place(repository, {path: repository.read("HEAD", path) for path in paths})
-    print("The settings and results are the last commit's." + f" To undo this: make apply NAME={kept}" * bool(kept))
+    print("The settings and results are the last commit's.")
+    if kept:
+        print(f"To undo this: make apply NAME={kept}")
 
 
 if __name__ == "__main__":

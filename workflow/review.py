@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tictac.core.errors import InputError
 from tictac.core.study import setting_as_text
 from tictac.project.git import Repository
-from tictac.project.origin import GATES, Origins
+from tictac.project.origin import Origins
 from tictac.project.params_file import PARAMS, flatten, parse
 from tictac.project.upgrade import upgraded
 from tictac.report.markdown import table
@@ -18,7 +18,6 @@ from workflow.seed_spread import Spread, spreads_over_seeds
 class Version(NamedTuple):
     settings: dict[str, Any]
     figures: dict[str, Any]  # only of the stages that are up to date
-    headline: list[str]
     processors: dict[str, str]  # by stage
     stale: dict[str, str]  # by stage, why
 
@@ -26,16 +25,14 @@ class Version(NamedTuple):
 def read_version(root: Path) -> Version:
     # By what git holds alone, so that the answer is the same on a machine that has built nothing.
     origins = Origins(root, whole=False)
-    version = Version(flatten(parse(upgraded((root / PARAMS).read_text("utf-8-sig")))), {}, [], {}, {})
+    settings = flatten(parse(upgraded((root / PARAMS).read_text("utf-8-sig"))))
+    version = Version(settings, {}, {}, origins.stale_stages())
     for name, stage in origins.pipeline.items():
-        if (reason := origins.why_stale(name)) and name not in GATES:
-            version.stale[name] = reason
-        for path in (root / file for file in stage.metrics if (root / file).is_file()):
+        for path in (root / file for file in stage.metrics if name not in version.stale and (root / file).is_file()):
             figures = flatten(parse(path))
-            version.headline.extend(figures if path.parent.name == "headline" else ())
-            if not reason:
-                version.figures.update(figures)
-                version.processors.update({name: figures["processor"]} if "processor" in figures else {})
+            if "processor" in figures:
+                version.processors[name] = ", ".join(figures.pop("processor"))
+            version.figures.update(figures)
     return version
 
 
@@ -51,11 +48,14 @@ def settings_section(before: Version, after: Version) -> list[str]:
 def metrics_section(before: Version, after: Version) -> list[str]:
     spreads = spreads_over_seeds(before.settings)
     rows = []
-    for key in dict.fromkeys([*before.headline, *after.headline]):
+    for key in before.figures | after.figures:
         old, new = (each.figures.get(key) for each in (before, after))
-        rows.append([key, _written(old), _written(new), _difference(old, new, spreads.get(key))])
+        if old != new:
+            rows.append([key, _written(old), _written(new), _difference(old, new, spreads.get(key))])
+    if not rows:
+        return ["## Metrics", "No metric has changed."]
     return [
-        "## Headline metrics",
+        "## Metrics",
         table(["Metric", "Before", "After", "Difference"], rows),
         "A dash means that there is no figure, or that its stage is stale. The spread is the range of a metric over "
         "the seeds of an experiment in metrics/studies with the earlier settings.",
@@ -66,12 +66,12 @@ def metrics_section(before: Version, after: Version) -> list[str]:
 def _written(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return {None: "–", True: "yes", False: "no"}[value]
-    return f"{value:.5g}"
+    return value if isinstance(value, str) else f"{value:.5g}"
 
 
 def _difference(old: Any, new: Any, spread: Spread | None) -> str:
-    if old is None or new is None or old == new:
-        return "none" if old is not None and old == new else ""
+    if not isinstance(old, int | float) or not isinstance(new, int | float):
+        return ""
     size = "changed" if isinstance(new, bool) else f"{new - old:+.3g}"
     if not spread:
         return f"{size}; its spread over seeds has not been measured"
@@ -95,7 +95,8 @@ def stale_section(stale: dict[str, str]) -> list[str]:
 
 def main(base: str) -> None:
     repository = Repository.around(Path())
-    if not (commit := repository.resolve(base)):
+    commit = repository.resolve(base)
+    if not commit:
         raise InputError(f"BASE = {base}: git knows no such revision; give a branch or a commit, as in BASE=main")
     with suppress(InputError):  # a shallow clone may not hold the commit at which they parted
         commit = repository.text("merge-base", commit, "HEAD")

@@ -1,12 +1,11 @@
 """How much each metric is known to vary with the seed, from the experiments' tracked tables."""
 
-import re
 from typing import Any, NamedTuple
 
 from tictac.core.study import FOLDER, SETTING, Study, setting_as_text
 from tictac.report.seeds import FEWEST_SEEDS
 
-_ONLY_MEASURE_MORE = ("score_test", "generalist.larger_positions")  # these change no training
+_ONLY_MEASURE_MORE = ("generalist.larger_positions",)  # it changes no training
 
 
 class Spread(NamedTuple):
@@ -25,7 +24,6 @@ def spreads_over_seeds(settings: dict[str, Any]) -> dict[str, Spread]:
                 runs = runs[runs[column] == wanted.get(column)]
         for column in study.metrics:
             values = runs.dropna(subset=column).drop_duplicates("seed")[column].astype(float)
-            metric = re.sub(r"^train_(.+)\.test_accuracy$", r"test_\1.accuracy", column)  # the same figure
-            if len(values) >= max(FEWEST_SEEDS, found.get(metric, Spread(0, 0)).seeds):
-                found[metric] = Spread(values.max() - values.min(), len(values))
+            if len(values) >= max(FEWEST_SEEDS, found.get(column, Spread(0, 0)).seeds):
+                found[column] = Spread(values.max() - values.min(), len(values))
     return found

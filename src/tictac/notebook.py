@@ -10,11 +10,12 @@ from torch import Tensor, nn
 from torch.utils.data import Dataset
 
 from tictac.core.errors import InputError
-from tictac.core.paths import exists, find_project
+from tictac.core.paths import exists
 from tictac.dataset.split_file import PARTS, read_parts
 from tictac.game.board import to_text
 from tictac.game.examples import Examples
 from tictac.game.layout import image_size
+from tictac.project.notices import why_out_of_date
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import load_model
 from tictac.vision.networks.parts import to_ink
@@ -118,9 +119,6 @@ def load_network(network: str | Path, project: Path) -> Network:
 
 def _warn_if_stale(path: Path) -> None:
     """The file is still what its last run made, but the reader may take it for the outcome of today's settings."""
-    if root := find_project(path.absolute().parent):
-        from tictac.project.origin import Origins
-
-        origins, name = Origins(root), (path.parent.resolve() / path.name).relative_to(root).as_posix()
-        if origins.maker_of(name) and (problem := origins.why_file_is_stale(name)):
-            warnings.warn(f"{name} is out of date: {problem}; dvc repro makes it again", stacklevel=4)
+    problem = why_out_of_date(path)
+    if problem:
+        warnings.warn(f"{path} is out of date: {problem}; dvc repro makes it again", stacklevel=4)

@@ -9,14 +9,16 @@ from tictac.core.tensor_file import NOT_TRAINED, write_arrays
 
 def run_if_a_table_fits(name: str, main: Callable[[], None]) -> None:
     """Otherwise the stage says so and leaves its outputs empty, since DVC needs them to exist."""
-    if (game := files.read_game()).fits_a_table:
+    game = files.read_game()
+    if game.fits_a_table:
         main()
         return
     from tictac.project.pipeline import read_pipeline
+    from tictac.project.stale_results import empty
 
     print(f"{name} does not apply: it needs a table of every position, and {game} has too many.")
     for path in map(Path, read_pipeline(ROOT)[name].outs):
         if path.suffix == ".safetensors":
             write_arrays(path, NOT_TRAINED, {})
         else:
-            files.write_text(path if path.suffix else path / "empty", "{}\n" if path.suffix == ".json" else "\n")
+            empty([str(path if path.suffix else path / "empty")], Path())

@@ -1,34 +1,37 @@
-"""The class that each later section of params.yaml is validated as."""
+"""The class that each section of params.yaml is validated as."""
 
-from stages.support.hardware import Threads
-from tictac.dataset.redraw import RedrawSettings
-from tictac.generalist.training import GeneralistSettings
-from tictac.learners.alphazero import AlphaZeroSettings
-from tictac.learners.dqn import DqnSettings
-from tictac.learners.qlearn import QSettings
-from tictac.learners.selfplay import SelfPlaySettings
-from tictac.learners.td import TdAgentSettings, TdRules
-from tictac.learners.td_sweep import SweepSettings
-from tictac.training.device import DeviceName
-from tictac.vision.networks.thinker import ThinkerRecipe
-from tictac.vision.recipe import FineTuning
-from tictac.vision.unseen_recipe import UnseenSettings
+from pkgutil import resolve_name
+from typing import Any
 
-# The data stages have run by now and checked their own sections. These are the rest.
+from stages import params
+
+# By name, so that reading the heatmap does not have to wait for torch.
 SECTIONS = {
-    "device": DeviceName,
-    "threads": Threads,
-    "score_test": bool,
-    "test_images": RedrawSettings,
-    **dict.fromkeys(("cnn", "resnet", "effnet"), FineTuning),
-    **dict.fromkeys(("thinker", "player"), ThinkerRecipe),
-    "unseen": UnseenSettings,
-    "qlearn": QSettings,
-    "td": SweepSettings,
-    "td.settings.sound": TdRules,
-    "td_agent": TdAgentSettings,
-    "selfplay": SelfPlaySettings,
-    "dqn": DqnSettings,
-    "alphazero": AlphaZeroSettings,
-    "generalist": GeneralistSettings,
+    "seed": "builtins:int",
+    "device": "tictac.training.device:DeviceName",
+    "threads": "builtins:int",
+    "board": "tictac.game.game:GridSettings",
+    "positions": "tictac.dataset.labels:PositionSettings",
+    "label": "tictac.dataset.labels:LabelSettings",
+    "heatmap": "tictac.dataset.render:Heatmap",
+    "render": "tictac.dataset.images:RenderSettings",
+    "split": "tictac.dataset.splits:SplitSettings",
+    "test_images": "tictac.dataset.redraw:RedrawSettings",
+    **dict.fromkeys(("cnn", "resnet", "effnet"), "tictac.vision.recipe:FineTuning"),
+    **dict.fromkeys(("thinker", "player"), "tictac.vision.networks.thinker:ThinkerRecipe"),
+    "own": "tictac.vision.networks.own:OwnRecipes",
+    "unseen": "tictac.vision.unseen_recipe:UnseenSettings",
+    "qlearn": "tictac.learners.qlearn:QSettings",
+    "td": "tictac.learners.td_sweep:SweepSettings",
+    "td.settings.sound": "tictac.learners.td:TdRules",
+    "td_agent": "tictac.learners.td:TdAgentSettings",
+    "selfplay": "tictac.learners.selfplay:SelfPlaySettings",
+    "dqn": "tictac.learners.dqn:DqnSettings",
+    "alphazero": "tictac.learners.alphazero:AlphaZeroSettings",
+    "generalist": "tictac.generalist.training:GeneralistSettings",
 }
+
+
+def read_section(key: str) -> Any:
+    """Raises an error that names the first wrong setting in it."""
+    return params.read(key, resolve_name(SECTIONS[key]))

@@ -113,7 +113,7 @@ def test_a_metric_against_a_setting(path):
 
 
 def test_two_networks_in_one_test_and_one_panel(path):
-    scores = {"train_cnn.test_accuracy": [0.90, 0.91, 0.92], "train_mine.test_accuracy": [0.97, 0.98, 0.99]}
+    scores = {"test_cnn.accuracy": [0.90, 0.91, 0.92], "test_mine.accuracy": [0.97, 0.98, 0.99]}
     runs = pd.DataFrame({"run": ["a", "b", "c"], "seed": range(3), **scores})
     curves = [
         {"run": run, "curve": name, "x_name": "epoch", "x": 1, "loss": 1} for run in "abc" for name in ("cnn", "mine")

@@ -19,14 +19,16 @@ SMALL_LEARNERS = (
 )
 
 
-# Today's recipes, with their late phase and soft start, for a few steps and with no download.
+# Today's recipes for a few steps. timm's tiny test networks stand in for the two large ones, which would take most of
+# the time. Those go through the pipeline in test_wider_board.py, and take today's recipes in test_other_devices.py.
 TODAY_BUT_SMALL = [
     "device=cpu",
+    "threads=1",
     "render.max_positions=60",
     "render.fresh_per_position=1",
     "cnn.epochs=2",
-    "resnet={epochs:1,weights:null}",
-    "effnet={epochs:1,weights:null}",
+    "resnet={epochs:1,weights:null,architecture:timm/test_resnet}",
+    "effnet={epochs:1,weights:null,architecture:timm/test_efficientnet}",
     "thinker.epochs=1",
     "unseen={epochs:1,folds:2,validation:0.2}",
     "player.epochs=1",
@@ -37,9 +39,14 @@ TODAY_BUT_SMALL = [
 ] + [section[1:] for section in SMALL_LEARNERS]
 
 
-def make_clone(folder, *overrides, settings="tests/small_params.yaml"):
+# What only the later stages and the finished product need.
+HEAVY = ("src/tictac/shipped/", "src/tictac/photo/", "metrics/figures/", "benchmarks/", "release/")
+
+
+def make_clone(folder, *overrides, settings="tests/small_params.yaml", without=()):
+    """`without` names the starts of paths that the test does not need. Every trial and commit copies the whole tree."""
     for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", "-z", cwd=ROOT).stdout.split("\0"):
-        if (ROOT / name).is_file() and name != ".dvc/config.local":
+        if (ROOT / name).is_file() and not name.startswith((".dvc/config.local", "docs/", "tests/", *without)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(ROOT / name, folder / name)
     for compiled in ROOT.glob("src/**/__pycache__/*.nb?"):  # numba's cache, which holds for a source of the same date
@@ -57,7 +64,7 @@ def commit(folder):
 
 
 def stages_run(done):
-    return set(re.findall(r"Running stage '(?:\S+:)?([\w@]+)'", done.stdout))
+    return set(re.findall(r"Running stage '(?:\S+:)?([\w@]+)'", done.stdout + done.stderr))
 
 
 def run_without_dvc(clone, names):

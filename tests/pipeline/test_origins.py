@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from dvc.utils.hydra import apply_overrides
 
-from tests.pipeline.clones import commit, edit, make_clone, stages_run
+from tests.pipeline.clones import HEAVY, commit, edit, make_clone, stages_run
 from tests.support import ENV, run, tictac
 from tictac.project.git import Repository
 from tictac.project.origin import Origins
@@ -20,7 +20,7 @@ from tictac.project.params_file import parse
 # Two stages of a user's. The first waits while a file exists, and the second follows from it.
 SCRIPTS = {
     "first": """
-import pathlib, time
+import pathlib, sys, time
 from stages import params
 if __name__ == "__main__":
     pathlib.Path("data/started").touch()
@@ -29,18 +29,21 @@ if __name__ == "__main__":
         time.sleep(0.02)
     pathlib.Path("data/first").write_text(str(size * int(pathlib.Path(weights).read_text())))
     pathlib.Path("metrics/first.json").write_text('{"first": %d}' % size)
+    if pathlib.Path("data/fail").exists():
+        sys.exit("gave up")
 """,
     "second": """
 import pathlib
 if __name__ == "__main__":
     pathlib.Path("data/second").write_text(found := pathlib.Path("data/first").read_text())
     pathlib.Path("metrics/second.json").write_text('{"second": %s}' % found)
+    pathlib.Path("metrics/second.csv").write_text("x,y\\n1,%s\\n" % found)
 """,
 }
 STAGES = """
   first:
     cmd: python -m stages.first
-    params: [seed, toy]
+    params: [seed, toy, heatmap]
     deps: [data/fingerprints/first]
     outs: [data/first]
     metrics: [metrics/first.json: {cache: false}]
@@ -49,6 +52,7 @@ STAGES = """
     deps: [data/fingerprints/second, data/first]
     outs: [data/second]
     metrics: [metrics/second.json: {cache: false}]
+    plots: [metrics/second.csv: {cache: false}]
 """
 
 
@@ -57,7 +61,7 @@ def built(tmp_path_factory, warm_python):
     """Only the stage `fingerprint` is ours."""
     folder = tmp_path_factory.mktemp("origins")
     (folder / "weights.pth").write_text("10")
-    clone = make_clone(folder / "clone", f"+toy={{factor:1,weights:'{folder}/weights.pth'}}")
+    clone = make_clone(folder / "clone", f"+toy={{factor:1,weights:'{folder}/weights.pth'}}", without=HEAVY)
     (clone / "dvc.yaml").write_text((clone / "dvc.yaml").read_text().partition("\n  enumerate:")[0] + STAGES)
     (clone / "dvc.lock").unlink()
     for name, code in SCRIPTS.items():
@@ -111,6 +115,10 @@ def test_a_stale_figure_is_absent_and_there_is_a_safe_way_back_and_forth(clone):
     run("dvc", "exp", "run", "first", "--name", "double", "-S", "toy.factor=2", cwd=clone)
     shown = pd.read_csv(io.StringIO(run("dvc", "exp", "show", "--csv", cwd=clone).stdout), index_col="Experiment")
     assert shown.loc["double", "first"] == 2 and pd.isna(shown.loc["double", "second"])
+    assert (clone / "metrics/second.csv").read_text() == "\n"
+    plotted = run("dvc", "plots", "diff", "--json", cwd=clone)
+    assert not plotted.stderr
+    assert '"rev": "workspace"' not in plotted.stdout
     done = tictac("origin", "data/second", cwd=clone, check=False)
     assert done.returncode == 1 and "out of date: first has run again" in done.stdout
     assert json.loads(tictac("origin", "data/first", "--json", cwd=clone).stdout)["settings"]["toy.factor"] == 2
@@ -122,18 +130,17 @@ def test_a_stale_figure_is_absent_and_there_is_a_safe_way_back_and_forth(clone):
 
     edit(clone / "own/example.py", "Copy this file", "Copy this")
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", "Later", "own", cwd=clone)
-    apply_overrides(clone / "params.yaml", ["toy.factor=5", "label.margin=7"])
-    assert "changes toy.factor in params.yaml" in make("apply", "double", cwd=clone, check=False).stderr
-    apply_overrides(clone / "params.yaml", ["toy.factor=1"])
+    apply_overrides(clone / "params.yaml", ["toy.factor=5"])
+    assert "changes params.yaml, and so have you" in make("apply", "double", cwd=clone, check=False).stderr
+    assert parse(clone / "params.yaml")["toy"]["factor"] == 5
+    make("restore", cwd=clone)
     make("apply", "double", cwd=clone)
-    settings = parse(clone / "params.yaml")
-    assert (settings["toy"]["factor"], settings["label"]["margin"], figure(clone, "first")) == (2, 7, 2)
+    assert parse(clone / "params.yaml")["toy"]["factor"] == figure(clone, "first") == 2
     assert (clone / "data/first").read_text() == "20" and (clone / "README.md").read_text().startswith("# Mine")
     assert "Copy this," in (clone / "own/example.py").read_text()
 
 
 def test_a_replaced_weights_file_reruns_its_stage_and_equal_bytes_restore_the_rest(clone, built):
-    shutil.rmtree(clone / ".dvc/cache/runs")  # as after `dvc pull`
     (built.parent / "weights.pth").write_text("010")
     assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint", "first"} and figure(clone, "second") == 10
     (built.parent / "weights.pth").write_text("7")
@@ -152,7 +159,7 @@ def test_experiments_and_sweeps_take_one_working_tree_even_in_a_shallow_clone(bu
     run("git", "clone", "--quiet", "--depth=1", built.as_uri(), clone := tmp_path / "shallow", cwd=tmp_path)
     apply_overrides(clone / "params.yaml", ["toy.factor=4"])  # as an earlier -S leaves it
     (clone / "stages/helper.py").write_text("HALF = 2")
-    edit(clone / "stages/first.py", "import pathlib, time", "import pathlib, time, stages.helper")
+    edit(clone / "stages/first.py", "import pathlib, sys, time", "import pathlib, sys, time, stages.helper")
     for secret in ("own/.env", "own/notes.txt", "stages/unused.py"):
         (clone / secret).write_text("key = 1")
     (clone / "experiments/one").write_text("-S seed=1 \\\n  first\n")
@@ -209,7 +216,57 @@ if __name__ == "__main__":
         )
     )
     (clone / "experiments/long").write_text("-S toy.factor=9")
-    assert "Running stage 'first'" in make("experiment", "long", cwd=clone, check=False).stdout
+    assert "first" in stages_run(make("experiment", "long", cwd=clone, check=False))
     assert stages_run(make("experiment", "long", cwd=clone)) == {"fingerprint", "second"}
     assert pd.read_csv(clone / "metrics/studies/long.csv")["second"].tolist() == [90]
     assert not list(clone.glob(".checkpoints/*"))
+
+
+def test_a_stage_that_gives_up_after_writing_its_outputs_is_never_taken_for_done(clone):
+    apply_overrides(clone / "params.yaml", ["toy.factor=2"])
+    (clone / "data/fail").touch()
+    for _ in range(2):
+        done = run("dvc", "repro", cwd=clone, check=False)
+        assert done.returncode
+        assert "gave up" in done.stderr
+
+
+def test_a_slip_in_the_settings_empties_nothing(clone):
+    done = run("dvc", "exp", "run", "-S", "heatmap.tiles=[0.5,-1]", cwd=clone, check=False)
+    assert "error: heatmap.tiles = [0.5, -1]" in done.stderr
+    assert run("git", "diff", "--name-only", "HEAD", cwd=clone).stdout.split() == ["params.yaml"]
+
+
+def test_plain_dvc_and_origin_notice_another_version_of_a_library(clone, tmp_path, monkeypatch):
+    installed = tmp_path / "site/tiny-1.dist-info"
+    installed.mkdir(parents=True)
+    (installed / "top_level.txt").write_text("tiny")
+    (installed / "METADATA").write_text("Name: tiny\nVersion: 1")
+    (installed.parent / "tiny.py").touch()
+    monkeypatch.setitem(ENV, "PYTHONPATH", str(installed.parent))
+    edit(clone / "stages/second.py", "import pathlib", "import pathlib, tiny")
+    run("dvc", "repro", cwd=clone)
+
+    edit(installed / "METADATA", "Version: 1", "Version: 2")
+    assert "the library tiny has changed" in tictac("origin", "data/second", cwd=clone, check=False).stdout
+    assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint", "second"}
+
+
+def test_an_experiment_of_dvcs_takes_along_only_what_a_stage_reads(clone):
+    (clone / "stages/helper.py").write_text("HALF = 2")
+    edit(clone / "stages/second.py", "import pathlib", "import pathlib, stages.helper")
+    for secret in ("own/credentials.json", "assets/id_rsa", "stages/unused.py", "src/tictac/core/token.txt"):
+        (clone / secret).write_text("key = 1")
+    run("dvc", "exp", "run", cwd=clone)
+    (experiment,) = Repository(clone).experiments()
+    added = run("git", "diff", "--name-only", "--diff-filter=A", "HEAD", experiment.revision, cwd=clone)
+    assert added.stdout.split() == ["stages/helper.py"]
+
+
+def test_an_experiment_in_a_folder_with_an_accent(built, tmp_path):
+    (built.parent / "weights.pth").write_text("10")
+    clone = shutil.copytree(built, tmp_path / "Übung, café")
+    (clone / "experiments/old").write_text("-S toy.factor=3 -S score_test=false\nfirst\n")
+    make("experiment", "old", cwd=clone)
+    assert pd.read_csv(clone / "metrics/studies/old.csv")["first"].tolist() == [3]
+    assert "1 trials, 0 to run" in make("experiment", "old", cwd=clone).stderr

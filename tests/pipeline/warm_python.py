@@ -16,6 +16,7 @@ from pathlib import Path
 
 LIBRARIES = (
     *("dvc.cli.parser", "dvc.repo.experiments", "dvc.repo.index", "dvc.repo.reproduce", "dvc.utils.hydra"),
+    "dvc_data.hashfile.build",
     *("numba", "pandas", "pydantic", "scipy.stats", "sklearn.metrics", "timm", "torch._dynamo"),
 )
 
@@ -54,8 +55,9 @@ def serve(address):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    sys.path[1:1] = filter(None, [environment.get("PYTHONPATH")])
     sys.executable = str(Path(address).with_name("python"))
-    sys.orig_argv, sys.argv, sys.path[0] = [sys.executable, *arguments], arguments[1:], folder
+    sys.orig_argv, sys.argv, sys.path[0] = [sys.executable, *arguments], ["-m", *arguments[2:]], folder
     runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
 
 

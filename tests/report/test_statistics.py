@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from tictac.report.sweep import over_seeds
 
 from tictac.core.intervals import wilson_interval
 from tictac.game.symmetry import symmetry_classes
@@ -8,7 +9,6 @@ from tictac.report.accuracy import scores
 from tictac.report.markdown import table
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.statistics import cluster_interval
-from tictac.report.sweep import over_seeds
 
 
 def test_known_intervals_and_scores():

@@ -179,7 +179,7 @@ def test_a_loss_that_is_not_finite_names_the_learning_rate(examples):
 @pytest.mark.parametrize(("cuda", "mps", "picked"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
 def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, picked):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(devices, "_why_no_cuda", lambda: None)
+    monkeypatch.setattr(devices, "why_no_cuda", lambda: None)
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
     assert devices.pick_device("auto").type == picked
     if not cuda:

@@ -7,7 +7,7 @@ from tictac.report.comparison import Configuration
 from tictac.report.markdown import table
 from workflow.tables.sources import over_seeds, study
 
-THINKER, CNN = "train_thinker.test_accuracy", "train_cnn.test_accuracy"
+THINKER, CNN = "test_thinker.accuracy", "test_cnn.accuracy"
 
 # For each grid, in its order: a level's tick on the plot, and its words in the table.
 _LEVELS = {

@@ -5,7 +5,7 @@ from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, table
 from workflow.tables.sources import over_seeds, study
 
-ACCURACY = "train_resnet.test_accuracy"  # that stage trains both backbones
+ACCURACY = "test_resnet.accuracy"  # that stage trains both backbones
 _BACKBONES = {"resnet50": "ResNet50", "timm/tf_efficientnetv2_s": "EfficientNetV2-S"}
 RANDOM, IMAGENET = "From random weights", "From ImageNet"
 

@@ -7,7 +7,7 @@ from workflow.tables.vision import NETWORKS
 
 
 def memory() -> str:
-    metric = "train_cnn.test_accuracy"
+    metric = "test_cnn.accuracy"
     runs = {(each.settings["label.method"], each.settings["split.by"]): each for each in study("memory")}
     labellings, splits = {"heuristic": "The paper's heuristic", "minimax": "Perfect play"}, ("image", "symmetry")
 

@@ -32,7 +32,7 @@ def headline() -> str:
     one_split, (generalist,) = one_run("unseen"), study("generalist-seeds")
 
     def scores(row: str) -> list[str]:
-        return [with_interval(ours[row]), percent(one_split[f"train_{row}.test_accuracy"])]
+        return [with_interval(ours[row]), percent(one_split[f"test_{row}.accuracy"])]
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
@@ -62,7 +62,7 @@ def papers_recipe() -> str:
         section = NETWORKS[network][0]
         for run, curve in runs_with_curves(name):
             epochs = len(curve) - int(run.get(f"train_{section}.head_epochs") or 0)
-            accuracies = (percent(run[f"train_{section}.{part}_accuracy"]) for part in ("validation", "test"))
+            accuracies = percent(run[f"train_{section}.validation_accuracy"]), percent(run[f"test_{section}.accuracy"])
             rows.append([network, name, run["seed"], epochs, _why_it_stopped(run, section, epochs), *accuracies])
     header = ["Network", "Name", "Seed", "Epochs of all layers", "Stopped by", "Validation accuracy", "Test accuracy"]
     return table(header, rows)
@@ -84,7 +84,7 @@ def ablation() -> str:
         "The auxiliary loss",
         "The late phase",
     ]
-    rows, metric = study("ablation"), "train_cnn.test_accuracy"
+    rows, metric = study("ablation"), "test_cnn.accuracy"
     scores = [over_seeds(runs, metric) for runs in rows]
     columns = steps, scores, differences_in_words(rows, metric, "previous")
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))

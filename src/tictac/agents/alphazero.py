@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -68,9 +67,9 @@ class AlphaZeroPlayer(Player):
         ]
         return Searched(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def save(self, path: Path, **header: Any) -> None:
+    def save(self, path: Path) -> None:
         size = {"width": self.network.value.in_features, "layers": len(self.network.layers)}
-        write_network(path, KIND, self.network, discount=self.discount, **size, **header)  # type: ignore[arg-type]
+        write_network(path, KIND, self.network, discount=self.discount, **size)  # type: ignore[arg-type]
 
     @classmethod
     def load(cls, path: Path, game: Game | None) -> "AlphaZeroPlayer":

@@ -19,6 +19,7 @@ from tictac.core.errors import InputError
 from tictac.core.paths import SHIPPED, exists, find_project, require_readable
 from tictac.core.tensor_file import NOT_TRAINED, read_header
 from tictac.game.game import CLASSIC, Game
+from tictac.project.notices import why_out_of_date
 
 NAMES = (
     "random",
@@ -78,21 +79,29 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
     """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
 
     In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
+    Only `alphazero` always means the package's.
     A table or a model knows its board. For the others, and those that play any board, it is `game`, and by default 3x3.
     """
     if not is_an_agent(agent):
         raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
-    if (name := _known_name(agent)) in _UNTRAINED:
+    name, file = _known_name(agent), code_file(agent, options)
+    if name in _UNTRAINED:
         player = _UNTRAINED[name](game or CLASSIC)
     elif name:
         model = name.removesuffix("-policy")
         trained_here = None if name != str(agent).lower() else _trained_here(model, game)
         player = trained_here or _shipped(model, game)
         player = player if model == name else replace(player, simulations=0)  # type: ignore[call-arg]
+    elif file:
+        require_readable(_file_of(agent))
+        player = Submission(game or CLASSIC, file)
     else:
-        require_readable(path := _file_of(agent))
-        file = code_file(agent, options)
-        player = Submission(game or CLASSIC, file) if file else _from_file(path, game)
+        path = _file_of(agent)
+        require_readable(path)
+        player = _from_file(path, game)
+        problem = why_out_of_date(path) if path.suffix == ".safetensors" else None
+        if problem:
+            print(f"note: {path} is out of date ({problem})", file=sys.stderr)
     return _on_board(player, game, str(agent))
 
 
@@ -124,17 +133,16 @@ def _trained_here(name: str, game: Game | None) -> Player | None:
 @lru_cache(maxsize=len(NAMES))
 def _from_the_project(root: Path, name: str, game: Game | None, version: int) -> Player | None:
     """`version` makes a server or a notebook see a new training."""
-    from tictac.project.origin import Origins
-
-    header = read_header(root / (file := f"models/{name}.safetensors"), NOT_TRAINED, *_KINDS)
-    # An alphazero can play any board, but after a short training on one it plays the others badly.
-    is_for_other_boards = "trained_on" in header and (game or CLASSIC) not in map(Game.from_keys, header["trained_on"])
-    if header["kind"] == NOT_TRAINED or is_for_other_boards:
+    file = f"models/{name}.safetensors"
+    if name == "alphazero":  # the pipeline trains it for a minute, and the package's far longer
+        print(f"note: alphazero is the package's; the one that you trained is {file}", file=sys.stderr)
+        return None
+    if read_header(root / file, NOT_TRAINED, *_KINDS)["kind"] == NOT_TRAINED:
         return None
     player = _from_file(root / file, game)
     if game not in (None, player.game):
         return None
-    problem = Origins(root).why_file_is_stale(file)
+    problem = why_out_of_date(root / file)
     state = f", which is out of date ({problem})" if problem else ""
     print(f"note: {name} is your own {file}{state}; shipped:{name} is the package's", file=sys.stderr)
     return player

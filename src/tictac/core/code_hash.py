@@ -6,10 +6,14 @@ from functools import cache
 from pathlib import Path
 
 MISSING = "missing"
+_OUR_ERRORS = ("InputError", "DamagedFileError")  # they end a stage, so their wording changes no result
 
 
 def code_hash(path: Path) -> str:
-    """For Python the same whatever the comments, docstrings, layout or version. Any other file counts byte for byte."""
+    """For Python the same whatever the comments, docstrings, error messages, layout or version.
+
+    Any other file counts byte for byte.
+    """
     if path.is_dir():  # by the names in it; its files have hashes of their own
         names = [file.relative_to(path).as_posix() for file in visible_files(path)]
         return hashlib.sha256(ascii(names).encode()).hexdigest()[:16]
@@ -48,6 +52,8 @@ def _spelled_out(node: object) -> str:
         return "f" + _spelled_out(
             [part for part in node.values if not (isinstance(part, ast.Constant) and part.value == "")]
         )
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _OUR_ERRORS:
+        return node.func.id
     if isinstance(node, ast.AST):
         # A field that a later Python adds is empty in code that an earlier one can read.
         fields = [(name, value) for name, value in ast.iter_fields(node) if value is not None and value != []]

@@ -36,6 +36,11 @@ class DataSet(NamedTuple):
 
 def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: RenderSettings, seed: int) -> DataSet:
     game, candidates = labels.game, np.flatnonzero(labels.in_subset)
+    if not game.fits_a_table and len(candidates) > settings.max_positions:
+        raise InputError(
+            f"render.max_positions = {settings.max_positions}: would leave out some of the {len(candidates):,} "
+            "positions that positions.sampled gave; raise the one or lower the other"
+        )
     _check_size(min(len(candidates), settings.max_positions), image_size(game), settings)
     require_room(settings.mark_corners, game, heatmap)
     sample_seed = derive_seed(seed, "sample")

@@ -10,9 +10,10 @@ from tictac.solver.sample import proved_sample
 
 
 def label_a_sample(game: Game, settings: LabelSettings, wanted: PositionSettings) -> tuple[Labels, int]:
-    """Always by proof. Also how many positions were left out as unknown."""
+    """Of the positions that a search proves, whichever method labels them. Also how many it left out as unknown."""
     boards, proved, unknown = proved_sample(game, wanted.sampled, wanted.proof_nodes)
     order = np.argsort(count_marks(boards), kind="stable")
     boards, proved = boards[order], proved[order]
     by_rule = heuristic(game, boards, side_to_move(boards), settings)
-    return Labels(game, boards, proved, by_rule, proved, subset_mask(outcomes(game, boards), wanted)), unknown
+    labels = by_rule if settings.method == "heuristic" else proved
+    return Labels(game, boards, labels, by_rule, proved, subset_mask(outcomes(game, boards), wanted)), unknown

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
+from tictac.core.errors import InputError
 from tictac.core.settings import Settings
 from tictac.dataset.glyphs import Glyphs
 from tictac.game.board import O, X
@@ -28,9 +29,9 @@ def chances(weights: list[float]) -> np.ndarray:
 
 def _usable(weights: list[float]) -> list[float]:
     if not weights or min(weights) < 0 or max(weights) == 0:
-        raise ValueError("should be a list of weights, none negative and at least one above 0")
+        raise InputError("should be a list of weights, none negative and at least one above 0")
     if np.abs(offsets(weights)[np.flatnonzero(weights)]).max() > MAX_SHIFT:
-        raise ValueError(f"should put no weight on a shift of more than {MAX_SHIFT} pixels")
+        raise InputError(f"should put no weight on a shift of more than {MAX_SHIFT} pixels")
     return weights
 
 

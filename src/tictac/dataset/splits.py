@@ -26,7 +26,7 @@ class SplitSettings(Settings):
     @model_validator(mode="after")
     def _leaves_training_data(self) -> Self:
         if self.validation + self.test >= 1:
-            raise ValueError("validation and test should add up to less than 1")
+            raise InputError("validation and test should add up to less than 1")
         return self
 
 
@@ -52,9 +52,7 @@ def _divide(examples: Examples, held_out: np.ndarray, settings: SplitSettings, s
         "image": np.arange(len(examples)),
         "position": board_keys(examples.boards),
         "symmetry": symmetry_classes(examples.game, examples.boards),
-    }[
-        settings.by if examples.game.fits_a_table else "symmetry"
-    ]  # a sample of positions is always tested on unseen ones
+    }[settings.by]
     _, first, group_of_image = np.unique(groups, return_index=True, return_inverse=True)
     labels = strata[first]
     test = _stratified_sample(labels, round(settings.test * len(labels)), seed)

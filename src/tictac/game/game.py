@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import Field, model_validator
 from pydantic_core import core_schema
 
+from tictac.core.errors import InputError
 from tictac.core.settings import Settings
 
 MAX_SIDE, MAX_LINES = 19, 5000
@@ -29,7 +30,7 @@ class GridSettings(Settings):
     @model_validator(mode="after")
     def _playable(self) -> Self:
         if self.in_a_row > max(self.rows, self.cols):
-            raise ValueError("in_a_row should be at most the longer side")
+            raise InputError("in_a_row should be at most the longer side")
         return self
 
 
@@ -43,7 +44,7 @@ class LineSettings(Settings):
     def _on_the_board(self) -> Self:
         for line in self.lines:
             if not line or len(set(line)) < len(line) or not 0 <= min(line) <= max(line) < self.cells:
-                raise ValueError(f"the line {list(line)} should be different cells from 0 to {self.cells - 1}")
+                raise InputError(f"the line {list(line)} should be different cells from 0 to {self.cells - 1}")
         return self
 
 

@@ -26,7 +26,7 @@ class Kind(Settings):
     @model_validator(mode="after")
     def _possible(self) -> "Kind":
         if self.length > self.cells or self.fewest_lines > self.most_lines:
-            raise ValueError("length should be at most cells, and fewest_lines at most most_lines")
+            raise InputError("length should be at most cells, and fewest_lines at most most_lines")
         return self
 
 

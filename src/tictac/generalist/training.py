@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from tictac.core.errors import InputError
 from tictac.core.settings import LARGEST, Amount, Settings
 from tictac.game.board import O, X
 from tictac.generalist.games import Kind
@@ -42,7 +43,7 @@ class GeneralistSettings(Settings):
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         if (self.games + self.validation_games) * self.positions > _MOST_POSITIONS:
-            raise ValueError(f"games x positions should be at most {_MOST_POSITIONS:,}")
+            raise InputError(f"games x positions should be at most {_MOST_POSITIONS:,}")
         return self
 
 

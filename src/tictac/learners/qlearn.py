@@ -32,7 +32,7 @@ class QSettings(Settings):
     draw_reward: Number
     loss_reward: Number
     opponent: Literal["random", "latest", "pool"]
-    start_from: str
+    start_from: str | None
 
 
 class _Rules(NamedTuple):

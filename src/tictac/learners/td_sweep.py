@@ -5,6 +5,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import MAX_SEEDS, Settings
 from tictac.game.positions import Positions
@@ -18,7 +19,7 @@ def _as_range(alpha: object) -> object:
     if not isinstance(alpha, list):
         return [alpha, alpha]
     if len(alpha) != 2:
-        raise ValueError("should be a number, or a start and an end")
+        raise InputError("should be a number, or a start and an end")
     return alpha
 
 
@@ -35,10 +36,10 @@ class SweepSettings(Settings):
     @model_validator(mode="after")
     def _whole_blocks(self) -> Self:
         if self.games % self.block:
-            raise ValueError("games should be a multiple of block")
+            raise InputError("games should be a multiple of block")
         counts = len(self.settings) * len(self.alphas) * self.seeds * (self.games // self.block)
         if counts > MAX_COUNTS:
-            raise ValueError(f"settings x alphas x seeds x blocks is {counts:,}, and should be at most {MAX_COUNTS:,}")
+            raise InputError(f"settings x alphas x seeds x blocks is {counts:,}, and should be at most {MAX_COUNTS:,}")
         return self
 
 

@@ -10,7 +10,7 @@ import subprocess
 import tarfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -110,10 +110,17 @@ class Repository:
         refs = [(line.split()[0].split("/"), line.split()[1]) for line in listed.splitlines()]
         return [Experiment(parts[4], revision, parts[2] + parts[3]) for parts, revision in refs]
 
+    def experiments_by_subject(self) -> dict[str, Experiment]:
+        """By the first line of each one's message."""
+        listed = self.text("for-each-ref", "--format=%(objectname) %(subject)", "refs/exps/??/*/*")
+        subjects = dict(line.partition(" ")[::2] for line in listed.splitlines())
+        return {subjects[experiment.revision]: experiment for experiment in self.experiments()}
+
     def free_name(self, name: str) -> str:
         """An earlier experiment of that name is not to be lost."""
         taken = {experiment.name for experiment in self.experiments()}
-        return next(free for number in count(1) if (free := name if number == 1 else f"{name}-{number}") not in taken)
+        candidates = chain([name], (f"{name}-{number}" for number in count(2)))
+        return next(candidate for candidate in candidates if candidate not in taken)
 
     def save_experiment(self, name: str, commit: str, tree: str, message: str) -> Experiment:
         try:

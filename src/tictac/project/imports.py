@@ -1,7 +1,6 @@
 """The project's files that a script imports, and the libraries behind them."""
 
 import ast
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -13,8 +12,17 @@ from packaging.utils import canonicalize_name
 
 from tictac.core.code_hash import parse_python
 
-# Every stage imports this, but it can only stop a stage, and never change its result.
-_GUARDS = "stages.support.guards"
+# These packages and modules read settings, check them, or talk to the user. They can stop a stage, but never change
+# its result, so a fingerprint leaves them out, with all that only they import.
+_COMPUTE_NOTHING = (
+    "stages.support.guards",
+    "tictac.core.console",
+    "tictac.core.errors",
+    "tictac.core.progress",
+    "tictac.core.settings",
+    "tictac.project",
+    "tictac.training.gpu_problems",
+)
 
 
 class ImportGraph:
@@ -31,7 +39,8 @@ class ImportGraph:
         modules, names = set(), set()
         waiting = [script, *script.parent.glob("__init__.py")]
         while waiting:
-            if (path := waiting.pop()) not in modules:
+            path = waiting.pop()
+            if path not in modules:
                 modules.add(path)
                 files, top_level = self._direct(path, folders)
                 waiting += files
@@ -39,19 +48,21 @@ class ImportGraph:
         return modules, names - {"tictac", "stages"} - sys.stdlib_module_names
 
     def _imported_directly(self, path: Path, folders: tuple[Path, ...]) -> tuple[list[Path], set[str]]:
-        names = {name for name in _imports(path, self.root) if not name.startswith(_GUARDS)}
+        left_out = tuple(f"{name}." for name in _COMPUTE_NOTHING)
+        names = {name for name in _imports(path, self.root) if not f"{name}.".startswith(left_out)}
         stems = [folder.joinpath(*name.split(".")) for name in names for folder in folders]
         files = [file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py")) if file.is_file()]
         return files, {name.partition(".")[0] for name in names}
 
 
-def distributions_behind(libraries: Iterable[str], root: Path) -> set[str]:
-    """Those that hold the libraries, and every pinned one that they need in turn, as numba needs llvmlite."""
+def distributions_behind(libraries: Iterable[str]) -> set[str]:
+    """Those that hold the libraries, and those that they need in turn, as numba needs llvmlite."""
     found, waiting = set(), [name for library in libraries for name in _distributions_of(library)]
     while waiting:
-        if (name := waiting.pop()) not in found:
+        name = waiting.pop()
+        if name not in found:
             found.add(name)
-            waiting += [needed for needed in _always_needed_by(name) if needed in pins(root)]
+            waiting += _always_needed_by(name)
     return found
 
 
@@ -62,19 +73,6 @@ def installed_version(distribution: str) -> str:
         return metadata.version(distribution).partition("+")[0]
     except metadata.PackageNotFoundError:
         return "none"
-
-
-def pins(root: Path) -> dict[str, set[str]]:
-    """By distribution, its versions in constraints.txt. There is more than one where systems differ."""
-    return _pins_in((root / "constraints.txt").read_text("utf-8"))
-
-
-@cache
-def _pins_in(text: str) -> dict[str, set[str]]:
-    versions: dict[str, set[str]] = {}
-    for name, version in re.findall(r"(?m)^([\w.-]+)==([^\s;#]+)", text):
-        versions.setdefault(canonicalize_name(name), set()).add(version)
-    return versions
 
 
 def _distributions_of(library: str) -> list[str]:

@@ -9,7 +9,7 @@ _BYTES_PER_JOB = 2.5e9  # the largest default stage, with its DVC
 _CONTAINERS_LIMIT = Path("/sys/fs/cgroup/memory.max")  # which psutil does not look at
 
 # Every stage computes with the `threads` of params.yaml, so together they can have more threads than there are cores.
-# By default a thread that waits for the others spins, which keeps those very threads from the core. This changes no sum.
+# By default a thread that waits for the others spins, which keeps those very threads from the core. It changes no sum.
 SHARING_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
 
 

@@ -4,7 +4,6 @@ There is one record of that: a stage's entry in dvc.lock, with the fingerprint w
 `stages.support.guards` keeps the record true, and all that reads a result asks here.
 """
 
-import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -30,6 +29,11 @@ class Origins:
         path = self.root / "dvc.lock"
         return (parse(path) or {}).get("stages", {}) if path.is_file() else {}
 
+    def stale_stages(self) -> dict[str, str]:
+        """Each stage whose results no longer hold, and why."""
+        reasons = {name: self.why_stale(name) for name in self.pipeline if name not in GATES}
+        return {name: reason for name, reason in reasons.items() if reason}
+
     def why_stale(self, name: str) -> str | None:
         """What has changed since the stage last ran, there or upstream. None if its results still hold."""
         if name not in self._reasons:
@@ -39,10 +43,11 @@ class Origins:
 
     def why_file_is_stale(self, path: str) -> str | None:
         """The same for an output, which may also have been replaced since."""
-        if not (maker := self.maker_of(path)):
+        maker = self.maker_of(path)
+        if not maker:
             return "no stage makes it"
-        if reason := self.why_stale(maker):
-            return reason
+        if self.why_stale(maker):
+            return self.why_stale(maker)
         out = next(out for out in self.pipeline[maker].outs if _holds([out], path))
         if dvc_hash(out, self.root) != self._recorded(maker, "outs").get(out):
             return f"it is not the file that dvc.lock has from {maker}"
@@ -68,26 +73,37 @@ class Origins:
         if self.lock.get(stage.name, {}).get("cmd") != stage.command:
             yield f"{stage.name} has not run as dvc.yaml has it"
             return
-        then, now = flatten(self._recorded_settings(stage.name)), flatten(stage.settings(self.root))
-        yield from (f"{key} has changed" for key in then | now if then.get(key, ...) != now.get(key, ...))
+        yield from (f"{key} has changed" for key in self.changed_settings(stage.name))
         for dep in stage.deps:
             yield from self._changes_of_dependency(dep, self._recorded(stage.name, "deps").get(dep))
 
     def _changes_of_dependency(self, dep: str, recorded: str | None) -> Iterable[str]:
-        path, makers = self.root / dep, makers_of(dep, self.pipeline)
-        if _holds([fingerprints.FOLDER.as_posix()], dep) and path.is_file():
-            changed = fingerprints.changed_files(path.read_text("utf-8"), self.root)
-            yield from (f"{name} has changed" for name in changed if self._can_see(name))
-            if hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != recorded:
-                yield f"the code, a library or a file of {path.name} has changed"
+        makers = makers_of(dep, self.pipeline)
+        if makers == ["fingerprint"]:
+            yield from (f"{name} has changed" for name in self.changed_since_fingerprint(dep))
+            if (self.root / dep).is_file() and dvc_hash(dep, self.root) != recorded:
+                yield f"the code, a library or a file of {PurePosixPath(dep).name} has changed"
         elif not makers and self._can_see(dep) and dvc_hash(dep, self.root) != recorded:
             yield f"{dep} has changed"
         for maker in makers:
             # A commit of the first releases holds no fingerprints, so there their stage has to stand for all of them.
-            if (maker not in GATES or (maker == GATES[0] and not path.exists())) and (reason := self.why_stale(maker)):
-                yield reason
+            stands_in = maker == "fingerprint" and not (self.root / dep).exists()
+            if maker not in GATES or stands_in:
+                yield from filter(None, [self.why_stale(maker)])
             if self._recorded(maker, "outs").get(dep, recorded) != recorded:
                 yield f"{maker} has run again"
+
+    def changed_settings(self, name: str) -> list[str]:
+        """The dotted keys whose values are not those of the stage's last run."""
+        then, now = flatten(self._recorded_settings(name)), flatten(self.pipeline[name].settings(self.root))
+        return [key for key in then | now if then.get(key, ...) != now.get(key, ...)]
+
+    def changed_since_fingerprint(self, path: str) -> list[str]:
+        """The files and libraries that are no longer as that fingerprint has them."""
+        text = (self.root / path).read_text("utf-8") if (self.root / path).is_file() else ""
+        files = list(filter(self._can_see, fingerprints.changed_files(text, self.root)))
+        # A commit's figures do not go stale because this machine has other libraries.
+        return files + fingerprints.changed_libraries(text) if self.whole else files
 
     def _can_see(self, name: str) -> bool:
         path = fingerprints.locate(name, self.root)

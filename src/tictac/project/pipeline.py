@@ -3,20 +3,19 @@
 Opening the project as a `dvc.repo.Repo` would tell the same, but takes over a second, which every stage would pay.
 """
 
-import hashlib
-import json
 import posixpath
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from dvc.exceptions import DvcException
-from dvc.fs import localfs
+from dvc.fs import MemoryFileSystem, localfs
 from dvc.ignore import DvcIgnoreFilter
 from dvc.parsing import DataResolver
+from dvc_data.hashfile.build import build
+from dvc_data.hashfile.db import HashFileDB
 
 from tictac.core.errors import InputError
 from tictac.project.params_file import PARAMS, parse, value_at
@@ -32,7 +31,6 @@ class Stage(NamedTuple):
     outs: dict[str, dict[str, Any]]  # with metrics and plots; the options of each
     metrics: list[str]
     frozen: bool
-    misses_run_cache: bool  # it has outputs in the cache, but DVC leaves it out for a plain one that git holds
 
     def settings(self, root: Path) -> dict[str, Any]:
         """The present value of each key that it declares. A missing key is left out."""
@@ -73,12 +71,14 @@ def _stage(name: str, declared: dict[str, Any], folder: str) -> Stage:
     for entry in declared.get("params", []):
         for file, keys in entry.items() if isinstance(entry, Mapping) else [(PARAMS, [entry])]:
             params.setdefault(from_root(file), []).extend(keys or [])
-    outs, frozen = paths("outs", "metrics", "plots"), declared.get("frozen", False)
-    # Only the headline figures are declared as metrics. The others are plain outputs beside them.
-    metrics = [*(out for out in paths("outs") if fnmatchcase(out, "metrics/*.json")), *paths("metrics")]
-    cached = [options.get("cache", True) for options in paths("outs").values()]
     return Stage(
-        name, declared["cmd"], params, list(paths("deps")), outs, metrics, frozen, any(cached) and not all(cached)
+        name=name,
+        command=declared["cmd"],
+        params=params,
+        deps=list(paths("deps")),
+        outs=paths("outs", "metrics", "plots"),
+        metrics=list(paths("metrics")),
+        frozen=declared.get("frozen", False),
     )
 
 
@@ -106,7 +106,8 @@ def waits_for(pipeline: Pipeline) -> dict[str, set[str]]:
 def with_upstream(names: Iterable[str], pipeline: Pipeline) -> list[Stage]:
     graph, found, waiting = waits_for(pipeline), set(), list(names)
     while waiting:
-        if (name := waiting.pop()) not in found:
+        name = waiting.pop()
+        if name not in found:
             found.add(name)
             waiting += graph[name]
     return [stage for name, stage in pipeline.items() if name in found]
@@ -122,13 +123,9 @@ def files_under(path: str, root: Path) -> list[Path]:
 
 def dvc_hash(path: str, root: Path) -> str | None:
     """As dvc.lock has it. None if there is nothing of that name."""
-    if not (full := (root / path).absolute()).is_dir():
-        return _md5(full) if full.is_file() else None
-    files = {file.relative_to(full).as_posix(): file for file in files_under(path, root)}
-    listing = [{"md5": _md5(files[name]), "relpath": name} for name in sorted(files)]
-    return hashlib.md5(json.dumps(listing).encode(), usedforsecurity=False).hexdigest() + ".dir"
-
-
-def _md5(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+    if not (root / path).exists():
+        return None
+    ignoring = DvcIgnoreFilter(localfs, str(root.absolute()))
+    no_store = HashFileDB(MemoryFileSystem(), "")
+    *_, hashed = build(no_store, str((root / path).absolute()), localfs, "md5", dry_run=True, ignore=ignoring)
+    return hashed.hash_info.value

@@ -1,5 +1,6 @@
-"""Give an older params.yaml the settings that have been added since it was written."""
+"""Bringing a params.yaml of an earlier release up to date, so that it means what it meant."""
 
+import re
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -8,101 +9,20 @@ from ruamel.yaml import YAML
 
 from tictac.core.errors import InputError
 from tictac.core.whole_files import write_bytes
-from tictac.project.params_file import PARAMS, parse
+from tictac.project.params_file import PARAMS, flatten, parse
 
-_RECIPE: dict[str, Any] = {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False, "adam_beta2": 0.999}
-_RECIPE |= {"soft_start": False, "late": None, "muon_rate": None, "focus": 0, "freeze_after": None, "skip_blocks": 0}
-_RECIPE |= {"batch_norm": False, "dropout": None}
-_FINE_TUNING: dict[str, Any] = _RECIPE | {"head_patience": None, "steps_per_epoch": None, "quirks": []}
-# By section, each key with the value that keeps the meaning of a file that lacks it.
-NEW_KEYS: dict[str, dict[str, Any]] = {
-    "positions": {"sampled": 5600, "proof_nodes": 200_000},
-    "render": {"ink": 1, "mark_corners": None},
-    "split": {"stratify": True, "train_images": None},
-    "qlearn": {"opponent": "random"},
-    "unseen": _RECIPE | {"weights": None, "share_reader": False},
-    **dict.fromkeys(("thinker", "player"), _RECIPE),
-    **dict.fromkeys(("cnn", "resnet", "effnet"), _FINE_TUNING),
-}
-# Each as it stands in params.yaml.
-NEW_SECTIONS = {
-    "test_images": """\
-test_images:                      # how the test positions are drawn; null is as in training. These retrain nothing
-  tiles: null                     # as under heatmap
-  lines: null
-  noise: null                     # as under render
-  blur: null
-  glyphs: null
-""",
-    "own": """\
-# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
-# In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.
-own: {}
-""",
-    "dqn": """\
-dqn:                              # deep Q-learning; each cycle plays some games, and then makes some updates
-  epochs: 12                      # it is rated, and can resume, after each
-  cycles: 8                       # per epoch
-  games: 64                       # per cycle
-  updates: 16                     # per cycle
-  batch: 64                       # transitions per update
-  replay: 20000                   # the transitions that the replay buffer holds
-  learning_rate: 0.004            # the peak; it falls to 0 by the end
-  discount: 0.9                   # per move of either side
-  width: 32
-  rounds: 4                       # message-passing layers
-""",
-    "alphazero": """\
-alphazero:                        # self-play with a tree search; each cycle makes a move in every game, then updates
-  boards: [6x6x4]                 # such as 9x9x5, qubic or {cells: 3, lines: [[0, 1]]}; the first is examined
-  epochs: 5                       # it is examined, and can resume, after each
-  cycles: 160                     # per epoch
-  games: 48                       # at a time, on each board
-  simulations: 32                 # for each move
-  updates: 1                      # per cycle
-  batch: 96                       # positions of each board per update
-  replay: 30000                   # the positions of each board that the replay buffer holds
-  learning_rate: 0.01             # the peak; it falls to 0 by the end
-  discount: 0.92                  # per move of either side, so that it prefers a quick win
-  width: 32                       # on a CPU, the search is several times slower at any other
-  layers: 8                       # of message passing
-  opponent: latest                # latest (itself) | pool (the network of an earlier epoch) | random
-""",
-    "generalist": """\
-generalist:                       # one network that learns from many line games, never from tic-tac-toe
-  kinds:                          # each game is of one of these, picked at random; length is that of its lines
-    - {cells: 9, length: 3, fewest_lines: 6, most_lines: 10}
-  games: 2000
-  validation_games: 100           # further games, which pick the checkpoint
-  least_distance: 1               # the fewest lines by which a game differs from tic-tac-toe, however it is numbered
-  positions: 200                  # solved positions per game, spread over the number of marks
-  epochs: 10
-  steps: 550                      # per epoch
-  batch: 128
-  learning_rate: 0.006
-  move_loss: 1                    # weight of the auxiliary loss, on the result of each move
-  width: 48
-  rounds: 6                       # message-passing layers
-  reader_epochs: 5                # of the network that reads the cells for it
-  larger_positions: 0             # if above 0, it also judges so many positions of 3x4 and 4x4, and plays 3x4
-""",
-}
+ADDED = Path(__file__).with_name("added_settings.yaml")
 
 
 def upgraded(text: str) -> str:
-    """Every value and comment of the user's stays. A file that lacks nothing comes back unchanged."""
+    """The user's comments stay. A file that needs nothing comes back unchanged."""
     before = parse(text)
     if not isinstance(before, dict):
         raise InputError(f"{PARAMS}: should hold the settings; `git restore {PARAMS}` brings them back")
-    sections = [section for name, section in NEW_SECTIONS.items() if name not in before]
-    keys = [
-        (name, key, value)
-        for name, new in (NEW_KEYS | parse("".join(NEW_SECTIONS.values()))).items()
-        for key, value in new.items()
-        if isinstance(before.get(name), dict) and key not in before[name]
-    ]
+    new_sections = [name for name in parse(ADDED) if name not in before]
+    new_values = _new_values(before)
     is_own_empty = before.get("own", {}) is None  # DVC cannot loop over a bare `own:`
-    if not (sections or keys or is_own_empty):
+    if not (new_sections or new_values or is_own_empty):
         return text
 
     editor = YAML()
@@ -111,17 +31,44 @@ def upgraded(text: str) -> str:
     editor.representer.add_representer(type(None), lambda to, _: to.represent_scalar("tag:yaml.org,2002:null", "null"))
     settings = editor.load(text)
     settings.fa.set_block_style()  # so that sections can be appended
-    for name, key, value in keys:
-        # Not at the end, where it would follow the blank line and the comments that lead to the next section.
-        settings[name].insert(max(len(settings[name]) - 1, 0), key, value)
+    settings.pop("score_test", None)  # the stages test@NAME do its job
     if is_own_empty:
         settings["own"] = {}
-    editor.dump(settings, written := StringIO())
-    return "\n".join([written.getvalue(), *sections])
+    for (name, key), value in new_values.items():
+        if key in settings[name]:
+            settings[name][key] = value
+        else:  # not at the end, where it would follow the comments that lead to the next section
+            settings[name].insert(max(len(settings[name]) - 1, 0), key, value)
+    edited = StringIO()
+    editor.dump(settings, edited)
+    # These are copied as text, with the comments that explain them.
+    sections = [re.findall(rf"(?m)^{name}:.*\n(?: .*\n)*", ADDED.read_text("utf-8"))[0] for name in new_sections]
+    return "\n".join([edited.getvalue(), *sections])
+
+
+def _new_values(before: dict[str, Any]) -> dict[tuple[str, str], Any]:
+    """By section and key, for the sections that the file has."""
+    values = {}
+    for name, added in parse(ADDED).items():
+        if isinstance(added, dict) and isinstance(before.get(name), dict):
+            values |= {(name, key): value for key, value in added.items() if key not in before[name]}
+    old = flatten(before)
+    if old.get("qlearn.start_from") == "assets/empty_q_table.csv":
+        values["qlearn", "start_from"] = None
+    sides = old.get("board.rows"), old.get("board.cols")
+    is_large = isinstance(sides[0], int) and isinstance(sides[1], int) and sides[0] * sides[1] > 16
+    if is_large and "threads" not in before:  # the releases without that key overrode these on such a board
+        values["label", "method"] = "minimax"
+        values["positions", "sampled"] = min(old.get("positions.sampled", 5600), old["render.max_positions"])
+        if old["split.by"] != "glyph":
+            values["split", "by"] = "symmetry"
+    return values
 
 
 def upgrade_file(path: Path = PARAMS) -> None:
     old = path.read_text("utf-8-sig")
-    if (new := upgraded(old)) != old:
-        write_bytes(path, new.replace("\n", "\r\n" if b"\r\n" in path.read_bytes() else "\n").encode())
-        print(f"Added the settings that {path} lacked, with the values that keep its meaning. Yours are unchanged.")
+    new = upgraded(old)
+    if new != old:
+        line_ending = "\r\n" if b"\r\n" in path.read_bytes() else "\n"
+        write_bytes(path, new.replace("\n", line_ending).encode())
+        print(f"Brought {path} up to date. It means what it meant, and `git diff {path}` shows how.")

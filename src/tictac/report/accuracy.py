@@ -3,13 +3,15 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.metrics import recall_score
 
-from tictac.core.intervals import wilson_interval
+from tictac.report.statistics import cluster_interval
 
 _RECIPE_WORDS = {
     "cell_loss": "auxiliary loss on the cells (weight {:g})",
     "augment": "symmetry augmentation",
-    "schedule": "one-cycle schedule",
+    "schedule": "a {} schedule",
     "learning_rate": "rate {:g}",
     "weight_decay": "weight decay {:g}",
     "batch": "batch {}",
@@ -18,24 +20,27 @@ _RECIPE_WORDS = {
     "adam_beta2": "Adam's β₂ {:g}",
     "soft_start": "a soft start",
     "late": "a late phase",
+    "muon_rate": "Muon",
+    "focus": "hard-example sampling",
+    "freeze_after": "the first layers frozen after {:.0%} of the steps",
+    "skip_blocks": "stochastic depth",
+    "batch_norm": "batch norm in training",
+    "dropout": "dropout {:g}",
     "softmax_twice": "softmax twice",
 }
 
 
 def scores(labels: np.ndarray, predicted: np.ndarray) -> dict[str, float]:
-    right = labels == predicted
-    low, high = wilson_interval(int(right.sum()), len(right))
-    return {
-        "accuracy": float(right.mean()),
-        "low": low,
-        "high": high,
-        "balanced_accuracy": balanced_accuracy(labels, predicted),
-    }
+    """Balanced accuracy is the mean, over the labels that occur, of the share that is judged right."""
+    balanced = recall_score(labels, predicted, labels=np.unique(labels), average="macro")
+    return {"accuracy": float((labels == predicted).mean()), "balanced_accuracy": float(balanced)}
 
 
-def balanced_accuracy(labels: np.ndarray, predicted: np.ndarray) -> float:
-    """The mean, over the labels that occur, of the share that is judged right."""
-    return float(np.mean([(predicted[labels == label] == label).mean() for label in np.unique(labels)]))
+def scores_with_interval(rows: pd.DataFrame) -> dict[str, float]:
+    """For rows as in data/predictions.csv. All images of one symmetry class may be misjudged together."""
+    labels, predicted = rows["label"].to_numpy(), rows["predicted"].to_numpy()
+    low, high = cluster_interval(labels == predicted, rows["symmetry_class"].to_numpy())
+    return {**scores(labels, predicted), "low": low, "high": high}
 
 
 def describe(recipe: dict[str, Any], published: dict[str, Any]) -> dict[str, Any]:

@@ -60,7 +60,8 @@ def td_section(
     means: pd.DataFrame, spread: pd.DataFrame, published: pd.DataFrame, metrics: dict[str, Any], seeds: int
 ) -> list[str]:
     cells = means.map("{:.0f}".format) + " ± " + spread.map("{:.0f}".format)
-    errors = [[name, "–" if result["error"] is None else f"{result['error']:.1f}"] for name, result in metrics.items()]
+    by_setting = {name: metrics[f"td.{name}.error"] for name in means.index.unique("setting")}
+    errors = [[name, "not comparable" if error is None else f"{error:.1f}"] for name, error in by_setting.items()]
     return [
         "## The alpha sweep",
         f"Wins in each block of games, always on 3×3: the mean and standard deviation over {seeds} seeds.",

@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 import pandas as pd
 from tabulate import tabulate
 
+from tictac.core.study import SETTING
 from tictac.report.comparison import UNSET, Configuration, Difference, differences
 from tictac.report.markdown import table
-from tictac.report.seeds import SIGNIFICANCE, estimate, is_share, is_yes_or_no
+from tictac.report.seeds import FEWEST_SEEDS, SIGNIFICANCE, estimate, is_share, is_yes_or_no
 
+SUMMARY_COLUMNS = ["settings", "metric", "seeds", "mean", "low", "high"]
 _MINUS = "\N{MINUS SIGN}"
 
 
@@ -91,6 +93,26 @@ class Comparison(NamedTuple):
         text = text.replace(UNSET, "--").replace(_MINUS, "$-$").replace("|", r"\textbar{}")
         # After the \\ that ends a row, LaTeX would take a [ or a * for part of that command.
         return re.sub(r"(?m)^( *)(?=[\[*])", r"\1{}", text)
+
+
+def summary(rows: Sequence[Configuration], metrics: Sequence[str]) -> pd.DataFrame:
+    """A sweep's long table, with a line for each configuration and metric."""
+    lines = []
+    for row in rows:
+        changed = row.runs.filter(like=SETTING).iloc[0].dropna()
+        settings = " ".join(f"{str(key).removeprefix(SETTING)}={value}" for key, value in changed.items()) or "default"
+        for metric in filter(row.values, metrics):
+            found = estimate(metric, row.values(metric))
+            lines.append([settings, metric, found.seeds, found.mean, found.low, found.high])
+    return pd.DataFrame(lines, columns=SUMMARY_COLUMNS)
+
+
+def summary_as_markdown(lines: pd.DataFrame) -> str:
+    rows = []
+    for settings, metric, seeds, mean, low, high in lines.itertuples(index=False):
+        remark = "too few seeds" if seeds < FEWEST_SEEDS else "same in every seed"
+        rows.append([settings, metric, seeds, f"{mean:.5g}", remark if pd.isna(low) else f"{low:.5g} to {high:.5g}"])
+    return table(["Settings", "Metric", "Seeds", "Mean", "95% interval"], rows)
 
 
 def _in_words(name: str) -> str:

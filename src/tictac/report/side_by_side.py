@@ -1,6 +1,7 @@
 """A study with a row per network or learner, so that two of them meet in one test and one panel."""
 
 import json
+import re
 from typing import Any
 
 import pandas as pd
@@ -11,7 +12,7 @@ MODEL = f"{SETTING}model"
 
 
 def by_model(study: Study) -> Study:
-    """`train_cnn.test_accuracy` becomes the metric `test_accuracy` of a run whose setting `model` is cnn.
+    """`test_cnn.accuracy` becomes the metric `test_accuracy` of a run whose setting `model` is cnn.
 
     The settings of the other models are left out of its row.
     """
@@ -19,7 +20,7 @@ def by_model(study: Study) -> Study:
     rows = []
     for run in study.runs.to_dict("records"):
         for model in models:
-            metrics = {key.partition(".")[2] or key: run[key] for key in study.metrics if _model_of(key) == model}
+            metrics = {_without_model(key): run[key] for key in study.metrics if _model_of(key) == model}
             if any(pd.notna(value) for value in metrics.values()):
                 rows.append(_row(run, model, models) | metrics)
     curves = study.curves
@@ -29,7 +30,12 @@ def by_model(study: Study) -> Study:
 
 
 def _model_of(metric: str) -> str:
-    return metric.partition(".")[0].removeprefix("train_")
+    return re.sub(r"^(train|test)_", "", metric.partition(".")[0])
+
+
+def _without_model(metric: str) -> str:
+    stage, _, name = metric.partition(".")
+    return f"test_{name}" if stage.startswith("test_") and name else name or metric
 
 
 def _row(run: dict[Any, Any], model: str, models: list[str]) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from tictac.report.turn import CLEARLY_MORE, FEWEST_CLASSES
 
 def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
     positions, labels, split = metrics["positions"], metrics["labels"], metrics["split"]
-    if sample := metrics.get("sample"):
-        method = "minimax, by proof search"
+    if "sample" in metrics:
+        drawn, unknown = metrics["sample"]["drawn"], metrics["sample"]["unknown"]
         about = (
-            f"too large for a table. Of {sample['drawn']:,} positions from plausible games, the search left "
-            f"{sample['unknown']:,} unknown, and those are left out. The split is by symmetry class."
+            f"too large for a table. Of {drawn:,} positions from plausible games, the search left "
+            f"{unknown:,} unknown, and those are left out."
         )
     else:
         about = f"{positions['total']:,} positions, of which {positions['finished']:,} are finished."
@@ -32,30 +32,38 @@ def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
     ]
 
 
-def accuracy_section(accuracy: pd.DataFrame, redrawn: dict[str, object]) -> list[str]:
+def accuracy_section(accuracy: dict[str, dict[str, Any]], redrawn: dict[str, object]) -> list[str]:
     header = ["Model", "Test accuracy", "95% interval", "Balanced", "Published", "Architecture", "Parameters"]
     rows = [
         [
-            *(row["model"], percent(row["accuracy"]), interval(row["low"], row["high"])),
+            *(name, percent(row["accuracy"]), interval(row["low"], row["high"])),
             *(percent(row["balanced_accuracy"]), percent(row["published"]), row["architecture"]),
             *(count(row["parameters"]), row["pretrained"], row["recipe_changes"]),
         ]
-        for row in accuracy.to_dict("records")
+        for name, row in accuracy.items()
     ]
-    changes = [table(["Setting", "For the test images"], redrawn.items())] if redrawn else []
+    about_the_images = []
+    if redrawn:
+        about_the_images.append(
+            "The test images were drawn otherwise than those for training and the fresh ones below."
+        )
+        about_the_images.append(table(["Setting", "For the test images"], redrawn.items()))
     return [
         "## Accuracy on the test images",
-        *(
-            ["The test images were drawn otherwise than those for training and the fresh ones below.", *changes]
-            * bool(changes)
-        ),
+        *about_the_images,
         table([*header, "Pretrained weights", "Recipe, where it differs from the paper's"], rows),
         "The auxiliary loss on the cells is supervision that the paper's models did not have; the parameter counts "
         "leave out its side head. The published figures are [validation accuracies](../docs/findings.md#the-published-"
         "figures), for 3×3 and easier images, and the published EfficientNet is V2-M with ImageNet weights. Each row "
-        "is one run; the intervals are Wilson's, over its test images.",
+        "is one run. The intervals are Clopper and Pearson's, and allow for all images of a position and of its mirror "
+        "images being misjudged together.",
         figure("loss", "Loss curves"),
         figure("confusion", "Confusion matrices"),
+    ]
+
+
+def shift_section() -> list[str]:
+    return [
         "### Under other shifts",
         "The same networks see the test positions drawn afresh. Every shift of a mark or a line, up to the largest, is "
         "equally likely. Nothing is retrained.",
@@ -75,7 +83,7 @@ def unseen_section(breakdown: pd.DataFrame) -> list[str]:
         for name, group in breakdown.groupby("group", sort=False)
     ]
     return [
-        "## Unseen positions",
+        "## Five folds of unseen positions",
         "Cross-validation over symmetry classes, with minimax labels. Each position is judged once, on a fresh "
         "image, by a network that saw neither it nor any mirror image of it. The plain network is as large as the "
         "thinker, but knows nothing of lines. It is trained by the same recipe as the network beside it. Beside the "

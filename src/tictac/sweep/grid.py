@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from tictac.sweep.trial import Outcome, Project, Trial
 class Grid(NamedTuple):
     overrides: Sequence[str]  # as for -S, each with all its values
     targets: Sequence[str]
+    options: Sequence[str] = ()  # further ones for `dvc repro`
 
 
 class Progress(NamedTuple):
@@ -29,61 +30,59 @@ class Progress(NamedTuple):
 
 
 def run_grid(
-    repository: Repository, grids: Sequence[Grid], *, name: str, address: str | None, workers: int | None
+    repository: Repository,
+    grids: Sequence[Grid],
+    *,
+    name: str,
+    address: str | None,
+    workers: int | None,
+    plain_name: bool = False,  # if there is only one trial, its experiment gets `name` itself, with no hash after it
 ) -> Iterator[Progress]:
     """How far it has got: at the start, and after each trial."""
     if not re.fullmatch(r"\w[\w-]*", name, re.ASCII):
         raise InputError(f"--name {name!r}: use letters, digits, - and _")
     refuse_decimal_commas("\n".join(each for grid in grids for each in grid.overrides), "-S")
     planner = Planner(repository)
-    points = [(point, grid.targets) for grid in grids for point in points_of(grid.overrides)]
+    points = [(point, grid.targets, grid.options) for grid in grids for point in points_of(grid.overrides)]
     trials = list(dict.fromkeys(planner.trial(name, *point) for point in points))
-    saved, failures = {each.name: each for each in repository.experiments()}, dict[Trial, str]()
+    saved, failures = repository.experiments_by_subject(), dict[Trial, str]()
 
     def progress() -> Progress:
-        return Progress({trial: saved[trial.name] for trial in trials if trial.name in saved}, failures)
+        return Progress({trial: saved[_subject(trial)] for trial in trials if _subject(trial) in saved}, failures)
 
-    missing, tree = [trial for trial in trials if trial.name not in saved], planner.working_tree()
-    _log(f"{len(trials)} trials, {len(missing)} to run" + ", with your uncommitted edits" * tree.has_edits)
+    missing, tree = [trial for trial in trials if _subject(trial) not in saved], planner.working_tree()
+    _log(f"{len(trials)} trials, {len(missing)} to run" + (", with your uncommitted edits" if tree.has_edits else ""))
     yield progress()
     if not missing:
         return
-    project = Project(repository.archive(tree.tree), tree.ignored_inputs, _default_remote(repository))
+    project = Project(repository.archive(tree.tree), tree.ignored_inputs, remote=None)
     if address:
-        from tictac.sweep.cluster import run_on_cluster
+        from tictac.sweep.cluster import run_on_cluster  # Dask is an extra
 
-    ended = (
-        run_on_cluster(project, missing, address) if address else run_here(project, missing, repository.root, workers)
-    )
+        ended = run_on_cluster(replace(project, remote=_default_remote(repository)), missing, address)
+    else:  # the output of several trials at once could not be read
+        ended = run_here(project, missing, repository.root, workers, show=sys.stderr.write if len(trials) == 1 else len)
     with closing(ended):  # type: ignore[type-var]
         for number, (trial, outcome) in enumerate(ended, 1):
+            label = repository.free_name(name) if plain_name and len(trials) == 1 else trial.name
             if isinstance(outcome, str):
                 failures[trial], status = outcome, "failed"
             else:
-                saved[trial.name] = _save(repository, tree, trial, outcome)
+                saved[_subject(trial)] = _save(repository, tree, trial, outcome, label)
                 status = f"done, but not pushed ({outcome.not_pushed})" if outcome.not_pushed else "done"
             yield progress()
-            _log(f"[{number}/{len(missing)}] {trial.name} {status}: {' '.join(trial.overrides)}")
+            _log(f"[{number}/{len(missing)}] {label} {status}: {' '.join(trial.overrides)}")
 
 
-def run_one(repository: Repository, wanted: Trial, show: Callable[[str], object]) -> Experiment:
-    """On this machine, under the first free name that starts with its own, and without a remote."""
-    planner = Planner(repository)
-    planner.trial(wanted.name, wanted.overrides, wanted.targets)
-    tree = planner.working_tree()
-    project = Project(repository.archive(tree.tree), tree.ignored_inputs, remote=None)
-    ((_, outcome),) = run_here(project, [wanted], repository.root, workers=1, show=show)
-    if isinstance(outcome, str):
-        raise InputError(f"{wanted.name} failed: {outcome.removeprefix('error: ')}")
-    return _save(repository, tree, replace(wanted, name=repository.free_name(wanted.name)), outcome)
+def _subject(trial: Trial) -> str:
+    """Of its commit's message, by which a repeated grid knows it."""
+    return f"Experiment {trial.name}"
 
 
-def _save(repository: Repository, tree: WorkingTree, trial: Trial, outcome: Outcome) -> Experiment:
+def _save(repository: Repository, tree: WorkingTree, trial: Trial, outcome: Outcome, name: str) -> Experiment:
     asked = {"overrides": trial.overrides, "targets": trial.targets, "uncommitted_edits": tree.has_edits}
-    message = f"Experiment {trial.name}\n\n{json.dumps(asked)}\n"
-    return repository.save_experiment(
-        trial.name, tree.commit, repository.tree_with(tree.tree, outcome.changes), message
-    )
+    message = f"{_subject(trial)}\n\n{json.dumps(asked)}\n"
+    return repository.save_experiment(name, tree.commit, repository.tree_with(tree.tree, outcome.changes), message)
 
 
 def _default_remote(repository: Repository) -> tuple[str, str] | None:

@@ -19,12 +19,11 @@ from hydra.errors import HydraException
 
 from tictac.core.errors import InputError
 from tictac.core.study import FOLDER as STUDIES
-from tictac.project.fingerprints import files_in, files_named_by
+from tictac.project.fingerprints import files_in, files_named_by, is_inside, take_fingerprints
 from tictac.project.git import Changes, Repository
 from tictac.project.own_section import own_networks
 from tictac.project.params_file import PARAMS, parse, refuse_decimal_commas
 from tictac.project.pipeline import Pipeline, Stage, dvc_hash, files_under, makers_of, read_pipeline, with_upstream
-from tictac.project.stage_inputs import take_fingerprints
 from tictac.project.upgrade import upgraded
 from tictac.sweep.trial import Trial
 
@@ -61,7 +60,7 @@ class Planner:
         self._inputs: set[str] = set()  # of all trials so far
         self._fingerprints: dict[str, dict[str, str]] = {}
 
-    def trial(self, name: str, overrides: Sequence[str], targets: Sequence[str]) -> Trial:
+    def trial(self, name: str, overrides: Sequence[str], targets: Sequence[str], options: Sequence[str] = ()) -> Trial:
         """Its name ends in a hash of its settings, code and inputs, by which a repeated sweep knows what is done."""
         with TemporaryDirectory() as scratch:
             settings = self._settings_with(overrides, folder := Path(scratch))
@@ -78,15 +77,16 @@ class Planner:
             self._inputs |= {*files_in(taken.get(stage.name, "")), *self._sources(stage, pipeline)}
         sources = {path for stage in needed for path in self._sources(stage, pipeline)} - {str(PARAMS)}
         hashes = {path: dvc_hash(path, self.root) for path in sorted(sources)}
-        identity = json.dumps([settings, sorted(overrides), sorted(targets), declared, hashes], default=str)
+        identity = json.dumps([settings, sorted(overrides), sorted(targets), options, declared, hashes], default=str)
         takes_device = any("device" in stage.params.get(str(PARAMS), ()) for stage in needed)
         name = f"{name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
-        return Trial(name, tuple(overrides), tuple(targets), trains_on_gpu=takes_device and settings["device"] != "cpu")
+        trains_on_gpu = takes_device and settings["device"] != "cpu"
+        return Trial(name, tuple(overrides), tuple(targets), tuple(options), trains_on_gpu)
 
     def working_tree(self) -> WorkingTree:
         """As it is now, for the trials that have been planned."""
         repository, commit = self.repository, self.repository.text("rev-parse", "HEAD")
-        inputs = {path for path in self._inputs if _is_inside(path) and (self.root / path).is_file()}
+        inputs = {path for path in self._inputs if is_inside(path) and (self.root / path).is_file()}
         new = inputs.intersection(repository.untracked())
         edited = [path for path in repository.differing(commit) if not Path(path).is_relative_to(STUDIES)]
         changes = {**repository.contents([*edited, *new])}
@@ -102,9 +102,9 @@ class Planner:
         by_file, text = to_path_overrides(overrides), (self.root / PARAMS).read_text("utf-8-sig")
         refuse_decimal_commas(text, str(PARAMS))
         files = [path.name for path in self.root.iterdir() if path.suffix in (".yaml", ".yml", ".json", ".toml")]
-        if outside := next((name for name in by_file if not _is_inside(name)), None):
+        if outside := next((name for name in by_file if not is_inside(name)), None):
             raise InputError(f"-S {outside}: a trial can change the project's own files only")
-        for name in filter(_is_inside, {*files, *by_file, *map(str, self._files_of_variables())}):
+        for name in filter(is_inside, {*files, *by_file, *map(str, self._files_of_variables())}):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.root / name, folder / name)
         (folder / PARAMS).write_text(upgraded(text), "utf-8")
@@ -123,11 +123,9 @@ class Planner:
         """The files that it declares or that its command names, and that no stage makes."""
         words = str(stage.command).split() if isinstance(stage.command, str) else " ".join(stage.command).split()
         named = [*stage.params, *(word for word in words if len(word) < 200 and (self.root / word).is_file())]
-        # This one watches whole folders, in which the fingerprints say what is read.
-        deps = [] if stage.name == "fingerprint" else stage.deps
-        paths = [path for path in (*deps, *named) if not makers_of(path, pipeline)]
+        paths = [path for path in (*stage.deps, *named) if not makers_of(path, pipeline)]
         return {
-            file.relative_to(self.root).as_posix() if _is_inside(path) else str(file)
+            file.relative_to(self.root).as_posix() if is_inside(path) else str(file)
             for path in paths
             for file in files_under(path, self.root)
         }
@@ -141,7 +139,3 @@ def stages_named(targets: Sequence[str], pipeline: Pipeline) -> list[str]:
             raise InputError(f"{target!r} is not a stage; the stages are {', '.join(pipeline)}")
         found += names
     return found
-
-
-def _is_inside(path: str) -> bool:
-    return not (Path(path).expanduser().is_absolute() or ".." in Path(path).parts)

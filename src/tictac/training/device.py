@@ -1,9 +1,6 @@
 """Where training runs, and in what precision."""
 
-import os
 import platform
-import shutil
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +11,7 @@ import torch
 from torch import nn
 
 from tictac.core.errors import InputError
+from tictac.training.gpu_problems import why_no_cuda
 
 DeviceName = Literal["auto", "cpu", "cuda", "mps"]
 Precision = Literal["mixed", "full"]
@@ -37,7 +35,7 @@ class Hardware:
 
 def pick_device(name: DeviceName, *, sizes_vary: bool = False) -> torch.device:
     """If the tensors' `sizes_vary` from pass to pass, `auto` avoids MPS, where torch keeps a graph for each size."""
-    problem = _why_no_cuda() if name in ("auto", "cuda") else None
+    problem = why_no_cuda() if name in ("auto", "cuda") else None
     if problem and name == "cuda":
         raise InputError(f'device = "cuda": {problem}')
     if problem:
@@ -51,46 +49,16 @@ def pick_device(name: DeviceName, *, sizes_vary: bool = False) -> torch.device:
     return torch.device(name)
 
 
-def _why_no_cuda() -> str | None:
-    """Why torch cannot use this machine's NVIDIA card, and the remedy. None if it can, or if there is no card."""
-    another_build = "install the build of torch that pytorch.org/get-started gives for this card and driver"
-    if torch.cuda.is_available():
-        try:  # torch calls a GPU available even if it was built without code for it, as recent builds are for a V100
-            torch.ones(1, device="cuda").add(1).item()
-        except RuntimeError as error:
-            return f"torch {torch.__version__} cannot run on it ({str(error).splitlines()[0]}); {another_build}"
-        return None
-    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1"):
-        return None  # hidden on purpose
-    if not (card := _nvidia_card()):
-        return None
-    if torch.version.cuda is None:
-        return f"torch {torch.__version__} was built without CUDA, and this machine has an {card}; {another_build}"
-    return f"torch's CUDA {torch.version.cuda} does not start on this {card}; update the driver, or {another_build}"
-
-
-def _nvidia_card() -> str | None:
-    """The first card and its driver, by the driver's own tool."""
-    if not (tool := shutil.which("nvidia-smi")):
-        return None
-    query = [tool, "--query-gpu=name,driver_version", "--format=csv,noheader"]
-    listed = subprocess.run(query, capture_output=True, text=True)
-    if listed.returncode or not listed.stdout.strip():
-        return None
-    name, _, driver = listed.stdout.splitlines()[0].rpartition(", ")
-    return f"NVIDIA {name.removeprefix('NVIDIA ')} with driver {driver}"
-
-
-def processor(device: torch.device) -> dict[str, str]:
-    """For a file of metrics: what decides how a training's sums are rounded, and so its figures."""
+def processor(device: torch.device) -> dict[str, list[str]]:
+    """For a file of metrics: what decides how a training's sums are rounded. DVC's tables leave a list out."""
     if device.type != "cpu":
-        return {"processor": torch.cuda.get_device_name(device) if device.type == "cuda" else device.type}
+        return {"processor": [torch.cuda.get_device_name(device) if device.type == "cuda" else device.type]}
     is_named = hasattr(torch.cpu, "get_capabilities")  # not by torch 2.9, which Arm needs
-    name = torch.cpu.get_capabilities().get("cpu_name") if is_named else platform.machine()
-    features = torch.backends.cpu.get_cpu_capability()
-    if hardware_for(device, "mixed").dtype == torch.bfloat16:
-        features += " and bfloat16"
-    return {"processor": f"{name} with {features}"}
+    name = str(torch.cpu.get_capabilities().get("cpu_name")) if is_named else platform.machine()
+    features = [torch.backends.cpu.get_cpu_capability()]
+    if _cpu_has_bfloat16():
+        features.append("bfloat16")
+    return {"processor": [name, *features]}
 
 
 def hardware_for(device: torch.device, precision: Precision) -> Hardware:

@@ -24,12 +24,6 @@ from tictac.vision.config import TIMM
 from tictac.vision.model import Model
 from tictac.vision.networks.parts import head_layers, hints_of
 
-_WAYS_OUT = (
-    "give a Hugging Face repository or a torchvision weights name that this machine can reach, "
-    "a local file, or null for random weights"
-)
-
-
 # A repository's owner can replace its files, so those that our results rest on are fixed at a commit.
 _REVISIONS = {
     "timm/resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef",
@@ -105,7 +99,10 @@ def _naming_the_ways_out(source: str, key: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # three libraries and a network, each with failures of its own
-        raise InputError(f'{key} = "{source}": cannot be had ({_reason(error)}); {_WAYS_OUT}') from None
+        raise InputError(
+            f'{key} = "{source}": cannot be had ({_reason(error)}); give a Hugging Face repository or a torchvision '
+            "weights name that this machine can reach, a local file, or null for random weights"
+        ) from None
 
 
 def _reason(error: BaseException) -> str:

@@ -6,26 +6,45 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Self
 
 import torch
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 from torch import Tensor, nn
 
 from tictac.core.errors import InputError
 from tictac.core.paths import require_readable
-from tictac.core.settings import LARGEST, Amount
+from tictac.core.settings import Amount
 from tictac.game.game import Game
 from tictac.game.layout import image_size
-from tictac.training.device import Precision
 from tictac.training.randomness import seed_everything
-from tictac.training.schedules import Schedule
 from tictac.vision.config import TIMM, ModelConfig
 from tictac.vision.model import Model
 from tictac.vision.networks import any_backbone
 from tictac.vision.networks.parts import Outputs, with_input_of
 from tictac.vision.networks.user_code import blaming, import_afresh, recording_files
-from tictac.vision.recipe import BestBy, FineTuning, Late, Quirk, StopRule
+from tictac.vision.recipe import FineTuning
 
 FOLDER = "own"
-_CELL_LOSS = 3.0
+# Users' results rest on these, so they never change.
+_DEFAULTS = {
+    "architecture": "own",  # or timm/NAME, in the place of a file
+    "epochs": 10,
+    "learning_rate": 0.003,
+    "head_learning_rate": 0.001,
+    "schedule": "one_cycle",
+    "weight_decay": 0.05,
+    "batch": 64,
+    "clip": 1,
+    "best_by": "accuracy",
+    "augment": True,
+    "precision": "full",
+    "adam_beta2": 0.999,
+    "stop_rule": "no_new_best",
+    "quirks": [],
+    # All else is off.
+    **dict.fromkeys(("weights", "head_patience", "steps_per_epoch", "patience", "stop_at", "late"), None),
+    **dict.fromkeys(("muon_rate", "freeze_after", "dropout"), None),
+    **dict.fromkeys(("head_epochs", "focus", "skip_blocks"), 0),
+    **dict.fromkeys(("soft_start", "softmax_twice", "batch_norm"), False),
+}
 
 
 def is_own_file(name: str) -> bool:
@@ -34,56 +53,30 @@ def is_own_file(name: str) -> bool:
 
 
 class OwnRecipe(FineTuning):
-    """A recipe with a default for every key. Users' results rest on these, so they never change."""
+    """A recipe in which every key may be left out."""
 
     file: str | None = None
-    architecture: str = "own"  # or timm/NAME, in the place of a file
-    weights: str | None = Field(None, min_length=1)
-    head_epochs: int = Field(0, ge=0)
-    head_learning_rate: float = Field(0.001, gt=0, le=LARGEST)
-    head_patience: int | None = Field(None, ge=1)
-    steps_per_epoch: int | None = Field(None, ge=1, le=10**7)
-    quirks: list[Quirk] = []
-    epochs: int = Field(10, ge=1)
-    learning_rate: float = Field(0.003, gt=0, le=LARGEST)
-    schedule: Schedule = "one_cycle"
-    weight_decay: Amount = 0.05
-    batch: int = Field(64, ge=2)
-    clip: float | None = Field(1, gt=0)
-    patience: int | None = Field(None, ge=1)
-    best_by: BestBy = "accuracy"
-    augment: bool = True
-    cell_loss: Amount = _CELL_LOSS  # but 0 for a network that does not name the cells; see `suited_to`
-    precision: Precision = "full"
-    adam_beta2: float = Field(0.999, ge=0, lt=1)
-    soft_start: bool = False
-    late: Late | None = None
-    stop_rule: StopRule = "no_new_best"
-    stop_at: float | None = Field(None, gt=0, le=1)
-    softmax_twice: bool = False
-    muon_rate: float | None = Field(None, gt=0, le=LARGEST)
-    focus: float = Field(0, ge=0, le=1)
-    freeze_after: float | None = Field(None, gt=0, lt=1)
-    skip_blocks: float = Field(0, ge=0, lt=1)
-    batch_norm: bool = False
-    dropout: float | None = Field(None, ge=0, lt=1)
+    cell_loss: Amount = 3.0  # but 0 for a network that does not name the cells; see `suited_to`
 
     @model_validator(mode="before")
     @classmethod
-    def _a_text_is_the_file(cls, keys: Any) -> Any:
-        return {"file": keys} if isinstance(keys, str) else keys
+    def _with_the_defaults(cls, keys: Any) -> Any:
+        if isinstance(keys, str):
+            keys = {"file": keys}
+        return _DEFAULTS | keys if isinstance(keys, dict) else keys
 
     @model_validator(mode="after")
     def _names_one_network(self) -> Self:
         if not (self.architecture == "own" if self.file else self.architecture.startswith(TIMM)):
-            raise ValueError(f"should have either a file, such as {FOLDER}/mine.py, or architecture: {TIMM}NAME")
+            raise InputError(f"should have either a file, such as {FOLDER}/mine.py, or architecture: {TIMM}NAME")
         return self
 
     @field_validator("file")
     @classmethod
     def _in_the_folder(cls, file: str | None) -> str:
-        if not file or not is_own_file(file := file.replace("\\", "/")):
-            raise ValueError(f"should be a .py file in {FOLDER}/, such as {FOLDER}/mine.py")
+        file = (file or "").replace("\\", "/")
+        if not is_own_file(file):
+            raise InputError(f"should be a .py file in {FOLDER}/, such as {FOLDER}/mine.py")
         return PurePosixPath(file).as_posix()
 
     def trains_head_first(self) -> bool:
@@ -105,6 +98,9 @@ class OwnRecipe(FineTuning):
                 "return (verdict, cells) from forward, or leave this key out"
             )
         return self.model_copy(update={"cell_loss": 0.0})
+
+
+OwnRecipes = dict[str, OwnRecipe]  # the section `own`
 
 
 def build_own(
