@@ -74,7 +74,8 @@ class _OurNetwork(mcts.Evaluator):
         return values
 
     def _values(self, state: Any) -> np.ndarray:
-        if (text := "".join(str(state).upper().split())) not in self._known:
+        text = "".join(str(state).upper().split())
+        if text not in self._known:
             self._known[text] = self._ask(from_text(text))[0]
         return self._known[text]
 

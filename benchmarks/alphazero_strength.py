@@ -23,7 +23,8 @@ def seconds_per_move(player: Player) -> float:
     """One position at a time, as in a game against a person."""
     rng = np.random.default_rng(0)
     boards = plausible_positions(player.game, 20, rng)
-    player.act((boards := boards[outcomes(player.game, boards) == OPEN])[:1], rng)
+    boards = boards[outcomes(player.game, boards) == OPEN]
+    player.act(boards[:1], rng)
     times = []
     for board in boards:
         start = time.process_time()
@@ -33,17 +34,20 @@ def seconds_per_move(player: Player) -> float:
 
 
 def measure(size: str, games: int) -> Row:
-    player = shipped(game := parse_size(size))
+    game = parse_size(size)
+    player = shipped(game)
     rollouts, seconds = RolloutPlayer(game, 5000), seconds_per_move(player)
     rollouts = replace(rollouts, playouts=round(rollouts.playouts * seconds / seconds_per_move(rollouts)))
     row = {"board": str(game), "seconds_per_move": seconds, "playouts": rollouts.playouts, "games": 2 * games}
     row |= {"points": points_against(player, rollouts, games), "kept": share_kept(player)}
-    print(row := row | {"kept_alone": share_kept(replace(player, simulations=0))})
+    row = row | {"kept_alone": share_kept(replace(player, simulations=0))}
+    print(row)
     return row
 
 
 def prove(size: str, seat: str) -> Row:
-    alone = replace(shipped(game := parse_size(size)), simulations=0)
+    game = parse_size(size)
+    alone = replace(shipped(game), simulations=0)
     return {"board": str(game), "seat": seat, **against_every_defence(alone, SEATS[seat], WALKED_POSITIONS)}
 
 

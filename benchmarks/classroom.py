@@ -42,7 +42,8 @@ async def play(client: httpx.AsyncClient, number: int, times: Times) -> None:
     names = [each["name"] for each in options["agents"]]
     game = {"size": size, "agent": names[number // 2 % len(names)] if size == "3x3x3" else "alphazero"}
     while True:
-        board, moves = list(empty := "." * len(options["sizes"][size]["names"])), list[int]()
+        empty = "." * len(options["sizes"][size]["names"])
+        board, moves = list(empty), list[int]()
         state = await ask(client, "state", board=empty, size=size)
         while state["to_move"]:
             await asyncio.sleep(rng.uniform(*THINKING))
@@ -50,7 +51,8 @@ async def play(client: httpx.AsyncClient, number: int, times: Times) -> None:
             for mark in "XO":
                 board[cell] = mark
                 moves.append(cell)
-                if not (state := await ask(client, "state", board="".join(board), size=size))["to_move"]:
+                state = await ask(client, "state", board="".join(board), size=size)
+                if not state["to_move"]:
                     break
                 if mark == "X" or number % 4 < 2:
                     cell = (await ask(client, "move", board="".join(board), **game))["move"]
@@ -85,15 +87,18 @@ async def measure(link: str, server: psutil.Process, clients: int, photo: bytes,
     moves = np.array(times["moves"])
     row = {"clients": clients, "moves": len(moves), "within_a_second": (moves <= 1).mean()}
     row |= {"median_seconds": np.median(moves), "seconds_for_95_percent": np.quantile(moves, 0.95)}
-    print(row := row | {"photos": len(times["photos"]), "slowest_photo": max(times["photos"]), "peak_mb": peak / 1e6})
+    row = row | {"photos": len(times["photos"]), "slowest_photo": max(times["photos"]), "peak_mb": peak / 1e6}
+    print(row)
     return row
 
 
 def main(seconds: str = "60") -> None:
     scene = make_scene(SceneRandom(0), 0.7, with_board=True)
-    Image.fromarray(scene.image).resize((3500, 3500)).save(photo := io.BytesIO(), "JPEG")  # a phone's 12 megapixels
+    photo = io.BytesIO()
+    Image.fromarray(scene.image).resize((3500, 3500)).save(photo, "JPEG")  # a phone's 12 megapixels
     with TemporaryDirectory() as folder:
-        for file in (files := [Path(folder, f"student{number}.py") for number in range(GUESTS)]):
+        files = [Path(folder, f"student{number}.py") for number in range(GUESTS)]
+        for file in files:
             file.write_text(GUEST)
         with subprocess.Popen([*SERVE, *files], cwd=folder, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -18,7 +18,8 @@ def large_photo() -> bytes:
     """With a camera's grain, which is what makes a JPEG slow to decode."""
     scene = Image.fromarray(make_scene(SceneRandom(0), span=0.6, with_board=True).image).resize((4000, 3000))
     grainy = np.asarray(scene) + np.random.default_rng(0).normal(0, 4, (3000, 4000, 1))
-    Image.fromarray(grainy.clip(0, 255).astype(np.uint8)).save(file := io.BytesIO(), "JPEG", quality=92)
+    file = io.BytesIO()
+    Image.fromarray(grainy.clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=92)
     return file.getvalue()
 
 

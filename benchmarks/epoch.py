@@ -25,7 +25,8 @@ DEVICE, TRAIN = pick_device(params.read("device", DeviceName)), EXAMPLES[::6][:2
 def our_loop(trainer: Trainer, optimiser: torch.optim.Optimizer) -> None:
     scaler = trainer.hardware.loss_scaler()
     for batch in trainer.train.shuffled(augment=True):
-        descend(loss := trainer.loss(batch), optimiser, scaler, trainer.recipe.clip)
+        loss = trainer.loss(batch)
+        descend(loss, optimiser, scaler, trainer.recipe.clip)
     loss.item()  # which waits for a GPU
 
 

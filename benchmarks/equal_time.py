@@ -48,7 +48,8 @@ def hashed_table(game: Game, length: int, seed: int) -> Player:
 
 def table(opponent: str, length: int, seed: int) -> Player:
     settings = QSettings(**USUAL["qlearn"] | {"opponent": opponent, "episodes": 10_000 * length})
-    (learner := QLearner(enumerate_positions(CLASSIC), settings, seed)).train(settings.episodes)
+    learner = QLearner(enumerate_positions(CLASSIC), settings, seed)
+    learner.train(settings.episodes)
     return learner.table()
 
 
@@ -57,11 +58,13 @@ def trained_for(seconds: float, learner: Learner) -> Iterator[tuple[Row, Player]
         start, player = time.process_time(), learner(length, seed)
         return time.process_time() - start, player
 
-    learner(length := 1, SEEDS)  # numba compiles now
+    length = 1
+    learner(length, SEEDS)  # numba compiles now
     while (taken := timed(length := 2 * length, SEEDS)[0]) < seconds / 12:
         pass
     for seed in range(SEEDS):
-        taken, player = timed(length := max(1, round(length * seconds / taken)), seed)
+        length = max(1, round(length * seconds / taken))
+        taken, player = timed(length, seed)
         yield {"seed": seed, "length": length, "seconds": taken}, player
 
 

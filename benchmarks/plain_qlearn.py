@@ -37,7 +37,8 @@ def learn(settings: QSettings, uniforms: Callable[[], tuple[float, float]]) -> d
             chance, pick = uniforms()
             action = free[int(pick * len(free))] if chance < epsilon else max(free, key=values.__getitem__)
             board = place(board, action, 1)
-            if (reward := reward_if_over(board, settings)) is None:
+            reward = reward_if_over(board, settings)
+            if reward is None:
                 free.remove(action)
                 board = place(board, free[int(uniforms()[1] * len(free))], 2)
                 reward = reward_if_over(board, settings)

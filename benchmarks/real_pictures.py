@@ -15,7 +15,8 @@ from tictac.core.csv_tables import as_csv
 
 
 def answers(folder: Path) -> pd.DataFrame:
-    labels = read_labels(table := folder / "labels.csv")
+    table = folder / "labels.csv"
+    labels = read_labels(table)
     pictures = sorted(str(path) for path in folder.iterdir() if path.is_file())
     rows = match_rows(pictures, labels, table)
     judge = [sys.executable, "-c", "from tictac.app.cli import main; main()", "judge", "--json", *rows]

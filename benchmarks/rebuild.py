@@ -1,6 +1,7 @@
-"""The time of each stage in `make repro`, and of the whole. Run it in a fresh clone, where every stage has to run.
+"""The time of `make repro`, stage by stage, and then of the README's experiment on the heatmap.
 
-Given a commit, it then rebuilds that one too, as a baseline, with the same installed packages.
+Both run in a fresh clone of the last commit, and then in one of the baseline if a commit is given, with the same
+installed packages. The table is written after each, so a later one that fails loses nothing.
 """
 
 import argparse
@@ -9,41 +10,55 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.record import Row, record
 
+EXPERIMENT = ["dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]"]
 
-def timed_rebuild(folder: Path, code: str) -> list[Row]:
-    start, seconds = time.perf_counter(), {}
-    command, environment = [sys.executable, "-m", "workflow.repro"], {**os.environ, "PYTHONPATH": str(folder / "src")}
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as repro:
-        for line in repro.stdout or ():
+
+def timed(module: list[str], folder: Path) -> tuple[int, str]:
+    """The seconds that `python -m` takes, and what it prints."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = {**os.environ, "PATH": path, "PYTHONPATH": str(folder / "src")}
+    start, lines = time.perf_counter(), []
+    command = [sys.executable, "-m", *module]
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout or ():
             print(line, end="", flush=True)
-            if done := re.fullmatch(r"(\S+) \| done in (\d+) s\n", line):
-                seconds[done[1]] = int(done[2])
-    if repro.returncode:
-        sys.exit(repro.returncode)
-    seconds["whole"] = round(time.perf_counter() - start)
-    return [{"code": code, "stage": stage, "seconds": taken} for stage, taken in seconds.items()]
+            lines.append(line)
+    if process.returncode:
+        sys.exit(process.returncode)
+    return round(time.perf_counter() - start), "".join(lines)
 
 
-def timed_baseline(commit: str) -> list[Row]:
+def measure(commit: str) -> Iterator[list[Row]]:
+    """The rows of the rebuild, and then that of the experiment."""
     with TemporaryDirectory() as folder:
         subprocess.run(["git", "clone", "--quiet", ".", folder], check=True)
         subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder, check=True)
-        return timed_rebuild(Path(folder), commit)
+        whole, printed = timed(["workflow.repro"], Path(folder))
+        seconds = {stage: int(taken) for stage, taken in re.findall(r"(?m)^(\S+) \| done in (\d+) s$", printed)}
+        yield [
+            {"code": commit, "stage": stage, "seconds": taken} for stage, taken in {**seconds, "whole": whole}.items()
+        ]
+        yield [{"code": commit, "stage": "experiment", "seconds": timed(EXPERIMENT, Path(folder))[0]}]
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", nargs="?", metavar="COMMIT")
     baseline = parser.parse_args().baseline
-    if Path(".dvc/cache").exists():
-        sys.exit("error: DVC would take stages from its cache here; run this in a fresh clone")
     if baseline and subprocess.run(["git", "cat-file", "-e", f"{baseline}^{{commit}}"], check=False).returncode:
         sys.exit(f"error: {baseline} is no commit of this repository")
-    record("rebuild", rows := timed_rebuild(Path.cwd(), "HEAD"))  # kept even if the baseline fails
-    if baseline:
-        record("rebuild", rows + timed_baseline(baseline))
+    rows: list[Row] = []
+    for commit in filter(None, ("HEAD", baseline)):
+        for further in measure(commit):
+            rows += further
+            record("rebuild", rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -30,7 +30,8 @@ def record(name: str, rows: Sequence[Row]) -> None:
         "uncommitted_edits": bool(edits),
         "command": shlex.join(["python", *words]),
     }
-    with replacing(path := FOLDER / f"{name}.csv") as partial, partial.open("w", encoding="utf-8", newline="") as file:
+    path = FOLDER / f"{name}.csv"
+    with replacing(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, [*rows[0], *origin], lineterminator="\n")
         writer.writeheader()
         writer.writerows({**row, **origin} for row in rows)

@@ -20,7 +20,8 @@ SERVE = [sys.executable, "-c", "from tictac.app.cli import main; main()", "serve
 
 
 def picture(size: tuple[int, int], mode: str, kind: str, **options: object) -> bytes:
-    Image.new(mode, size).save(file := io.BytesIO(), kind, **options)
+    file = io.BytesIO()
+    Image.new(mode, size).save(file, kind, **options)
     return file.getvalue()
 
 

@@ -43,7 +43,8 @@ def measure(section: str) -> list[Row]:
     published, started = (build(section, recipe, ARCHITECTURES, EXAMPLES.game) for _ in range(2))
     for model in (published, started):
         load_pretrained(model, str(recipe.weights), f"{section}.weights")
-    if recipe.soft_start and (soften := hints_of(started.network).soft_start):
+    soften = hints_of(started.network).soft_start
+    if recipe.soft_start and soften:
         soften(started.network)
     moments = {"start": started, "trained": Model.load(files.model_path(section), ARCHITECTURES)}
     return [

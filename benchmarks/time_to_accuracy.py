@@ -67,7 +67,8 @@ def measure(section: str, allow: float) -> None:
     for goal in filter(None, (PUBLISHED.get(recipe.architecture), GOAL)):
         line = f"{recipe.architecture} to {goal:.2%}: tictac {time_in_words(goal, ours)}"
         line += f", plain loop {time_in_words(goal, plain)}"
-        if needed := seconds_to(goal, ours):
+        needed = seconds_to(goal, ours)
+        if needed:
             theirs = seconds_to(goal, plain)
             line += f", {theirs / needed:.1f} x" if theirs else f", over {plain[-1][0] / needed:.1f} x"
         print(line, flush=True)

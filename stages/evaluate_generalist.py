@@ -106,7 +106,8 @@ def main() -> None:
     files.write_table(files.DATA / "generalist_predictions.csv", rows)
     metrics = {"generalist": summary(rows), "generalist_plays": {"3x3x3": as_player(network, TEST_BOARDS[0])}}
     metrics["on_test_positions"] = on_the_test_positions(rows)
-    if count := settings.larger_positions:
+    count = settings.larger_positions
+    if count:
         sample_seed = derive_seed(seed, "larger boards")
         metrics["generalist_on"] = {
             name_of(each): from_boards(network, each, count, sample_seed) for each in TEST_BOARDS[1:]

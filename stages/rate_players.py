@@ -37,7 +37,8 @@ def players(positions: Positions) -> Iterator[tuple[str, Player]]:
     for path in sorted(set(files.LEARNERS.glob("*.safetensors")) - set(rated)):
         print(f"{path} is not rated, since no stage of dvc.yaml makes it")
     for path in rated:
-        if (table := load_table(path)).game != positions.shape:
+        table = load_table(path)
+        if table.game != positions.shape:
             raise InputError(f"{path}: plays {table.game}, not {positions.shape}; train it for that board")
         yield f"own: {path.stem}", table
     if len(positions) <= MOST_POSITIONS_TO_DRAW:

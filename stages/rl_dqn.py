@@ -21,7 +21,8 @@ def main() -> None:
 
     def curve_point(player: Player) -> dict[str, float]:
         """The last three columns are those of Q-learning's curve, so that `tictac compare` draws them alike."""
-        ratings.append(rating := rate_player(player))
+        rating = rate_player(player)
+        ratings.append(rating)
         return {
             **({} if rating.optimal_moves is None else {"optimal_moves": rating.optimal_moves}),
             "ways_to_beat": sum(seat.ways_to_beat or 0 for seat in rating.seats().values()),

@@ -24,7 +24,8 @@ def main() -> None:
     for stage in TRAINED_BY:
         require_committed("params.yaml", origins.lock[stage]["params"]["params.yaml"])
     for path in (*map(files.model_path, (*AGENTS, "generalist")), files.DRAWING):
-        if problem := origins.why_file_is_stale(path.as_posix()):
+        problem = origins.why_file_is_stale(path.as_posix())
+        if problem:
             raise InputError(f"{path} is out of date ({problem}); `make ship` trains it first")
     paths = [Path(f"models/{name}.safetensors") for name in AGENTS]
     for path in paths:

@@ -17,7 +17,8 @@ from tictac.vision.networks.catalog import load_model
 def main(name: str) -> None:
     model, test = load_model(network_path(name)), Examples.load(files.TEST_IMAGES)
     move_to(model.network, set_up_torch())
-    files.write_table(files.answers_path(name), answers := answers_to(test.images, model))
+    answers = answers_to(test.images, model)
+    files.write_table(files.answers_path(name), answers)
     files.write_text(files.answers_path(name).with_suffix(".json"), json.dumps({"parameters": model.parameter_count}))
     metrics = {f"test_{name}": scores(test.labels, answers["predicted"].to_numpy())}
     files.write_metrics(f"test_{name}", metrics)

@@ -7,6 +7,8 @@ A generated table stands between `<!-- begin NAME -->` and `<!-- end -->`. `work
 import re
 from pathlib import Path
 
+from tictac.core.emptied import is_gone
+from tictac.core.errors import InputError
 from tictac.core.whole_files import replacing, write_text
 from workflow.plots import PLOTS
 from workflow.tables import TABLES
@@ -23,8 +25,13 @@ def refreshed(page: str) -> str:
 
 
 def main() -> None:
+    emptied = [path for path in sorted(Path("metrics").glob("*.json")) if is_gone(path)]
+    if emptied:
+        raise InputError(f"{emptied[0]} is out of date, and the manual needs every result; run `make repro` first")
     for path in pages():
-        if (new := refreshed(old := path.read_text("utf-8"))) != old:
+        old = path.read_text("utf-8")
+        new = refreshed(old)
+        if new != old:
             write_text(path, new)
             print(f"Rewrote {path}")
     for plot in PLOTS:

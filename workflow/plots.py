@@ -136,7 +136,8 @@ def opponents() -> Figure:
         "alphazero: keeps the result": ("alphazero", "kept"),
     }
     for panel, (title, (learner, column)) in zip(figure.subplots(1, len(panels)), panels.items(), strict=True):
-        for place, (_, seeds) in enumerate((own := runs[runs.learner == learner]).groupby("opponent", sort=False)):
+        own = runs[runs.learner == learner]
+        for place, (_, seeds) in enumerate(own.groupby("opponent", sort=False)):
             panel.plot(place + np.linspace(-0.1, 0.1, len(seeds)), seeds[column], "o")
         panel.set_xticks(range(own.opponent.nunique()), own.opponent.unique())
         panel.set(xlim=(-0.5, 2.5), xlabel="opponent in training")

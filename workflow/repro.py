@@ -77,7 +77,8 @@ def run_all(graph: Graph, jobs: int) -> list[str]:
                 del waiting[name]
                 running[pool.submit(run_stage, name)] = name
             done, _ = wait(running, return_when=FIRST_COMPLETED)
-            if failed := [running[future] for future in done if not future.result()]:
+            failed = [running[future] for future in done if not future.result()]
+            if failed:
                 _stop_the_others(running)
                 return failed
             finished |= {running.pop(future) for future in done}

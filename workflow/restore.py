@@ -9,7 +9,8 @@ from workflow.results import keep_results, put_in_place, uncommitted_results
 def main() -> None:
     repository = Repository.around(Path())
     kept, paths = keep_results(repository, "before-restore"), uncommitted_results(repository)
-    if staged := set(paths).intersection(repository.differing("--cached")):  # as `dvc exp run` leaves them
+    staged = set(paths).intersection(repository.differing("--cached"))
+    if staged:  # as `dvc exp run` leaves them
         repository.run("restore", "--staged", "--", *staged)
     put_in_place(repository, {path: repository.read("HEAD", path) for path in paths})
     print("The settings and results are the last commit's.")

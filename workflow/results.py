@@ -22,7 +22,8 @@ def uncommitted_results(repository: Repository) -> list[str]:
 
 def keep_results(repository: Repository, name: str) -> str | None:
     """The experiment that holds the uncommitted settings and results. One is made if there is none yet."""
-    if not (paths := uncommitted_results(repository)):
+    paths = uncommitted_results(repository)
+    if not paths:
         return None
     commit, contents = repository.text("rev-parse", "HEAD"), repository.contents(paths)
     for experiment in (each for each in reversed(repository.experiments()) if each.commit == commit):

@@ -14,5 +14,6 @@ if __name__ == "__main__":
     for file in ("params.yaml", "release/params.yaml"):
         require_committed(file, parse(Path(file)))
     for targets in (TRAINED_BY, ["release/dvc.yaml"]):
-        if status := subprocess.call([*DVC, "repro", *targets], env=environment()):
+        status = subprocess.call([*DVC, "repro", *targets], env=environment())
+        if status:
             sys.exit(status)

@@ -42,7 +42,8 @@ def progress_bar(name: str) -> Iterator[dict[str, str]]:
 def _follow(file: Path, bar: tqdm, ended: threading.Event) -> None:
     first = None  # the time and the share at the first report: a stage loads first, and may resume half done
     while not ended.wait(0.5):
-        if progress := read_progress(file):
+        progress = read_progress(file)
+        if progress:
             bar.n, title = progress
             first = first or (time.monotonic(), bar.n)
             if bar.n > first[1]:

@@ -60,7 +60,8 @@ class Agent:
     def choose(self, boards: Iterable[str]) -> list[list[int]]:
         """For each board, the cells that it picks among. This is far quicker than a call for each."""
         game = self._player.game
-        if not (batch := [open_position(parse_board(board, game), "X", game) for board in boards]):
+        batch = [open_position(parse_board(board, game), "X", game) for board in boards]
+        if not batch:
             return []
         return [np.flatnonzero(row).tolist() for row in self._player.choices(np.concatenate(batch))]
 
@@ -153,7 +154,8 @@ def rate(
     if games is not None and games < 1:
         raise InputError(f"games = {games}: should be at least 1")
     player, sampling = load_player(agent, shape=shape, **options)._player, Sampling(seed, games, seconds=seconds)
-    if (own := assess(player, sampling)).unreached_failure:
+    own = assess(player, sampling)
+    if own.unreached_failure:
         raise own.unreached_failure
     if opponent is None:
         return own.rating
@@ -184,7 +186,8 @@ class LearningCurve:
 
     def record(self, games: int, agent: AnyAgent, **options: Any) -> Rating:
         """Rate it as it is after so many games of training. The `options` are those of `rate`."""
-        self.points.append((games, rating := rate(agent, **options)))
+        rating = rate(agent, **options)
+        self.points.append((games, rating))
         return rating
 
     @naming_what_to_install()

@@ -95,7 +95,8 @@ def load_images(part: str | Path, project: Path) -> Images:
     places = (
         [project] if project.is_file() else [folder / "images.safetensors" for folder in (project / "data", project)]
     )
-    if not (path := next(filter(exists, places), None)):
+    path = next(filter(exists, places), None)
+    if not path:
         raise InputError(f"{places[0]}: no such file; run dvc repro split, or name the project's folder as project=")
     part, split = str(part).lower(), path.with_name("split.csv")
     _warn_if_stale(path if part == "all" else split)

@@ -1,5 +1,6 @@
 """What the stages that train a network share. `section` is a network's key in params.yaml, such as cnn or own.mine."""
 
+import sys
 from functools import partial
 
 from stages import files, params
@@ -12,6 +13,7 @@ from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
 from tictac.vision.config import Architectures, require_architecture
 from tictac.vision.model import Model
+from tictac.vision.networks.parts import idle_keys
 from tictac.vision.recipe import FineTuning, Recipe
 from tictac.vision.trainer import Trainer, best_epoch
 
@@ -32,6 +34,8 @@ def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation:
         from tictac.vision.pretrained import load_pretrained  # its libraries take a second to import
 
         load_pretrained(model, recipe.weights, f"{section}.weights")
+    for key in idle_keys(recipe, model.network):
+        print(f"note: {section}.{key} does not apply to {model.config.architecture}", file=sys.stderr)
     inputs = [model.sources, *weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
     trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section)
     folder = checkpoint_folder(section, recipe, seed, trainer.hardware, *inputs)

@@ -12,6 +12,7 @@ from tests.support import PARAMS, ROOT, killed_after, line_game, tictac
 from tictac import api
 from tictac.agents.perfect import PerfectPlayer
 from tictac.agents.player import RandomPlayer
+from tictac.agents.recursive_search import RecursiveSearch
 from tictac.agents.tree_search import search, waves
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
@@ -60,6 +61,20 @@ def test_the_graph_has_only_open_lines_and_its_sums_have_the_right_gradients():
     cells, boards = (torch.randn(rows, 2, dtype=torch.double, requires_grad=True) for rows in (15, 2))
     assert torch.autograd.gradcheck(lambda states: graph.sum_per_cell(graph.sum_per_line(states)), cells)
     assert torch.autograd.gradcheck(graph.to_its_cells, boards)
+
+
+@pytest.mark.parametrize("game", [CLASSIC, Game.on_grid(5, 6, 4), UNEVEN], ids=str)
+def test_the_compiled_search_equals_the_recursive_one(game):
+    def made_up_values(boards):
+        """The same for a board whatever its batch, and never equal for two moves."""
+        values = [np.random.default_rng(board.tolist()).uniform(-0.5, 0.5, game.cells) for board in boards]
+        return np.where(boards == EMPTY, np.reshape(values, boards.shape), -np.inf).astype(np.float32)
+
+    boards = some_open_boards(game)
+    found = search(game, boards, made_up_values, simulations=64, discount=0.9)
+    roots = [RecursiveSearch(game, made_up_values, discount=0.9).search(board, simulations=64) for board in boards]
+    np.testing.assert_array_equal(found.visits, [root.visits for root in roots])
+    np.testing.assert_allclose(found.values, [root.values for root in roots], atol=1e-6)
 
 
 def test_the_search_keeps_true_values_and_finds_them_without_a_network():

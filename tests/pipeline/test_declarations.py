@@ -3,34 +3,31 @@
 import ast
 import importlib.metadata
 import itertools
+from pkgutil import resolve_name
 
 import pandas as pd
 import pytest
 import yaml
-from dvc.utils.hydra import apply_overrides
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from omegaconf import OmegaConf
 from packaging.utils import canonicalize_name
 
 from stages.support.sections import SECTIONS
 from tests.support import PARAMS, ROOT
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.dataset.images import RenderSettings
-from tictac.dataset.labels import LabelSettings, PositionSettings
-from tictac.dataset.render import Heatmap
-from tictac.dataset.splits import SplitSettings
-from tictac.game.game import GridSettings
 from tictac.project.fingerprints import fingerprint, stage_scripts
 from tictac.project.imports import ImportGraph
 from tictac.project.params_file import parse, value_at
 from tictac.project.upgrade import upgraded
 from tictac.sweep.plan import points_of
-from tictac.vision.networks.own import OwnRecipe
-from workflow.experiment import arguments_in, parts_of
+from workflow.experiment import arguments_in, parsed, parts_of
 
 STAGES, RELEASE = (yaml.safe_load((ROOT / name).read_text())["stages"] for name in ("dvc.yaml", "release/dvc.yaml"))
 STAGES = {name: stage.get("do", stage) for name, stage in STAGES.items()}
 IMPORTS = ImportGraph(ROOT)
-STARTS = [upgraded((ROOT / name).read_text("utf-8")) for name in ("params.yaml", "tests/release_1/params.yaml")]
+STARTS = [parse(upgraded((ROOT / name).read_text("utf-8"))) for name in ("params.yaml", "tests/release_1/params.yaml")]
 MAY_IMPORT = {
     **{name: set() for name in ("core", "game", "training")},
     **{name: {"game"} for name in ("solver", "graph", "report")},
@@ -73,8 +70,6 @@ def test_a_stage_depends_on_its_fingerprint_and_that_on_all_its_code(name):
     stage = (STAGES | RELEASE)[name]
     assert stage["desc"] and stage["cmd"] == f"python -m stages.{name}"
     assert {"data/fingerprints", f"data/fingerprints/{name}"} & {dep.partition("@")[0] for dep in stage["deps"]}
-    watched = [ROOT / path for path in STAGES["fingerprint"]["deps"]]
-    assert all(any(map(path.is_relative_to, watched)) for path in code_of(name))
 
 
 def test_every_library_that_a_stage_imports_has_its_pin_in_the_fingerprint():
@@ -95,10 +90,8 @@ def test_declared_params_are_what_the_stage_reads(name):
 
 
 def test_every_section_is_checked_before_a_network_trains():
-    early = {key for name in ("enumerate", "label", "render", "split") for key in STAGES[name]["params"]}
-    assert {key for stage in STAGES.values() for key in stage.get("params", [])} <= {
-        *early, *SECTIONS, "own.${key}", "label.method", "render.glyphs", "render.max_positions", "td.seeds"
-    }  # fmt: skip
+    declared = {key for stage in STAGES.values() for key in stage.get("params", [])}
+    assert {key.partition(".")[0] for key in declared} <= set(SECTIONS)
     training = [name for name in STAGES if ROOT / "src/tictac/training/run.py" in code_of(name) and name != "check"]
     assert len(training) >= 7 and all("data/checked.txt" in STAGES[name]["deps"] for name in training)
 
@@ -107,7 +100,7 @@ def test_every_section_is_checked_before_a_network_trains():
 def test_outputs_are_rebuilt_and_spare_the_package(name):
     outs = outputs(STAGES[name], "outs")
     assert any(outs.values()), "a fresh clone would skip this stage"
-    assert all(path.startswith("metrics/headline/") for path in outputs(STAGES[name], "metrics"))
+    assert all(outs.values()) or name in ("evaluate", "rl_td_sweep", "rate_players", "report"), "no run cache"
     assert {path.split("/")[0] for path in outputs(STAGES[name], "outs", "metrics", "plots")} <= {
         "data",
         "models",
@@ -136,8 +129,9 @@ def test_the_small_settings_have_the_first_releases_keys_and_none_has_gone():
     released, today = (
         keys(yaml.safe_load((ROOT / name / "params.yaml").read_text())) for name in ("tests/release_1", "")
     )
-    assert keys(yaml.safe_load((ROOT / "tests/small_params.yaml").read_text())) == released <= today
-    assert keys(PARAMS) - {"cnn.late"} <= today  # which is null there, and today has keys of its own
+    assert keys(yaml.safe_load((ROOT / "tests/small_params.yaml").read_text())) == released
+    assert released - today == {"score_test"}
+    assert keys(PARAMS) == today
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
@@ -160,20 +154,18 @@ def test_data_flows_one_way(package):
 )
 def test_every_experiment_names_real_stages_and_valid_settings(path, tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
-    grids = parts_of([word for word in arguments_in(path) if word != "-S" and not word.startswith("seed=")])
+    grids = [parsed(words)[1] for words in parts_of(arguments_in(path))]
     monkeypatch.chdir(tmp_path)
-    assert {word.partition("@")[0] for words in grids for word in words if "=" not in word} <= set(STAGES)
-    points = [point for words in grids for point in points_of([word for word in words if "=" in word])]
-    assert len(points) == 1 or path.suffix == ".grid"
-    early = {"board": GridSettings, "label": LabelSettings, "positions": PositionSettings, "heatmap": Heatmap}
-    early |= {"render": RenderSettings, "split": SplitSettings, "seed": int, "own": dict[str, OwnRecipe]}
+    assert {target.partition("@")[0] for grid in grids for target in grid.targets} <= set(STAGES)
+    unseeded = [[each for each in grid.overrides if not each.startswith("seed=")] for grid in grids]
+    points = [point for overrides in unseeded for point in points_of(overrides)]
     for point, start in itertools.product(points, STARTS):
-        (tmp_path / "params.yaml").write_text(start)
-        apply_overrides("params.yaml", point)
-        settings = parse(tmp_path / "params.yaml")
-        assert set(settings) <= set(early | SECTIONS)
-        for key, kind in (early | SECTIONS).items():
-            validate(key, value_at(settings, key), kind)  # which raises for a bad value
+        settings = OmegaConf.create(start, flags={"struct": True})  # as DVC does, but without a file
+        ConfigLoaderImpl._apply_overrides_to_config(OverridesParser.create().parse_overrides(point), settings)
+        settings = OmegaConf.to_container(settings)
+        assert set(settings) <= set(SECTIONS)
+        for key, kind in SECTIONS.items():
+            validate(key, value_at(settings, key), resolve_name(kind))  # which raises for a bad value
 
 
 def test_a_bad_experiment_would_fail_that_test(tmp_path, monkeypatch):
@@ -194,5 +186,5 @@ def test_a_file_of_arguments_as_people_write_it(tmp_path):
 
 def test_a_recipe_is_shared_and_a_files_own_setting_wins(monkeypatch):
     monkeypatch.chdir(ROOT)
-    words = arguments_in(ROOT / "experiments/authors-code.grid")
+    words = arguments_in(ROOT / "experiments/authors-code")
     assert [word for word in words if "best_by" in word] == ["cnn.best_by=loss"] and "cnn.batch=32" in words

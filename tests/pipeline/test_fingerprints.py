@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,8 @@ OTHER_LEARNERS = {
 USE_NUMBA = {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "rl_dqn", "rl_alphazero", "ship_alphazero", "check"}
 USE_NUMBA |= {"label", "evaluate_generalist", "rate_players"}  # in the proof search
 PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
+USE_TORCH = TRAINERS | PHOTO | OTHER_LEARNERS
+USE_TORCH |= {"check", "evaluate", "evaluate_fresh", "test", "test_own", "rate_players"}
 
 # Syntax whose tree differs between versions of Python.
 AWKWARD = '''
@@ -41,19 +44,22 @@ async def run(a, /, b=None, *c, d: int = 0, **e) -> None:
 def tree(tmp_path):
     for name in ("src", "stages", "own"):
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("shipped", "__pycache__"))
-    shutil.copy(ROOT / "constraints.txt", tmp_path)
     return tmp_path
 
 
-def changed_by(tree, name, old, new):
-    def take():
-        imports, scripts = ImportGraph(tree), stage_scripts(tree)
-        return {stage: fingerprint(script, imports) for stage, script in scripts.items() if stage != "fingerprint"}
+@cache
+def fingerprints_of(root):
+    imports = ImportGraph(root)
+    return {
+        stage: fingerprint(script, imports) for stage, script in stage_scripts(root).items() if stage != "fingerprint"
+    }
 
-    before, text = take(), (tree / name).read_text("utf-8")
+
+def changed_by(tree, name, old, new):
+    text = (tree / name).read_text("utf-8")
     assert old in text
     (tree / name).write_text(text.replace(old, new, 1), "utf-8")
-    return {stage for stage, taken in take().items() if taken != before[stage]}
+    return {stage for stage, taken in fingerprints_of(tree).items() if taken != fingerprints_of(ROOT)[stage]}
 
 
 @pytest.mark.parametrize(
@@ -64,8 +70,10 @@ def changed_by(tree, name, old, new):
         ("src/tictac/vision/__init__.py", "Networks", "Nets"),
         ("src/tictac/vision/trainer.py", "np.ones(3, np.float32)", "np.ones(\n3,\nnp.float32,\n)"),
         ("src/tictac/app/web/judge_routes.py", "quality=85", "quality=80"),
-        ("constraints.txt", "fastapi==", "fastapi==9"),
-        ("constraints.txt", "# The versions", "# Versions"),
+        ("src/tictac/training/run.py", "try a lower rate", "lower {key}"),
+        ("src/tictac/dataset/render.py", "should be a list of weights", "should list weights"),
+        ("src/tictac/core/settings.py", "unknown key", "no such key"),
+        ("src/tictac/project/params_file.py", "len(each) > 1", "len(each) > 2"),
     ],
 )
 def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
@@ -79,22 +87,25 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
         ("src/tictac/training/run.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | OTHER_LEARNERS | {"check"}),
         ("src/tictac/learners/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
-        ("constraints.txt", "opencv-python-headless==", "opencv-python-headless==9", PHOTO),
-        ("constraints.txt", "llvmlite==", "llvmlite==9", USE_NUMBA),
-        ("constraints.txt", "matplotlib==", "matplotlib==9", {"report"} | PHOTO),  # the scenes use its fonts
-        (
-            "constraints.txt",
-            "sympy==",  # which torch needs
-            "sympy==9",
-            TRAINERS
-            | PHOTO
-            | OTHER_LEARNERS
-            | {"check", "evaluate", "evaluate_fresh", "test", "test_own", "rate_players"},
-        ),
     ],
 )
 def test_what_a_stage_runs_changes_it_and_no_other(tree, name, old, new, stages):
     assert changed_by(tree, name, old, new) == stages
+
+
+@pytest.mark.parametrize(
+    ("library", "stages"),
+    [
+        ("fastapi", set()),
+        ("dvc", set()),
+        ("opencv-python-headless", PHOTO),
+        ("llvmlite", USE_NUMBA),
+        ("matplotlib", {"report"} | PHOTO),  # the scenes use its fonts
+        ("sympy", USE_TORCH),  # which torch needs
+    ],
+)
+def test_a_stage_depends_on_the_libraries_that_it_computes_with(library, stages):
+    assert {stage for stage, text in fingerprints_of(ROOT).items() if f"\n{library}==" in text} == stages
 
 
 @pytest.mark.parametrize(
@@ -113,8 +124,8 @@ def test_the_version_that_is_installed_counts(tree, monkeypatch):
     taken = fingerprint(tree / "stages/rl_td.py", ImportGraph(tree))
     real = fingerprints.installed_version
     monkeypatch.setattr(fingerprints, "installed_version", lambda name: "0.1" if name == "numba" else real(name))
-    assert changed_libraries(taken, tree) == ["numba"]
-    assert "numba==0.1 (pinned: " in fingerprint(tree / "stages/rl_td.py", ImportGraph(tree))
+    assert changed_libraries(taken) == ["the library numba"]
+    assert "numba==0.1\n" in fingerprint(tree / "stages/rl_td.py", ImportGraph(tree))
 
 
 def test_the_hash_is_the_same_on_every_python(tmp_path):

@@ -21,7 +21,7 @@ def test_a_difference_is_set_against_the_known_spread_and_the_processors_are_nam
         "mine": (1, 2),
     }
     before, after = (
-        Version(settings, {key: pair[index] for key, pair in figures.items()}, list(figures), {"rl_dqn": name}, {})
+        Version(settings, {key: pair[index] for key, pair in figures.items()}, {"rl_dqn": name}, {})
         for index, name in enumerate(("Intel", "AMD"))
     )
     text = "\n".join(metrics_section(before, after))
@@ -29,7 +29,7 @@ def test_a_difference_is_set_against_the_known_spread_and_the_processors_are_nam
     assert "| yes | no | changed; within the spread of 5 seeds |" in text
     assert "| -0.055; beyond the spread of 10 seeds |" in text and "| +1; its spread over seeds has not" in text
     assert "The processors differ" in text and "| rl_dqn | Intel | AMD |" in text
-    assert "processors differ" not in "".join(metrics_section(before, before))
+    assert "processors differ" not in "".join(metrics_section(before, after._replace(processors=before.processors)))
 
 
 def test_a_terminal_gets_a_bar_with_the_time_left(monkeypatch, capsys):

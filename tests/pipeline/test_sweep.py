@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import time
@@ -12,7 +13,7 @@ import psutil
 import pytest
 from distributed import Client
 
-from tests.pipeline.clones import commit, edit, make_clone
+from tests.pipeline.clones import HEAVY, commit, edit, make_clone
 from tests.support import ENV, INTERRUPTIBLE, run, tictac
 from tictac.project.git import Repository
 from tictac.sweep.gpus import least_used_gpu
@@ -21,10 +22,10 @@ from tictac.sweep.plan import Planner
 # A stage that tells where it ran, and that waits while a file exists.
 PROBE = """
 import json, os, pathlib, time
-pathlib.Path({folder!r}, f"started-{{os.getpid()}}").write_text(os.getcwd())
-while pathlib.Path({folder!r}, "wait").exists():
+pathlib.Path(os.environ["PROBE_FOLDER"], f"started-{os.getpid()}").write_text(os.getcwd())
+while pathlib.Path(os.environ["PROBE_FOLDER"], "wait").exists():
     time.sleep(0.05)
-pathlib.Path("probe.json").write_text(json.dumps({{"gpu": int(os.environ.get("CUDA_VISIBLE_DEVICES", -1))}}))
+pathlib.Path("probe.json").write_text(json.dumps({"gpu": int(os.environ.get("CUDA_VISIBLE_DEVICES", -1))}))
 """
 PROBE_STAGE = "\n  probe: {cmd: python probe.py, params: [seed], metrics: [probe.json: {cache: false}]}\n"
 
@@ -42,19 +43,26 @@ def is_alive(process):
     return False
 
 
-@pytest.fixture
-def clone(tmp_path):
-    folder = make_clone(tmp_path / "clone")
-    (folder / "probe.py").write_text(PROBE.format(folder=str(tmp_path)))
-    # DVC reads all of both files at every start, and these tests need only the first few stages.
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = make_clone(
+        tmp_path_factory.mktemp("sweep"), without=(*HEAVY, "dvc.lock", "metrics/studies", "experiments")
+    )
+    # DVC reads all of that file at every start, and these tests need only the first few stages.
     (folder / "dvc.yaml").write_text((folder / "dvc.yaml").read_text().partition("\n  render:")[0] + PROBE_STAGE)
-    (folder / "dvc.lock").unlink()
+    (folder / "probe.py").write_text(PROBE)
     commit(folder)
     return folder
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def clone(original, tmp_path, monkeypatch):
+    monkeypatch.setitem(ENV, "PROBE_FOLDER", str(tmp_path))
+    return shutil.copytree(original, tmp_path / "clone")
+
+
+@pytest.fixture
+def cluster(clone, tmp_path):
     """The scheduler's address, and the workers by name. Each has one pretended GPU, and the scheduler lacks tictac."""
     file, processes = tmp_path / "scheduler.json", {}
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file]
@@ -185,15 +193,18 @@ def test_a_killed_sweep_has_written_its_finished_rows_and_opens_no_port(clone, t
     assert pd.read_csv(clone / "data/runs.csv")["seed"].tolist() == [1, 2]
 
 
-def test_local_trials_reuse_stages_and_push_them(clone, tmp_path):
+def test_local_trials_reuse_stages_and_only_a_clusters_push_them(clone, cluster, tmp_path):
     counted = "cmd: python probe.py && cp probe.json out, deps: [probe.py], outs: [out]"
-    pipeline = clone / "dvc.yaml"
-    pipeline.write_text(pipeline.read_text().replace("cmd: python probe.py", counted))
+    edit(clone / "dvc.yaml", "cmd: python probe.py", counted)
     run("dvc", "remote", "add", "--default", "store", "../store", cwd=clone)
     commit(clone)
-    done = tictac("sweep", "probe", "--workers", "1", "-S", "label.margin=1,2", cwd=clone)
-    assert len(experiments(clone)) == 2 and "not pushed" not in done.stderr
-    assert len(list(tmp_path.glob("started-*"))) == 1 and list((tmp_path / "store").iterdir())
+    tictac("sweep", "probe", "--workers", "1", "-S", "label.margin=1,2", cwd=clone)
+    assert len(experiments(clone)) == 2
+    assert len(list(tmp_path.glob("started-*"))) == 1
+    assert not (tmp_path / "store").exists()
+    done = tictac("sweep", "probe", "--address", cluster[0], "-S", "label.margin=3", cwd=clone)
+    assert "not pushed" not in done.stderr
+    assert list((tmp_path / "store").iterdir())
 
 
 def test_ctrl_c_stops_a_local_sweep_and_its_trial_quietly(clone, tmp_path):
@@ -210,17 +221,6 @@ def test_ctrl_c_stops_a_local_sweep_and_its_trial_quietly(clone, tmp_path):
         finally:
             (tmp_path / "wait").unlink()
     assert sweep.returncode == 130 and b"Traceback" not in errors and not experiments(clone)
-
-
-def test_a_trial_trains_on_the_threads_that_it_is_given(clone, monkeypatch):
-    (clone / "probe.py").write_text(
-        "import json, torch; json.dump({'threads': torch.get_num_threads()}, open('probe.json', 'w'))"
-    )
-    commit(clone)
-    monkeypatch.setitem(ENV, "OMP_NUM_THREADS", "2")
-    table = tictac("sweep", "probe", "-S", "seed=1", cwd=clone).stdout
-    run("python", "probe.py", cwd=clone)
-    assert f"| threads | 1 | {json.loads((clone / 'probe.json').read_text())['threads']} |" in table
 
 
 @pytest.mark.parametrize(

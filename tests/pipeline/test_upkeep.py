@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from pkgutil import resolve_name
 
 import pytest
 
@@ -13,7 +14,8 @@ from tests.support import ROOT, run
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.project.params_file import flatten, parse, refuse_decimal_commas, value_at
-from tictac.project.upgrade import NEW_KEYS, NEW_SECTIONS, upgrade_file, upgraded
+from tictac.project.upgrade import ADDED, upgrade_file, upgraded
+from workflow.upgrade import upgraded_experiment, upgraded_table
 
 RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 
@@ -31,13 +33,13 @@ RELEASED = (ROOT / "tests/release_1/params.yaml").read_bytes()
 )
 def test_old_settings_gain_the_new_sections_and_lose_nothing(tmp_path, capsys, old):
     (path := tmp_path / "params.yaml").write_bytes(old)
-    added = parse("".join(NEW_SECTIONS.values()))
     for _ in range(2):
         upgrade_file(path)
-    new = parse(path)
-    assert flatten(new) == flatten(parse(old) | added) | flatten(NEW_KEYS) and new["own"] == {}
-    assert set(re.findall(rb"#.*", old)) <= set(re.findall(rb"#.*", path.read_bytes()))
-    assert capsys.readouterr().out.count("Added the settings") == 1
+    kept = {key: value for key, value in flatten(parse(old)).items() if key not in ("score_test", "own")}
+    assert flatten(parse(path)) == flatten(parse(ADDED)) | kept | {"qlearn.start_from": None}
+    assert parse(path)["own"] == {}
+    assert set(re.findall(rb"#.*", re.sub(rb"score_test.*", b"", old))) <= set(re.findall(rb"#.*", path.read_bytes()))
+    assert capsys.readouterr().out.count("up to date") == 1
 
 
 @pytest.mark.parametrize("weights", ["[0,05, 0,9, 0,05]", "[0,5; 0,5]", "[0,05,0,95]", "[1, 0,5]", "[10,000, 40,000]"])
@@ -48,16 +50,35 @@ def test_decimal_commas_are_not_taken_for_more_numbers(weights):
         refuse_decimal_commas(f"tiles: {plain}", "params.yaml")
 
 
-def test_every_new_section_is_added_as_it_stands_in_params_yaml():
+def test_todays_settings_need_no_upgrade():
     today = (ROOT / "params.yaml").read_text("utf-8")
-    assert set(parse(today)) - set(parse(RELEASED)) == set(NEW_SECTIONS)
-    assert all(text in today for text in NEW_SECTIONS.values()) and upgraded(today) == today
+    assert upgraded(today) == today
+
+
+def test_old_settings_of_a_large_board_still_get_true_labels_and_a_split_by_class():
+    old = RELEASED.decode().replace("rows: 3, cols: 3", "rows: 5, cols: 5")
+    new = flatten(parse(upgraded(old)))
+    assert (new["label.method"], new["split.by"], new["positions.sampled"]) == ("minimax", "symmetry", 5478)
+    chosen = upgraded(old).replace("by: symmetry", "by: image")
+    assert upgraded(chosen) == chosen
+
+
+def test_old_experiments_and_their_tables_name_the_stages_that_test():
+    old = "# train_cnn, once\n-S seed=1 -S score_test=true\ntrain_cnn train_own@mine\n"
+    assert (
+        upgraded_experiment(old) == "# train_cnn, once\n-S seed=1 \ntrain_cnn test@cnn train_own@mine test_own@mine\n"
+    )
+    assert upgraded_experiment("-S 'score_test=false' train_cnn") == "train_cnn"
+    table = "My runs\nrun;seed;params.score_test;train_cnn.test_accuracy;note\na;0;true;0,9;good\n"
+    assert upgraded_table(table) == "My runs\nrun;seed;test_cnn.accuracy;note\na;0;0,9;good\n"
 
 
 def test_a_key_that_the_first_release_lacked_changes_nothing_by_default():
     old = parse(upgraded(RELEASED.decode()))
-    sections = {key: validate(key, old[key], kind) for key, kind in SECTIONS.items() if isinstance(old.get(key), dict)}
-    speed = {"adam_beta2": 0.999, "soft_start": False, "late": None}
+    names = [key for key in SECTIONS if isinstance(old.get(key), dict) and key not in ("own", "board")]
+    sections = {key: validate(key, old[key], resolve_name(SECTIONS[key])) for key in names}
+    speed = {"adam_beta2": 0.999, "soft_start": False, "late": None, "muon_rate": None, "focus": 0}
+    speed |= {"freeze_after": None, "skip_blocks": 0, "batch_norm": False, "dropout": None}
     kept = speed | {"stop_rule": "no_new_best", "stop_at": None, "softmax_twice": False}
     for name in ("cnn", "resnet", "effnet", "thinker", "unseen", "player"):
         assert sections[name].model_dump(include=set(kept)) == kept
@@ -72,8 +93,10 @@ def test_the_second_releases_settings_keep_their_meaning_even_with_keys_left_out
     old = (ROOT / "tests/release_2/params.yaml").read_text("utf-8")
     shortened = re.sub(r"(?ms)^dqn:.*", "dqn: {epochs: 3}\ngeneralist: {}\n", old)
     new = parse(upgraded(shortened))
-    assert flatten(parse(old) | {"dqn": parse(old)["dqn"] | {"epochs": 3}}).items() <= flatten(new).items()
-    assert all(validate(key, value_at(new, key), kind) is not None for key, kind in SECTIONS.items())
+    meant = flatten(parse(old)) | {"dqn.epochs": 3, "qlearn.start_from": None}
+    del meant["score_test"]
+    assert meant.items() <= flatten(new).items()
+    assert all(validate(key, value_at(new, key), resolve_name(kind)) is not None for key, kind in SECTIONS.items())
 
 
 def test_one_stage_is_shared_between_two_clones(tmp_path, warm_python):

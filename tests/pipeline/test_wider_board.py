@@ -19,7 +19,7 @@ from tictac.project.pipeline import read_pipeline
 
 
 def test_a_wider_board_runs_through_every_stage(tmp_path, warm_python):
-    clone = make_clone(tmp_path, *SMALL_LEARNERS)
+    clone = make_clone(tmp_path, *SMALL_LEARNERS, "+threads=1")
     assert stages_run(run("dvc", "exp", "run", "enumerate", "-S", "board.rows=2", "-S", "board.cols=4", cwd=clone)) == {
         "fingerprint",
         "enumerate",
@@ -34,13 +34,20 @@ def test_a_wider_board_runs_through_every_stage(tmp_path, warm_python):
 
 
 def test_a_board_too_large_for_a_table_runs_through_every_stage(tmp_path, warm_python):
-    large = ["board={rows:4,cols:5,in_a_row:4}", "positions={sampled:80,proof_nodes:5}", "td.games=1000"]
+    large = [
+        "board={rows:4,cols:5,in_a_row:4}",
+        "positions={sampled:80,proof_nodes:5}",
+        "td.games=1000",
+        "render.max_positions=80",
+    ]
     clone = make_clone(tmp_path, *TODAY_BUT_SMALL, *large, settings="params.yaml")
     run_without_dvc(clone, EVERYTHING)
     sample = json.loads((clone / "metrics/labels.json").read_text())["sample"]
     assert (
         sample["drawn"] == 80 == sample["unknown"] + len(pd.read_csv(clone / "data/labels.csv")) and sample["unknown"]
     )
-    assert json.loads((clone / "metrics/split.json").read_text())["split"]["test_position_or_mirror_seen"] == 0
-    assert "do not apply" in (clone / "metrics/report.md").read_text("utf-8")
+    assert json.loads((clone / "metrics/split.json").read_text())["split"]["test_position_seen"] > 0.5  # as asked for
+    labels = pd.read_csv(clone / "data/labels.csv")
+    assert labels["label"].equals(labels["heuristic"])
+    assert "**Left out:** all players, Q-learning" in (clone / "metrics/report.md").read_text("utf-8")
     assert all(Path(clone, out).exists() for name in EVERYTHING for out in read_pipeline(clone)[name].outs)

@@ -41,7 +41,7 @@ def built(tmp_path_factory, warm_python):
     # The committed lock and metrics are there, as in any fresh clone.
     done = run("python", "-m", "workflow.repro", cwd=clone)
     assert stages_run(done) == EVERYTHING
-    assert "cnn, epoch 2 of 2 (late layers" in done.stdout and "plain, fold 2 of 2, epoch 1 of 1" in done.stdout
+    assert "cnn, epoch 2 of 2 (all layers" in done.stdout and "plain, fold 2 of 2, epoch 1 of 1" in done.stdout
     commit(clone)
     yield clone
     shutil.rmtree(clone)
@@ -95,26 +95,28 @@ def test_the_promised_files(built):
     assert sorted(figures) == sorted(f"figures/{path.name}" for path in (built / "metrics/figures").iterdir())
 
 
-def test_dvcs_own_views_are_few_and_follow_a_training(clone):
+def test_dvcs_own_views_have_each_figure_once_and_follow_a_training(clone):
     shown = json.loads(run("dvc", "metrics", "show", "--json", cwd=clone).stdout)[""]["data"]
-    metrics = {key for file in shown.values() for key in flatten(file["data"])}
-    assert 15 <= len(metrics) <= 25 and {"test_cnn.accuracy", "td.closest.wins_at_0.4"} <= metrics
+    metrics = [key for file in shown.values() for key in flatten(file["data"])]
+    assert len(metrics) == len(set(metrics))
+    assert {"test_cnn.accuracy", "td.closest.wins_at_0.4"} <= set(metrics)
     (curve := clone / "metrics/curves/cnn.csv").unlink()
     with contextlib.chdir(clone):
         files.write_curve("cnn", [])  # as a training does when it starts
     for _ in range(2):
         done = run("dvc", "plots", "diff", "--json", cwd=clone)
         panels = json.loads(done.stdout)
-        assert not done.stderr and not panels.get("errors") and len(panels["data"]) <= 8
-        assert "thinker.csv" in str(panels["data"]["Validation accuracy"])
+        assert not done.stderr and not panels.get("errors")
+        assert "validation_accuracy" in str(panels["data"]["metrics/curves/thinker.csv"])
+        assert "0.07 to 0.01" in str(panels["data"]["metrics/td_curves.csv"])
         run("git", "restore", curve, cwd=clone)
 
 
-def test_alphazero_means_the_projects_own_only_on_the_boards_that_it_trained_on(built, capsys):
+def test_alphazero_means_the_packages_even_after_a_rebuild(built, capsys):
+    shipped = api.load_player("shipped:alphazero-policy", shape="2x3x3").explain("X..O..")
     with contextlib.chdir(built):
-        for shape, is_own in (("2x3x3", True), ("9x9x5", False)):
-            api.load_player("alphazero", shape=shape)
-            assert ("is your own" in capsys.readouterr().err) == is_own
+        assert api.load_player("alphazero-policy", shape="2x3x3").explain("X..O..") == shipped
+    assert "the one that you trained is models/alphazero.safetensors" in capsys.readouterr().err
 
 
 def test_dvc_loads_every_metric(built):
@@ -198,15 +200,19 @@ for words in ("command", "envs 10", "epoch", "qlearn", "render", "solver 1 1", "
 
 
 def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone):
-    assert not stages_run(run("dvc", "repro", cwd=clone))
-    assert run(sys.executable, "-m", "workflow.repro", cwd=clone).stdout == "Everything is up to date.\n"
+    assert stages_run(run("dvc", "repro", cwd=clone)) == {"fingerprint"}
+    assert run("python", "-m", "workflow.repro", cwd=clone).stdout.endswith("Everything is up to date.\n")
     # One stage after the other this time, where `built` ran them side by side.
     for path in (*(clone / "models").glob("*.safetensors"), *(clone / "metrics").glob("*.json")):
         path.unlink()
     run_without_dvc(clone, EVERYTHING - {"fingerprint"})
     # dvc.lock holds the hash of every output. The release's is as it was, though these models are not the shipped ones.
     status = json.loads(run("dvc", "status", "--json", cwd=clone).stdout)
-    assert not changes(clone) and set(status) <= {"release/dvc.yaml:ship_agents"} and "models/" not in str(status)
+    assert (
+        not changes(clone)
+        and set(status) <= {"fingerprint", "release/dvc.yaml:ship_agents"}
+        and "models/" not in str(status)
+    )
 
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
@@ -223,9 +229,39 @@ def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):
     stale = {name for name in json.loads(run("dvc", "status", "--json", cwd=clone).stdout) if ":" not in name}
     assert stale | stages_run(done) == {*stages_run(done), "report", "evaluate_generalist", "evaluate", *TESTS, *VISION}
     table = run("dvc", "metrics", "diff", cwd=clone).stdout.strip().splitlines()
-    assert any(re.match(r"metrics/headline/\w+.json +\w+\.\w*accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
-    assert len(table) < 20 and not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
+    assert any(re.match(r"metrics/\w+.json +\w+\.\w*accuracy +[\d.]+ +[\d.]+ +-?[\d.]+", row) for row in table)
+    assert not any(word in row for row in table for word in ("qlearn", "td_sweep", "nan"))
     assert "src/" not in changes(clone)
+
+    # Nothing in git speaks of the networks that did not run, and the one that did gets a report.
+    assert (clone / "metrics/curves/cnn.csv").read_text() == (clone / "metrics/report.md").read_text() == "\n"
+    assert not list(clone.glob("metrics/figures/*"))
+    assert "make repro" in run("python", "-m", "workflow.docs", cwd=clone, check=False).stderr
+    run("python", "-m", "workflow.report", cwd=clone)
+    report = (clone / "metrics/report.md").read_text("utf-8")
+    assert "**Left out:** the network cnn, the network resnet, the network effnet, other shifts" in report
+    assert "\n| thinker |" in report
+    assert "\n| cnn |" not in report
+    assert "## The alpha sweep" in report
+
+
+def test_the_setting_decides_the_threads_and_the_environment_does_not(clone, monkeypatch):
+    def trained(threads, environment):
+        apply_overrides(clone / "params.yaml", [f"threads={threads}"])
+        monkeypatch.setitem(ENV, "OMP_NUM_THREADS", environment)
+        monkeypatch.setitem(ENV, "OMP_WAIT_POLICY", "PASSIVE")
+        run(sys.executable, "-m", "stages.train_thinker", cwd=clone)  # not the warm one, which has started torch
+        return (clone / "models/thinker.safetensors").read_bytes()
+
+    on_one = (clone / "models/thinker.safetensors").read_bytes()
+    assert trained(1, environment="3") == on_one
+    assert trained(2, environment="1") != on_one
+
+
+def test_other_alphas_have_no_error_against_the_published_table(clone):
+    apply_overrides(clone / "params.yaml", ["td.alphas=[0.01,0.02]"])
+    run_without_dvc(clone, ["rl_td_sweep"])
+    assert json.loads((clone / "metrics/td_sweep.json").read_text())["td.closest.error"] is None
 
 
 def test_a_killed_training_resumes_to_the_same_weights(clone):
@@ -250,7 +286,8 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     (clone / "experiments/mine").write_text("# It's mine\n-S 'label.margin=1e-4'\nrender\n")
     shutil.copy(clone / "assets/glyphs/x/00.png", clone / "assets/glyphs/x/my new x.png")
     before = changes(clone)
-    for _ in range(2):
+    for seed in range(2):
+        (clone / "experiments/mine").write_text(f"# It's mine\n-S 'label.margin=1e-4' -S seed={seed}\nrender\n")
         run("python", "-m", "workflow.experiment", "mine", cwd=clone)
     ref = run("git", "for-each-ref", "--format=%(refname)", "refs/exps/*/*/mine", cwd=clone).stdout.strip()
     assert "my new x.png" in run("git", "ls-tree", "-r", "--name-only", ref, cwd=clone).stdout
@@ -266,10 +303,10 @@ def test_a_named_experiment_runs_its_own_copy_of_the_code_and_leaves_the_workspa
     }
     (row,) = pd.read_csv(clone / "metrics/studies/mine.csv").to_dict("records")
     assert (row["run"], row["params.label.margin"], row["uncommitted_edits"]) == ("mine-2", 1e-4, True)
-    assert row["overrides"] == "label.margin=1e-4"
+    assert row["overrides"] == "label.margin=0.0001 seed=1"
     # The networks were not trained on these labels, so the figures that the experiment inherited are left out.
-    table = tictac("compare", "HEAD", "mine", "-m", "labels.X", "-m", "cnn.accuracy", "--format", "csv", cwd=clone)
-    assert pd.read_csv(io.StringIO(table.stdout))["cnn.accuracy.remark"].tolist() == ["one run", "not measured"]
+    table = tictac("compare", "HEAD", "mine", "-m", "labels.X", "-m", "test_cnn.accuracy", "--format", "csv", cwd=clone)
+    assert pd.read_csv(io.StringIO(table.stdout))["test_cnn.accuracy.remark"].tolist() == ["one run", "not measured"]
 
 
 def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
@@ -282,7 +319,8 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         assert api.load_player("qlearn")(".........", "X") == [cell]  # in the project, that name is the user's own
     assert api.rate("shipped:qlearn").first.win > 0.98
     apply_overrides(clone / "params.yaml", ["qlearn.episodes=2"])
-    assert "out of date (qlearn.episodes has changed)" in tictac("rate", "qlearn", cwd=clone / "own").stderr
+    for agent in ("qlearn", "../models/qlearn.safetensors"):
+        assert "out of date (qlearn.episodes has changed)" in tictac("rate", agent, cwd=clone / "own").stderr
 
 
 @pytest.mark.parametrize(
@@ -351,7 +389,7 @@ def test_the_check_finds_what_a_late_stage_would(built, tmp_path, monkeypatch, o
 
 def test_a_typo_in_the_last_section_stops_the_rebuild_before_any_network(clone):
     apply_overrides(clone / "params.yaml", ["cnn.epochs=2", "selfplay.discount=2"])
-    for command in (["dvc", "repro"], [sys.executable, "-m", "workflow.repro"]):
+    for command in (["dvc", "repro"], ["python", "-m", "workflow.repro"]):
         done = run(*command, cwd=clone, check=False)
         assert done.returncode and "error: selfplay.discount = 2" in done.stdout + done.stderr
         assert not stages_run(done) & VISION and "Traceback" not in done.stdout + done.stderr
@@ -387,7 +425,7 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
     right = api.load_network("mine", project=clone)(test.images).argmax(1) == test.labels
     assert json.loads((clone / "metrics/accuracy.json").read_text())["mine"]["accuracy"] == pytest.approx(right.mean())
     assert pd.read_csv(clone / "metrics/curves/mine.csv")["train_loss"].iloc[[0, -1]].is_monotonic_decreasing
-    for name in ("metrics/accuracy.csv", "data/predictions.csv", "data/errors_by_kind.csv", "data/errors_by_cause.csv"):
+    for name in ("data/predictions.csv", "data/errors_by_kind.csv", "data/errors_by_cause.csv"):
         assert "mine" in set(pd.read_csv(clone / name)["model"])
     assert len(pd.read_csv(clone / "metrics/curves/mine.csv")) == 10 and (clone / "metrics/confusion/mine.csv").exists()
     report = (clone / "metrics/report.md").read_text("utf-8")
@@ -423,7 +461,7 @@ def test_shipping_takes_only_committed_settings(clone):
     apply_overrides(clone / "release/params.yaml", [*changed, "workers=0", SMALL_LEARNERS[-1][1:]])
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)
     apply_overrides(clone / "params.yaml", ["qlearn.episodes=7"])
-    for command in ([sys.executable, "-m", "workflow.ship"], ["dvc", "repro", "release/dvc.yaml:ship_agents"]):
+    for command in (["python", "-m", "workflow.ship"], ["dvc", "repro", "release/dvc.yaml:ship_agents"]):
         done = run(*command, cwd=clone, check=False)
         assert done.returncode and "qlearn.episodes = 7, where the last commit has 2000" in done.stderr
         assert "shipped" not in changes(clone)

@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from tictac.report.sweep import over_seeds
 
 from tictac.core.intervals import wilson_interval
+from tictac.core.study import Study
 from tictac.game.symmetry import symmetry_classes
-from tictac.report.accuracy import scores
+from tictac.report.accuracy import scores, scores_with_interval
+from tictac.report.comparison import configurations
+from tictac.report.comparison_table import summary
 from tictac.report.markdown import table
 from tictac.report.mistakes import by_cause, by_kind
 from tictac.report.statistics import cluster_interval
@@ -21,6 +23,11 @@ def test_copies_within_a_class_do_not_narrow_the_interval():
     hits, classes = np.arange(400) % 5 > 0, np.arange(400)
     assert cluster_interval(hits, classes) == pytest.approx((0.76, 0.84), abs=0.01)
     assert cluster_interval(hits.repeat(8), classes.repeat(8)) == cluster_interval(hits, classes)
+
+
+def test_further_images_of_the_same_test_positions_do_not_narrow_the_interval():
+    once = pd.DataFrame({"label": 0, "predicted": (np.arange(100) < 10).astype(int), "symmetry_class": range(100)})
+    assert scores_with_interval(pd.concat([once] * 3)) == pytest.approx(scores_with_interval(once))
 
 
 def test_classes_that_all_score_alike_still_leave_doubt():
@@ -64,8 +71,9 @@ def test_mistakes_are_told_apart():
 
 
 def test_a_sweep_is_averaged_over_seeds_only():
-    trials = [((f"seed={seed}", "+a=1"), {"score": seed, "none": None}) for seed in (1, 2, 3)]
-    first, second = over_seeds([*trials, (("a=2",), {"score": 5})]).to_numpy().tolist()
+    runs = pd.DataFrame({"run": list("abcd"), "seed": [1, 2, 3, 1], "params.a": list("1112"), "score": [1, 2, 3, 5]})
+    rows = configurations({"sweep": Study(runs.assign(none=None), pd.DataFrame())})
+    first, second = summary(rows, ["score", "none"]).to_numpy().tolist()
     assert first == pytest.approx(["a=1", "score", 3, 2, 0, 4.4841], abs=1e-4)
     assert second[:4] == ["a=2", "score", 1, 5] and np.isnan(second[4])
 

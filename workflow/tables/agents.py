@@ -69,7 +69,7 @@ def alphazero_proofs() -> str:
         return "can be beaten" if row["beatable"] else "always wins" if row["always_wins"] else "never loses"
 
     boards = measured("alphazero_proofs").groupby("board", sort=False)
-    rows = [[board, *map(verdict, seats.to_dict("records")), "lost by force"][:3] for board, seats in boards]
+    rows = [[board, *map(verdict, seats.to_dict("records")), "not examined"][:3] for board, seats in boards]
     return table(["Board", "Moving first", "Moving second"], rows)
 
 

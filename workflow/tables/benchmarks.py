@@ -105,7 +105,8 @@ def seconds_to(goal: float, curve: Curve) -> float | None:
 
 
 def time_in_words(goal: float, curve: Curve) -> str:
-    if seconds := seconds_to(goal, curve):
+    seconds = seconds_to(goal, curve)
+    if seconds:
         return f"{count(seconds)} s"
     return f"not in {count(curve[-1][0])} s (best {percent(max(accuracy for _, accuracy in curve), 1)})"
 
@@ -119,7 +120,8 @@ def time_to_accuracy() -> str:
             epochs.loc[epochs.loop == loop, ["seconds", "validation_accuracy"]].to_numpy().tolist()
             for loop in ("tictac", "plain")
         )
-        theirs = published[architecture := epochs.architecture.iloc[0]]
+        architecture = epochs.architecture.iloc[0]
+        theirs = published[architecture]
         return [architecture, time_in_words(theirs, ours), time_in_words(GOAL, ours), time_in_words(theirs, plain)]
 
     header = ["Network", "To the published accuracy", f"To {GOAL:.1%}", "The plain loop, to the published accuracy"]

@@ -36,7 +36,8 @@ def one_run(name: str) -> Run:
 
 def runs_with_curves(name: str) -> list[tuple[Run, pd.DataFrame]]:
     """None if the experiment has no table."""
-    if not (path := FOLDER / f"{name}.csv").exists():
+    path = FOLDER / f"{name}.csv"
+    if not path.exists():
         return []
     runs, curves = Study.load(path)
     return [(run, curves[curves["run"] == run["run"]]) for run in runs.to_dict("records")]

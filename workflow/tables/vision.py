@@ -2,7 +2,10 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 from tictac.core.csv_tables import read_csv
+from tictac.core.errors import InputError
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
 from workflow.tables.sources import (
@@ -37,8 +40,8 @@ def headline() -> str:
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
     self_play = measured("alphazero_strength")["kept_alone"].iloc[0]
-    # The first row of each table is alpha 0.02, and ours begins with the sound setting.
-    td = [count(read_csv(Path(folder, "td_sweep.csv"))["10000"].iloc[0]) for folder in ("assets/published", "metrics")]
+    sweep = alpha_sweep_rows()
+    td = [count(sweep.loc[row, "10000"]) for row in (("published", "0.02"), ("sound", "0.02"))]
     rows += [
         ["The thinker: accuracy", "", *scores("thinker")],
         ["The generalist: accuracy", "", "", over_seeds(generalist, "generalist.accuracy")],
@@ -47,6 +50,29 @@ def headline() -> str:
         ["Self-play on 6×6, no search: moves that keep the result", "", percent(self_play), ""],
     ]
     return table(["Model", "Published", "Ours", "Ours, on unseen positions"], rows)
+
+
+def alpha_sweep_rows() -> pd.DataFrame:
+    """By setting and alpha, with the published ones first."""
+    published, ours = (
+        read_csv(Path(folder, "td_sweep.csv"), dtype={"alpha": str}) for folder in ("assets/published", "metrics")
+    )
+    rows = pd.concat([published.assign(setting="published"), ours]).set_index(["setting", "alpha"])[
+        published.columns[1:]
+    ]
+    if any(
+        (setting, alpha) not in rows.dropna().index for setting in ("sound", "closest") for alpha in published["alpha"]
+    ):
+        raise InputError("metrics/td_sweep.csv: the manual needs the published alphas and games; run `make restore`")
+    return rows
+
+
+def alpha_sweep() -> str:
+    rows = alpha_sweep_rows()[["500", "1000", "2000", "5000", "10000"]]
+    lines = [[alpha, setting, *map(count, wins)] for (setting, alpha), *wins in rows.itertuples()]
+    return table(
+        ["Alpha", "Run", *(count(int(games)) for games in rows.columns)], sorted(lines, key=lambda line: line[0])
+    )
 
 
 def published_figures() -> str:
@@ -90,4 +116,4 @@ def ablation() -> str:
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
 
 
-TABLES = (headline, published_figures, papers_recipe, ablation)
+TABLES = (headline, alpha_sweep, published_figures, papers_recipe, ablation)

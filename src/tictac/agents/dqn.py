@@ -44,7 +44,8 @@ class DqnPlayer(Player):
 
     @classmethod
     def load(cls, path: Path) -> "DqnPlayer":
-        game = Game.from_keys((header := read_header(path, KIND))["board"])
+        header = read_header(path, KIND)
+        game = Game.from_keys(header["board"])
         network, _ = read_network(path, KIND, lambda _: QNetwork(game, header["width"], header["rounds"]))
         return cls(game, network, header["discount"])
 

@@ -65,7 +65,8 @@ def as_player(
     """A name, a path, a function, or a loaded agent of `tictac.api`."""
     if isinstance(agent, str | Path):
         return load_player(agent, game, options)
-    if isinstance(loaded := getattr(agent, "_player", None), Player):
+    loaded = getattr(agent, "_player", None)
+    if isinstance(loaded, Player):
         return _on_board(loaded, game, "this agent")
     return FunctionPlayer(game or CLASSIC, agent, options.convention)
 
@@ -107,7 +108,8 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
 
 def code_file(agent: str | Path, options: CodeOptions) -> AgentFile | None:
     """None unless the agent is FILE.py or FILE.ipynb, perhaps with :FUNCTION."""
-    if not (code := _AGENT_FILE.fullmatch(str(agent))):
+    code = _AGENT_FILE.fullmatch(str(agent))
+    if not code:
         return None
     convention = options.convention._replace(function=code[2] or options.convention.function)
     return AgentFile(_file_of(agent), options._replace(convention=convention))
@@ -125,7 +127,8 @@ def _file_of(agent: str | Path) -> Path:
 
 def _trained_here(name: str, game: Game | None) -> Player | None:
     root = find_project(Path())
-    if not root or not exists(path := root / "models" / f"{name}.safetensors"):
+    path = (root or Path()) / "models" / f"{name}.safetensors"
+    if not root or not exists(path):
         return None
     return _from_the_project(root, name, game, path.stat().st_mtime_ns)
 

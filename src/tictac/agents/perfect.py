@@ -27,7 +27,8 @@ class MinimaxPlayer(Player):
     def choices(self, boards: np.ndarray) -> np.ndarray:
         """Where a search leaves moves unknown, the most urgent of those ranks below a draw and above any loss."""
         values = self.values(boards)
-        if (is_unknown := np.isnan(values) & (boards == EMPTY)).any():
+        is_unknown = np.isnan(values) & (boards == EMPTY)
+        if is_unknown.any():
             values = np.where(is_unknown, -1e-4 / np.maximum(urgency(self.game, boards), 1), values)
         return values == np.nanmax(values, axis=1, keepdims=True)
 

@@ -30,7 +30,6 @@ class Player(ABC):
     game: Game
     ties_to_lowest: ClassVar[bool] = False
     is_slow: ClassVar[bool] = False  # too slow to ask about millions of positions
-    is_users_code: ClassVar[bool] = False  # which may remember what it was asked before
 
     @abstractmethod
     def values(self, boards: np.ndarray) -> np.ndarray:
@@ -68,14 +67,27 @@ class Player(ABC):
         """The cell that it takes on each board: (n,)."""
         return draw_cells(self.weights(boards), rng)
 
-    def start_game(self, seed: int) -> None:  # noqa: B027
-        """For a player with random numbers or a memory of its own, which then plays one game at a time."""
-
-    def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:  # noqa: B027
-        """For such a player: raise an error if those answers of its depended on the order of the questions."""
-
     def close(self) -> None:  # noqa: B027
         """Release any process that it holds."""
+
+
+class UsersPlayer(Player):
+    """A user's code. It may have random numbers or a memory of its own, and so plays one game at a time."""
+
+    is_slow = True
+
+    def reseed(self, seed: int) -> None:
+        """Before a game, if it runs in a process whose random numbers are ours to set."""
+
+    @abstractmethod
+    def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:
+        """Raise an error if those answers of its depended on the order of the questions."""
+
+
+def start_game(player: Player, seed: int) -> None:
+    """Our own players draw from the generator that `act` is given, and need nothing."""
+    if isinstance(player, UsersPlayer):
+        player.reseed(seed)
 
 
 class RandomPlayer(Player):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Player, UsersPlayer
 from tictac.game.board import board_keys, count_marks
 
 
@@ -29,7 +29,7 @@ class RememberedPlayer(Player):
 
     def confirm_answers(self) -> None:
         """That none of its answers so far depended on an earlier question."""
-        if self._asked:
+        if self._asked and isinstance(self.player, UsersPlayer):
             boards = np.concatenate(self._asked)
             self.player.confirm(boards, self.weights(boards))
         self._asked = []
@@ -39,9 +39,11 @@ class RememberedPlayer(Player):
         keys, weights = self._known.get(marks, (asked[:0], np.zeros((0, self.game.cells), bool)))
         distinct, first = np.unique(asked, return_index=True)
         places = np.searchsorted(keys, distinct)
-        if (is_new := places == np.searchsorted(keys, distinct, side="right")).any():
+        is_new = places == np.searchsorted(keys, distinct, side="right")
+        if is_new.any():
             answers = self.player.weights(boards[first[is_new]])
-            self._asked += [boards[first[is_new]]] * self.player.is_users_code
+            if isinstance(self.player, UsersPlayer):
+                self._asked.append(boards[first[is_new]])
             keys = np.insert(keys, places[is_new], distinct[is_new])
             weights = np.insert(weights.astype(np.result_type(weights, answers)), places[is_new], answers, axis=0)
             self._known[marks] = keys, weights

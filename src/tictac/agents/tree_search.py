@@ -4,6 +4,7 @@ At the root it spends its simulations by sequential halving, as in Gumbel AlphaZ
 wave tries the best few moves once, and later waves try ever fewer. The leaves of a wave lie in different subtrees, so
 they go to the network as one batch, even for a single game. Values are backed up by negamax.
 
+To learn how it works, start with `recursive_search.py`, which does the same for one position in plain Python.
 The kernels call each other, so they share this file: numba's cache would miss a change in another.
 """
 
@@ -16,7 +17,7 @@ from numba import njit
 from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
-_EXPLORATION = 0.2  # below the root
+EXPLORATION = 0.2  # below the root
 _UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none needed since the rules give the result
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
 
@@ -91,7 +92,8 @@ def search(
     for width in widths:
         scores = np.where(forest.children[:count] == _SETTLED, -np.inf, forest.values[:count] + noise)
         picked = np.argsort(-scores, axis=1, kind="stable")[:, :width].copy()
-        leaves = slice(used, used := _descend(rules, forest, picked, used))
+        used = _descend(rules, forest, picked, used)
+        leaves = slice(used, used)
         forest.values[leaves] = action_values(forest.boards[leaves])
         _back_up_all(forest, leaves.start, leaves.stop)
     return Searched(forest.values[:count], forest.visits[:count], forest.children[:count] != _UNTRIED, first_values)
@@ -180,7 +182,7 @@ def _most_promising(forest: _Forest, node: int) -> int:
     total = 1
     for visits in forest.visits[node]:
         total += visits
-    best, highest, bonus = 0, -np.inf, _EXPLORATION * np.sqrt(np.log(total))
+    best, highest, bonus = 0, -np.inf, EXPLORATION * np.sqrt(np.log(total))
     for cell in range(forest.values.shape[1]):
         bound = forest.values[node, cell] + bonus / np.sqrt(1 + forest.visits[node, cell])
         if bound > highest:

@@ -24,7 +24,8 @@ def require_replaceable_table(path: Path, columns: list[str], option: str = "--c
 def ready_for_table(path: Path, columns: list[str], agents: list[str]) -> None:
     """Before the work. A slip in a name must not replace a table of grades by a row that says so."""
     require_replaceable_table(path, columns)
-    if exists(path) and path.stat().st_size and (missing := [agent for agent in agents if not is_an_agent(agent)]):
+    missing = [agent for agent in agents if not is_an_agent(agent)]
+    if missing and exists(path) and path.stat().st_size:
         raise InputError(f"{missing[0]!r} is neither a file nor the name of an agent, so {path} is left as it is")
     outlast_the_reader()
 
@@ -33,5 +34,6 @@ def keep_earlier_table(path: Path) -> None:
     """Half a table is about to take the place of what may be a whole one."""
     if path.is_file() and path.stat().st_size:
         names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
-        write_bytes(kept := next(name for name in names if not exists(name)), path.read_bytes())
+        kept = next(name for name in names if not exists(name))
+        write_bytes(kept, path.read_bytes())
         print(printable(f"note: the earlier table is kept as {kept}"), file=sys.stderr)

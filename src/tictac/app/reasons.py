@@ -66,7 +66,8 @@ def _choice(explanation: Explanation, names: Sequence[str], taken: int | None) -
         drawn = next((move for move in chosen if move.cell == taken), max(chosen, key=lambda move: move.chance))
         return f"It draws its move by chances of its own, and gives {names[drawn.cell]} {drawn.chance:.0%}."
     if not explanation.has_values:
-        return f"Its code named {_all(cells, names)}, and gave no values{f'; {picking}' * (len(cells) > 1)}."
+        named = f"Its code named {_all(cells, names)}, and gave no values"
+        return f"{named}; {picking}." if len(cells) > 1 else f"{named}."
 
     value, name = chosen[0].value, names[cells[0]]
     taking = "it would take" if taken is None else "it took"
@@ -77,7 +78,8 @@ def _choice(explanation: Explanation, names: Sequence[str], taken: int | None) -
     if len(cells) > 1:
         return f"{_all(tied, names)} share its highest value; {picking}."
     if len(tied) > 1:
-        return f"{_all(tied, names)} share its highest value; {taking} {'the first, ' * (cells[0] == tied[0])}{name}."
+        which = f"the first, {name}" if cells[0] == tied[0] else name
+        return f"{_all(tied, names)} share its highest value; {taking} {which}."
     if len(explanation.moves) == 1:
         return f"Only {name} is left."
     lead = value - max((other for other in values if other < value), default=value)
@@ -93,7 +95,8 @@ def _comparison(explanation: Explanation, names: Sequence[str], taken: int | Non
         return "The search could not tell whether that keeps the best result."
     at_stake, quickest = _at_stake(explanation), explanation.quickest_moves
     right = _either(quickest or explanation.best_moves, names)
-    if wrong := [move.cell for move in judged if move.cell not in explanation.best_moves]:
+    wrong = [move.cell for move in judged if move.cell not in explanation.best_moves]
+    if wrong:
         if len(wrong) < len(judged):
             return f"It may throw away the {at_stake}, by playing {_either(wrong, names)}. Perfect play takes {right}."
         return f"That throws away the {at_stake}. Perfect play takes {right}."

@@ -29,7 +29,8 @@ def naming_what_to_install() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        if (library := (error.name or "").partition(".")[0]) not in _FULL_INSTALL_ONLY:
+        library = (error.name or "").partition(".")[0]
+        if library not in _FULL_INSTALL_ONLY:
             raise
         raise InputError(
             f"this needs {library}, which the light install leaves out; for all of tictac, run "

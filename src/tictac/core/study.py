@@ -106,7 +106,8 @@ def _cells(path: Path, wanted: tuple[str, ...]) -> tuple[pd.DataFrame, str]:
     """As text, indexed by line. A column without a name is pandas's index, or empty."""
     header, rows, separator = read_table(path, wanted)
     names = {index: _column_name(name, wanted) for index, name in enumerate(header) if name}
-    if twice := next((name for name in names.values() if list(names.values()).count(name) > 1), None):
+    twice = next((name for name in names.values() if list(names.values()).count(name) > 1), None)
+    if twice:
         raise InputError(f"{path}: has two columns called {twice}")
     for line, row in rows.items():
         if len(row) <= max(names) or any(cell for index, cell in enumerate(row) if index and index not in names):
@@ -131,7 +132,8 @@ def _decimal_mark(path: Path, table: pd.DataFrame, separator: str) -> str:
 
 
 def _seed(run: str, seed: str, where: str) -> str:
-    if not run or _SUMMARY.fullmatch(run) or not (whole := re.fullmatch(r"(-?\d+)([.,]0*)?", seed)):
+    whole = re.fullmatch(r"(-?\d+)([.,]0*)?", seed)
+    if not run or _SUMMARY.fullmatch(run) or not whole:
         raise InputError(f"{where}: looks like a summary, not a run with its name and a whole seed; delete that row")
     return str(int(whole[1]))
 

@@ -33,8 +33,9 @@ def write_arrays(path: Path, kind: str, arrays: Mapping[str, np.ndarray], **head
         try:
             save_file(contiguous, partial, {HEADER_KEY: json.dumps(header, sort_keys=True)})
         except SafetensorError as error:
+            number = re.search(r"os error (\d+)", str(error))
             # It wraps the system's errors, such as a full disk, in one of its own.
-            if number := re.search(r"os error (\d+)", str(error)):
+            if number:
                 raise OSError(int(number[1]), os.strerror(int(number[1]))) from None
             raise
 

@@ -14,7 +14,8 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_MEGABYTES * 10**6 + 1)
         if len(data) > MAX_MEGABYTES * 10**6:
             raise InputError(f"{path}: larger than the limit of {MAX_MEGABYTES} MB for a table")
-        if kind := _binary_kind(path, data):
+        kind = _binary_kind(path, data)
+        if kind:
             raise InputError(f"{path}: this is {kind}, and no table or other text")
         return TextIOWrapper(BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError:

@@ -42,12 +42,14 @@ def read_table(path: Path, wanted: Collection[str]) -> TextTable:
 def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader, first = _reader(lines[start:], delimiter=separator), start
     for row in reader:
-        if (end := start + reader.line_num) > first + 1:
+        end = start + reader.line_num
+        if end > first + 1:
             try:
                 next(_reader(lines[first:end], delimiter=separator, strict=True))
             except csv.Error:
                 raise csv.Error(f"a quote on line {first + 1} is not closed") from None
-        if any(cells := [cell.strip() for cell in row]):
+        cells = [cell.strip() for cell in row]
+        if any(cells):
             yield first + 1, cells
         first = end
 

@@ -9,7 +9,8 @@ from types import ModuleType
 
 def import_file(path: Path, name: str) -> ModuleType:
     """As the module `name`. It can import the files beside it."""
-    if (folder := str(path.parent.resolve())) not in sys.path:
+    folder = str(path.parent.resolve())
+    if folder not in sys.path:
         sys.path.append(folder)  # last, so that a neighbour called timm.py does not hide the library
     loader = SourceFileLoader(name, str(path.absolute()))  # which takes any ending, such as .PY
     spec = importlib.util.spec_from_loader(name, loader)

@@ -24,7 +24,8 @@ class Glyphs(NamedTuple):
 
 def load_glyphs(folder: Path, game: Game, key: str = "render.glyphs") -> Glyphs:
     """`key` names the setting in messages."""
-    if empty := next((name for name in Glyphs._fields if not glyph_files(folder / name)), None):
+    empty = next((name for name in Glyphs._fields if not glyph_files(folder / name)), None)
+    if empty:
         raise InputError(f"{key}: {folder / empty} should hold at least one picture")
     height, width = image_size(game)
     return Glyphs(

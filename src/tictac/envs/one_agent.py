@@ -59,9 +59,11 @@ class TicTacEnv(gymnasium.Env):
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, Info]:
         if self._over:
             raise gymnasium.error.ResetNeeded("no game is going on; call reset()")
-        if (cell := cell_in(action, self._episode.game)) is None:
+        cell = cell_in(action, self._episode.game)
+        if cell is None:
             raise gymnasium.error.InvalidAction(f"{action!r} is not a cell from 0 to {self._episode.game.cells - 1}")
-        if legal := self._episode.text[cell] == ".":
+        legal = self._episode.text[cell] == "."
+        if legal:
             self._episode.play(cell)
             if self._episode.result == OPEN:
                 self._reply()

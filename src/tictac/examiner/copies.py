@@ -46,7 +46,8 @@ def named_by(agent: Path, withheld: Collection[Path] = ()) -> list[Path]:
     entries = [path for path in agent.parent.iterdir() if not is_clutter(path.name) and path not in withheld]
     found, waiting = [], [agent]
     while waiting:
-        if (file := waiting.pop()) in found:
+        file = waiting.pop()
+        if file in found:
             continue
         found.append(file)
         if file.suffix.lower() in CODE_ENDINGS:
@@ -79,7 +80,8 @@ def sandboxed(source: Source, copy: Path, game: Game, options: CodeOptions) -> C
         if sum(file.stat().st_size for file in source.files) > MAX_MEGABYTES * 10**6:
             return partial(_refuse, f"its files are larger than the limit of {MAX_MEGABYTES} MB")
         for file in source.files:
-            (target := copy / file.relative_to(source.folder)).parent.mkdir(parents=True, exist_ok=True)
+            target = copy / file.relative_to(source.folder)
+            target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target)
     except OSError as error:
         return partial(_refuse, describe_os_error(error))

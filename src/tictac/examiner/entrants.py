@@ -113,7 +113,8 @@ def loaders_for(
         }
         paths = {file.path.resolve() for file in files.values()}
         if len(paths) > 1:
-            if reason := why_no_confinement():
+            reason = why_no_confinement()
+            if reason:
                 print(f"note: the files run in copies, but with your rights: {reason}", file=sys.stderr)
             for number, (agent, file) in enumerate(files.items()):
                 source = source_beside_others(file.path.resolve(), paths, spare)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Player, UsersPlayer
+from tictac.examiner.html import explanation_as_html
 from tictac.game.board import EMPTY, play
 from tictac.solver.interface import RESULT_NAMES, UNKNOWN, Solver
 from tictac.solver.judgement import cells_of, judge_board, judge_by_the_rules, open_position, timed_solver
@@ -35,15 +36,13 @@ class Explanation:
     has_values: bool = True  # False for code that only names its moves, or gives their chances
 
     def _repr_html_(self) -> str:
-        from tictac.examiner.html import explanation_as_html
-
         return explanation_as_html(self)
 
 
 def explain(player: Player, text: str, first: str = "X", seconds: float = EXPLAINING_SECONDS) -> Explanation:
     """`text` is a board such as XO..X...O. A search gets `seconds` for it, and as many for its moves."""
     board = open_position(text, first, player.game)
-    if player.is_users_code:
+    if isinstance(player, UsersPlayer):
         player.weights(board)  # which refuses code that picks at random, since one answer would not show its policy
     return explain_one_answer(player, text, first, timed_solver(player.game, seconds))
 

@@ -1,11 +1,11 @@
 """Ratings and explanations as HTML, with their boards drawn. Notebooks and the feedback pages show these."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from typing import TYPE_CHECKING
 
-from tictac.examiner.explanation import Explanation
-from tictac.examiner.mistakes import Mistake
-from tictac.examiner.rating import Rating
 from tictac.examiner.wording import (
     DEPTH_HEADER,
     beatable_in_words,
@@ -15,6 +15,11 @@ from tictac.examiner.wording import (
     where_it_errs,
 )
 from tictac.game.game import Game
+
+if TYPE_CHECKING:  # these classes show themselves through this module
+    from tictac.examiner.explanation import Explanation
+    from tictac.examiner.mistakes import Mistake
+    from tictac.examiner.rating import Rating
 
 _CELL = "width:2.4em;height:2.4em;padding:0;border:1px solid #888;text-align:center;color:#111;background:{}"
 _PLAIN, _WRONG, _RIGHT = "#fff", "#f6b8b0", "#b5e3b5"

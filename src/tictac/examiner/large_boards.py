@@ -36,7 +36,8 @@ def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
             *seated(player, seat, RolloutPlayer(game)), name, "mcts"
         )
         against_mcts[name] = sampled_seat(*games, seat)
-        if isinstance(found := walked[name], SeatRating):
+        found = walked[name]
+        if isinstance(found, SeatRating):
             seats[name] = found
             continue
         seats[name] = sampled_seat(*sampling.play(*seated(player, seat, RandomPlayer(game)), name), seat)
@@ -59,7 +60,8 @@ def walk_every_defence(
 
     def until_a_loss(steps: Iterator[Step]) -> Iterator[Step]:
         for step in steps:
-            if len(lost := step.ended.first_games[step.results == X + O - seat]):
+            lost = step.ended.first_games[step.results == X + O - seat]
+            if len(lost):
                 raise _LostGameFoundError(tuple(lost[0].tolist()))
             yield step
 

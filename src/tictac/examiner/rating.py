@@ -7,6 +7,7 @@ import numpy as np
 
 from tictac.agents.player import Player
 from tictac.agents.remembered import remembered
+from tictac.examiner.html import rating_as_html
 from tictac.examiner.mistakes import Mistake, find_mistakes
 from tictac.examiner.walk import Step, bounded, walk, walk_against_any
 from tictac.game.board import TIE, O, X
@@ -62,8 +63,6 @@ class Rating:
         return True if any(either) else None if None in either else False
 
     def _repr_html_(self) -> str:
-        from tictac.examiner.html import rating_as_html
-
         return rating_as_html(self)
 
     def seats(self) -> dict[str, SeatRating]:

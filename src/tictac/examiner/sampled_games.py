@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Player, UsersPlayer, start_game
 from tictac.examiner.progress import progress_bar
 from tictac.game.board import OPEN, empty_boards, outcomes, play
 
@@ -18,20 +18,21 @@ def play_games(x: Player, o: Player, count: int, rng: np.random.Generator) -> tu
     for turn in range(x.game.cells):
         moves[going_on, turn] = cells = (o if turn % 2 else x).act(boards[going_on], rng)
         boards[going_on] = play(boards[going_on], cells)
-        if not len(going_on := going_on[outcomes(x.game, boards[going_on]) == OPEN]):
+        going_on = going_on[outcomes(x.game, boards[going_on]) == OPEN]
+        if not len(going_on):
             break
     return outcomes(x.game, boards), moves
 
 
 def play_in_turn(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The same, but a user's agent plays one game after the other, since it may remember the moves so far."""
-    if not (x.is_users_code or o.is_users_code):
+    if not (isinstance(x, UsersPlayer) or isinstance(o, UsersPlayer)):
         return play_games(x, o, count, rng)
     games = []
     with progress_bar("Playing", " games", count) as bar:
         for _ in range(count):
             for player in (x, o):
-                player.start_game(int(rng.integers(2**32)))
+                start_game(player, int(rng.integers(2**32)))
             games.append(play_games(x, o, 1, rng))
             bar.update()
     results, moves = map(np.concatenate, zip(*games, strict=True))

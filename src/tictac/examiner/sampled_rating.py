@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tictac.agents.player import Player, RandomPlayer
+from tictac.agents.player import Player, RandomPlayer, start_game
 from tictac.core.intervals import wilson_interval
 from tictac.core.seeds import derive_seed
 from tictac.examiner.mistakes import describe_mistakes
@@ -56,7 +56,7 @@ def sampled_optimal_moves(player: Player, count: int, seed: int) -> float:
     """From one move in each of `count` open positions, drawn at random."""
     positions, rng = solved(player.game)[0], np.random.default_rng(derive_seed(seed, "positions"))
     boards = positions.boards(rng.choice(np.flatnonzero(positions.outcomes == OPEN), count))
-    player.start_game(seed)
+    start_game(player, seed)
     return float(solver_for(player.game).optimal_moves(boards)[np.arange(count), player.act(boards, rng)].mean())
 
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from tictac.agents.player import Player
+from tictac.agents.player import Player, start_game
 from tictac.core.intervals import wilson_interval
 from tictac.core.seeds import derive_seed
 from tictac.examiner.mistakes import Mistake
@@ -62,13 +62,14 @@ def score_on_solved_positions(
         list[int](),
         time.monotonic() + seconds,
     )
-    player.start_game(seed)
+    start_game(player, seed)
     while len(cells) < len(boards) and time.monotonic() < deadline:
         cells += player.act(boards[len(cells) : max(25, 2 * len(cells))], rng).tolist()
     boards, depths, solver = boards[: len(cells)], depths[: len(cells)], solver_for(player.game)
     before = np.where(depths == DEPTHS.index("draw"), DRAW, WIN)
     after = for_the_other_side(solver.results(play(boards, np.array(cells, int))))
     kept, thrown_away = after == before, (after != before) & (after != UNKNOWN)
+    by_depth = {name: depths == depth for depth, name in enumerate(DEPTHS)}
     scores = [
         DepthScore(
             name,
@@ -77,8 +78,8 @@ def score_on_solved_positions(
             int(thrown_away[here].sum()),
             wilson_interval(int(kept[here].sum()), int(here.sum())),
         )
-        for depth, name in enumerate(DEPTHS)
-        if (here := depths == depth).any()
+        for name, here in by_depth.items()
+        if here.any()
     ]
     mistakes = [
         Mistake(

@@ -11,7 +11,8 @@ RATING_COLUMNS = ["agent", *CHANCES, "beatable", "problem"]
 
 def as_row(entrant: Entrant) -> dict[str, Any]:
     row: dict[str, Any] = {"agent": entrant.name, "problem": entrant.problem}
-    if rating := entrant.rating:
+    rating = entrant.rating
+    if rating:
         row |= {"beatable": rating.beatable, "optimal_moves": rating.optimal_moves, "method": rating.method}
         for name, seat in rating.seats().items():
             row |= {
@@ -26,7 +27,8 @@ def as_row(entrant: Entrant) -> dict[str, Any]:
 
 
 def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
-    if not (rating := entrant.rating):
+    rating = entrant.rating
+    if not rating:
         return {"problem": entrant.problem}
     return {
         **{name: asdict(seat) for name, seat in rating.seats().items()},

@@ -65,7 +65,8 @@ def _steps(x: Player, o: Player, paced: bool) -> Iterator[Step]:
             )
             batch, start, began = layer.take(slice(start, start + size)), start + size, time.monotonic()
             results = outcomes(game, batch.boards)
-            going_on = batch.take(is_open := results == OPEN)
+            is_open = results == OPEN
+            going_on = batch.take(is_open)
             weights = player.weights(going_on.boards) if is_open.any() else np.zeros((0, game.cells))
             if len(going_on.boards) > size // 2 and time.monotonic() - began < 0.5:
                 pace[mover] = 2 * size

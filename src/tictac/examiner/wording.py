@@ -1,9 +1,13 @@
 """A seat's figures in words, which always tell a sample from a proof."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-from tictac.examiner.mistakes import Mistake
-from tictac.examiner.rating import DepthScore, Rating, SeatRating
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # these classes show themselves through this module
+    from tictac.examiner.mistakes import Mistake
+    from tictac.examiner.rating import DepthScore, Rating, SeatRating
 
 
 def chance_in_words(seat: SeatRating, result: str, digits: int = 2) -> str:

@@ -61,7 +61,8 @@ def _is_heading(row: str) -> bool:
 
 
 def _listed(text: str) -> list[Line]:
-    if stray := re.search(r"[^\s,;\"()\[\]].*", _INNERMOST_LIST.sub("", text)):
+    stray = re.search(r"[^\s,;\"()\[\]].*", _INNERMOST_LIST.sub("", text))
+    if stray:
         raise _no_line(stray[0])
     return [line for inside in _INNERMOST_LIST.findall(text) for line in _lines_in(inside)]
 
@@ -90,7 +91,8 @@ def _lines_in(row: str) -> list[Line]:
     if not re.fullmatch(r"(\d{1,9}([\s,;/|-]+\d{1,9})*)?", row, re.ASCII):
         raise _no_line(row)
     numbers, gaps = list(map(int, re.findall(r"\d+", row))), list(map(_kind_of, re.findall(r"\D+", row)))
-    if len(kinds := set(gaps)) < 2:
+    kinds = set(gaps)
+    if len(kinds) < 2:
         return [numbers] if numbers else []
 
     def parted_by(*outer: str) -> list[Line]:
@@ -102,7 +104,8 @@ def _lines_in(row: str) -> list[Line]:
     # A line of one cell is likelier to be a misreading than a game, so the separators must leave none.
     candidates = [(", ", ",", " ")] if "-" in kinds else [(", ",)] if kinds == {", ", ","} else [(", ", ","), (" ",)]
     with suppress(ValueError):
-        (only,) = (lines for outer in candidates if min(map(len, lines := parted_by(*outer))) > 1)
+        readings = (parted_by(*outer) for outer in candidates)
+        (only,) = (lines for lines in readings if min(map(len, lines)) > 1)
         return only
     raise InputError(f"{row[:40]!r}: unclear where one line ends; put a semicolon there, as in 0 1 2; 2 3 4")
 

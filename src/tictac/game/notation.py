@@ -70,7 +70,8 @@ def parse_board(text: str | Iterable[Any], game: Game = CLASSIC, digits: str | N
     try:
         # A spreadsheet may save thousands of empty columns.
         longest = max(LONGEST, _PER_CELL * game.cells)
-        if len(short := text if len(text) <= longest else text.rstrip(" ,;\t\r\n")) > longest:
+        short = text if len(text) <= longest else text.rstrip(" ,;\t\r\n")
+        if len(short) > longest:
             raise ValueError(f"a board has {game.cells} cells, and at most {longest:,} characters")
         words = [_plain(word) for word in _cut(_without_wrapping(short), game)]
         return _marks(words, meanings)
@@ -169,7 +170,8 @@ def _without_rules(lines: list[str], game: Game) -> list[str]:
 
 def _fields(row: str, count: int) -> list[str]:
     """The cells of one row in which a space may be one."""
-    if framed := re.fullmatch(rf"[{_BARS}] ([^{_BARS}]{{{2 * count - 1}}}) [{_BARS}]\s*", row):
+    framed = re.fullmatch(rf"[{_BARS}] ([^{_BARS}]{{{2 * count - 1}}}) [{_BARS}]\s*", row)
+    if framed:
         row = framed[1]
     if _BETWEEN_CELLS.search(row):
         fields = _BETWEEN_CELLS.split(row)
@@ -184,7 +186,8 @@ def _fields(row: str, count: int) -> list[str]:
 def _plain(word: str) -> str:
     """X, O, a dot, a whole number, or else the word itself."""
     word = word.strip().upper()
-    if number := _NUMBER.fullmatch(word):
+    number = _NUMBER.fullmatch(word)
+    if number:
         return str(int(number[1]))
     return "." if word in _EMPTY_WORDS else word
 
@@ -201,7 +204,8 @@ def _marks(words: list[str], meanings: dict[str, str] | None) -> str:
     elif len(numbers) == len(words) and meanings is None:
         meanings = _signs(words)
     marks = [(meanings or {}).get(word, word) for word in words]
-    if len(numbers) == len(words) and (unknown := next(filter(_NUMBER.fullmatch, marks), None)):
+    unknown = next(filter(_NUMBER.fullmatch, marks), None)
+    if unknown and len(numbers) == len(words):
         raise ValueError(f"{unknown!r} is not a cell; say what each number stands for, such as --digits=-1=.,0=O,1=X")
     _refuse_strays(marks)
     return "".join(marks)
@@ -218,5 +222,6 @@ def _signs(words: list[str]) -> dict[str, str]:
 
 
 def _refuse_strays(marks: list[str]) -> None:
-    if stray := next((mark for mark in marks if mark not in ("X", "O", ".")), None):
+    stray = next((mark for mark in marks if mark not in ("X", "O", ".")), None)
+    if stray:
         raise ValueError(f"{stray!r} is not a cell; use X, O and one of . _ - for empty")

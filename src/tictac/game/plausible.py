@@ -44,7 +44,8 @@ def plausible_positions(game: Game, count: int, rng: np.random.Generator) -> np.
     while len(found) < count:
         before = len(found)
         for board in _from_some_games(game, rng):
-            if (name := min(board[order].tobytes() for order in orders)) not in seen:
+            name = min(board[order].tobytes() for order in orders)
+            if name not in seen:
                 seen.add(name)
                 found.append(board)
         if len(found) == before:  # a small game has no more
@@ -60,7 +61,8 @@ def _from_some_games(game: Game, rng: np.random.Generator) -> np.ndarray:
         weights = np.where(rng.random((len(going_on), 1)) < _CARELESS, weights > 0, weights)
         cells = draw_cells(weights, rng)
         boards[going_on], turns[going_on, cells] = play(boards[going_on], cells), turn
-        if not len(going_on := going_on[outcomes(game, boards[going_on]) == OPEN]):
+        going_on = going_on[outcomes(game, boards[going_on]) == OPEN]
+        if not len(going_on):
             break
     lengths = rng.integers(count_marks(boards) + 1, size=(4, _GAMES_AT_ONCE))  # how much of each game is kept
     return rng.permutation((boards * (turns < lengths[..., None])).reshape(-1, game.cells))

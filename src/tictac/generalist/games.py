@@ -37,7 +37,8 @@ def draw_games(kinds: list[Kind], count: int, least_distance: int, seed: int) ->
     while len(games) < count:
         for _ in range(_TRIES):
             game = random_game(kinds[rng.integers(len(kinds))], rng)
-            if (name := signature(game)) not in taken and (least_distance < 2 or distance(game) >= least_distance):
+            name = signature(game)
+            if name not in taken and (least_distance < 2 or distance(game) >= least_distance):
                 break
         else:
             raise InputError(f"generalist.kinds: these give only about {len(games)} different games, not {count}")
@@ -54,7 +55,8 @@ def random_game(kind: Kind, rng: np.random.Generator) -> Game:
     candidates = _all_lines(kind.cells, kind.length)  # (candidates, cells) of 0 and 1
     weights, tolerance, chosen = np.ones(len(candidates)), 10 ** rng.uniform(-3, 0), []
     for _ in range(min(int(rng.integers(kind.fewest_lines, kind.most_lines + 1)), len(candidates))):
-        line = candidates[index := rng.choice(len(candidates), p=weights / weights.sum())]
+        index = rng.choice(len(candidates), p=weights / weights.sum())
+        line = candidates[index]
         chosen.append(tuple(np.flatnonzero(line).tolist()))
         weights[index] = 0
         weights *= tolerance ** np.maximum(candidates @ line - 1, 0)

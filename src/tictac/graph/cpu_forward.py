@@ -1,4 +1,6 @@
-"""The forward pass of `AnyBoardNetwork` again, in numba, for the search on a CPU. A test holds the two equal.
+"""Only a speed-up. To learn what the network computes, read `any_board.py` and `message_passing.py` instead.
+
+This is the forward pass of `AnyBoardNetwork` again, in numba, for the search on a CPU. A test holds the two equal.
 
 torch streams the whole batch through memory for each of its many small operations. Here one board at a time goes
 through all the layers, and a node's state is one `Row` that the processor holds in its vector registers.

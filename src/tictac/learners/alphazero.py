@@ -1,7 +1,8 @@
-"""Self-play with a tree search, after AlphaZero (Silver and others, 2018).
+"""Self-play with a tree search, which learns action values. It has no policy head, and never sees a game's result.
 
-The search improves on the network's action values, and the network learns the search's. Nothing else teaches it: the
-solver gives no label and picks no checkpoint. docs/alphazero.md says where this departs from AlphaZero, and why.
+That sets it apart from AlphaZero (Silver and others, 2018), whose loop it follows: the search improves on the network's
+action values, and the network learns the search's. The solver gives no label and picks no checkpoint.
+docs/alphazero.md gives the reasons.
 """
 
 from collections.abc import Callable

@@ -48,7 +48,7 @@ def upgraded(text: str) -> str:
 
 def _new_values(before: dict[str, Any]) -> dict[tuple[str, str], Any]:
     """By section and key, for the sections that the file has."""
-    values = {}
+    values: dict[tuple[str, str], Any] = {}
     for name, added in parse(ADDED).items():
         if isinstance(added, dict) and isinstance(before.get(name), dict):
             values |= {(name, key): value for key, value in added.items() if key not in before[name]}

@@ -63,7 +63,8 @@ def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
         is_new = last_resort in runs and last_resort not in varying
         if runs.duplicated([*varying, "seed"]).any() and is_new and runs[last_resort].nunique() > 1:
             varying.append(last_resort)
-    if (twice := runs.duplicated([*varying, "seed"])).any():
+    twice = runs.duplicated([*varying, "seed"])
+    if twice.any():
         raise InputError(f"the run {runs['run'][twice].iloc[0]} occurs twice, with different results")
 
     found = []
@@ -96,7 +97,8 @@ def _what_sets_apart(runs: pd.DataFrame) -> pd.DataFrame:
         matters = [key in in_a_column if read is None else _section(key) in read for read in sections]
         if len(set(compress(values, matters))) > 1:
             columns[key] = values
-    if len(set(code := _code_of(cells, origins))) > 1:
+    code = _code_of(cells, origins)
+    if len(set(code)) > 1:
         columns["code" if all(origins) else "commit"] = code
     return pd.DataFrame(columns, runs.index)
 
@@ -111,7 +113,7 @@ def _code_of(rows: Sequence[Mapping[Any, Any]], origins: Sequence[Any]) -> list[
     if not all(origins):  # the commit is then all that is known, and says nothing of edits
         edited = [str(row.get("uncommitted_edits")).lower() == "true" for row in rows]
         return [
-            str(row.get("commit") or UNSET)[:7] + f", edited for {row['source']}" * is_edited
+            str(row.get("commit") or UNSET)[:7] + (f", edited for {row['source']}" if is_edited else "")
             for row, is_edited in zip(rows, edited, strict=True)
         ]
     hashes = pd.DataFrame([origin["code"] | origin["inputs"] for origin in origins])

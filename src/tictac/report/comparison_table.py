@@ -78,15 +78,21 @@ class Comparison(NamedTuple):
             return UNSET if pd.isna(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
         settings = list(self.rows[0].settings)
-        header = [*map(_in_words, settings), "Seeds", _in_words(metric) + " (%)" * as_share, "95% interval"]
-        header += ["Each seed"] * self.each_seed + ["Difference", "p"] * (len(self.rows) > 1)
+        title = f"{_in_words(metric)} (%)" if as_share else _in_words(metric)
+        header = [*map(_in_words, settings), "Seeds", title, "95% interval"]
+        if self.each_seed:
+            header.append("Each seed")
+        if len(self.rows) > 1:
+            header += ["Difference", "p"]
         lines = []
         for row, change in zip(self.rows, differences(self.rows, metric, self.against), strict=True):
             found = estimate(metric, row.values(metric))
             interval = UNSET if pd.isna(found.low) else f"[{number(found.low)}, {number(found.high)}]"
             line = [*row.settings.values(), str(found.seeds), number(found.mean), interval]
-            line += [", ".join(map(number, row.values(metric)))] * self.each_seed
-            line += [number(change.size, "+"), p_value(change.p)] if change else ["", ""] * (len(self.rows) > 1)
+            if self.each_seed:
+                line.append(", ".join(map(number, row.values(metric))))
+            if len(self.rows) > 1:
+                line += [number(change.size, "+"), p_value(change.p)] if change else ["", ""]
             lines.append(line)
         alignment = ["left"] * len(settings) + ["right"] * (len(header) - len(settings))
         text = tabulate(lines, header, "latex_booktabs", disable_numparse=True, colalign=alignment)

@@ -51,7 +51,8 @@ def draw_curves(rows: Sequence[Configuration], figure: str | None = None, labels
     for axes, (name, column) in zip(drawing.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):
         for index, row in enumerate(rows):
             its_own = row.curves[row.curves["curve"] == name] if column in row.curves else pd.DataFrame()
-            if len(its_own) and len(curve := over_seeds(its_own, column)):
+            curve = over_seeds(its_own, column) if len(its_own) else its_own
+            if len(curve):
                 # Ten colours, and then each again in another style.
                 style = {"color": f"C{index % 10}", "linestyle": ("-", "--", ":", "-.")[index // 10 % 4]}
                 (lines[index],) = axes.plot(curve.index, curve["mean"], marker="." if len(curve) < 20 else "", **style)

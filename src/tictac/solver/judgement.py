@@ -44,14 +44,17 @@ def judge_by_the_rules(board: str, first: str, game: Game) -> Judgement:
     if problem:
         return Judgement(board, problem=problem)
     boards = x_first(board, first)
-    if (outcome := int(outcomes(game, boards)[0])) != OPEN:
+    outcome = int(outcomes(game, boards)[0])
+    if outcome != OPEN:
         return Judgement(board, first, verdict=verdict_name(outcome, first), moves_to_end=0)
     return Judgement(board, first, to_move=first if side_to_move(boards)[0] == X else _other(first))
 
 
 def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | None = None) -> Judgement:
     """That, and the result of an open game under perfect play."""
-    if not (to_move := (ruled := judge_by_the_rules(board, first, game)).to_move):
+    ruled = judge_by_the_rules(board, first, game)
+    to_move = ruled.to_move
+    if not to_move:
         return ruled
 
     first = str(ruled.first)

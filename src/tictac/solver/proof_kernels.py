@@ -28,6 +28,13 @@ _PAIRABLE = 3  # the potential above which no pairing is looked for
 _PATIENCE = 1.5
 _NUMBERS = (1 << 32) - 1
 
+# The columns of the arrays below, since a kernel that allocates nothing can have no objects.
+_COUNT, _CURRENT, _PROOF_LIMIT, _DISPROOF_LIMIT, _NODES_BEFORE = range(5)  # of `frames`
+_THREAT, _REPLY = 2, 3  # of `forcing_frames`, whose first two are those of `frames`
+_PROOF, _DISPROOF = range(2)  # of `numbers`
+NODES, _FORCING_SEARCHES = range(2)  # of `counters`
+_KEY_A, _KEY_B, _BOTH_NUMBERS, _WORK = range(4)  # of the transposition table
+
 # Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
 kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
 
@@ -55,10 +62,15 @@ class Scratch(NamedTuple):
     forcing_frames: np.ndarray  # (depths, 4): how many moves, how many were tried, the move, the forced reply
     visited: np.ndarray  # (a power of two,): hashes that the search for forcing moves has met
     counters: np.ndarray  # (2,): the nodes so far, and the searches for forcing moves
-    per_cell: np.ndarray  # (3, cells)
-    scores: np.ndarray  # (cells,)
-    uncovered: np.ndarray  # (lines,)
-    spare_cells: np.ndarray  # (lines,)
+    is_listed: np.ndarray  # (cells,): whether a list of moves has the cell yet
+    zone: np.ndarray  # (cells,): where a mark could have spoiled the last forcing win
+    open_lines: np.ndarray  # (cells,): how many of the lines through it still count
+    last_line: np.ndarray  # (cells,): one of those
+    scores: np.ndarray  # (cells,): for the order of the moves
+    is_paired: np.ndarray  # (cells,); this and the rest serve the search for a pairing
+    shared_lines: np.ndarray  # (cells,): how many uncovered lines it shares with one other cell
+    uncovered: np.ndarray  # (lines,): whether it still lacks a pair
+    spare_cells: np.ndarray  # (lines,): how many of its free cells are in no pair
 
 
 @kernel
@@ -131,9 +143,9 @@ def _entry(table: np.ndarray, key: tuple[int, int]) -> int:
     """Its row, or else -1 minus the row that it should replace: the one that took the least work."""
     start = cheapest = key[0] & (len(table) - BUCKET)
     for row in range(start, start + BUCKET):
-        if table[row, 0] == key[0] and table[row, 1] == key[1] and table[row, 3]:
+        if table[row, _KEY_A] == key[0] and table[row, _KEY_B] == key[1] and table[row, _WORK]:
             return row
-        if table[row, 3] < table[cheapest, 3]:
+        if table[row, _WORK] < table[cheapest, _WORK]:
             cheapest = row
     return -1 - cheapest
 
@@ -143,9 +155,9 @@ def _store(table: np.ndarray, key: tuple[int, int], proof: int, disproof: int, w
     row = _entry(table, key)
     if row < 0:
         row = -1 - row
-        table[row, 0], table[row, 1], table[row, 3] = key[0], key[1], 0
-    table[row, 2] = proof << 32 | disproof
-    table[row, 3] += work
+        table[row, _KEY_A], table[row, _KEY_B], table[row, _WORK] = key[0], key[1], 0
+    table[row, _BOTH_NUMBERS] = proof << 32 | disproof
+    table[row, _WORK] += work
 
 
 # Rules that settle a position.
@@ -154,7 +166,7 @@ def _store(table: np.ndarray, key: tuple[int, int], proof: int, disproof: int, w
 @kernel
 def _list_threats(position: Position, side: int, scratch: Scratch, depth: int) -> None:
     """The moves with which `side` threatens to win, and does not lose at once."""
-    count, is_listed, block = 0, scratch.per_cell[0], _winning_cell(position, 1 - side)
+    count, is_listed, block = 0, scratch.is_listed, _winning_cell(position, 1 - side)
     is_listed[:] = 0
     for line in range(len(position.lengths) if block != _SEVERAL else 0):
         if position.needed[side, line] == 2:
@@ -171,31 +183,31 @@ def _list_threats(position: Position, side: int, scratch: Scratch, depth: int) -
                                 moves[0], moves[place] = moves[place], moves[0]
                                 break
                     is_listed[cell] += 1
-    scratch.forcing_frames[depth, 0], scratch.forcing_frames[depth, 1] = count, 0
+    scratch.forcing_frames[depth, _COUNT], scratch.forcing_frames[depth, _CURRENT] = count, 0
 
 
 @kernel
 def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int) -> bool:
     """Whether `side`, to move, is found to win by threats that each leave one reply, up to one that leaves none.
 
-    If so, `scratch.per_cell[1]` marks the cells at which one more mark of the other side's could have spoiled that.
+    If so, `scratch.zone` marks the cells at which one more mark of the other side's could have spoiled that.
     """
     frames, depth, has_won = scratch.forcing_frames, 0, False
-    scratch.counters[1] += 1
+    scratch.counters[_FORCING_SEARCHES] += 1
     _list_threats(position, side, scratch, 0)
     while True:
-        if has_won or steps <= 0 or frames[depth, 1] == frames[depth, 0]:
+        if has_won or steps <= 0 or frames[depth, _CURRENT] == frames[depth, _COUNT]:
             if depth == 0:
                 return has_won
             depth -= 1
-            _toggle(position, 1 - side, frames[depth, 3], -1)
-            _toggle(position, side, frames[depth, 2], -1)
+            _toggle(position, 1 - side, frames[depth, _REPLY], -1)
+            _toggle(position, side, frames[depth, _THREAT], -1)
             continue
-        cell = scratch.forcing_moves[depth, frames[depth, 1]]
-        frames[depth, 1] += 1
+        cell = scratch.forcing_moves[depth, frames[depth, _CURRENT]]
+        frames[depth, _CURRENT] += 1
         steps -= 1
         _toggle(position, side, cell, 1)
-        reply, stamp = _winning_cell(position, side), position.hashes[0, 0] + scratch.counters[1]
+        reply, stamp = _winning_cell(position, side), position.hashes[0, 0] + scratch.counters[_FORCING_SEARCHES]
         if reply == _SEVERAL:
             has_won = True
             _mark_the_zone(position, side, scratch, depth, cell)
@@ -204,7 +216,7 @@ def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int
             continue
         scratch.visited[stamp & (len(scratch.visited) - 1)] = stamp
         _toggle(position, 1 - side, reply, 1)
-        frames[depth, 2], frames[depth, 3] = cell, reply
+        frames[depth, _THREAT], frames[depth, _REPLY] = cell, reply
         depth += 1
         _list_threats(position, side, scratch, depth)
 
@@ -212,11 +224,11 @@ def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int
 @kernel
 def _mark_the_zone(position: Position, side: int, scratch: Scratch, depth: int, last: int) -> None:
     """The cells that a forcing win used, and those that would have given the other side a threat on the way."""
-    zone, frames = scratch.per_cell[1], scratch.forcing_frames
+    zone, frames = scratch.zone, scratch.forcing_frames
     zone[:] = 0
     zone[last] = 1
     for earlier in range(depth):
-        zone[frames[earlier, 2]] = zone[frames[earlier, 3]] = 1
+        zone[frames[earlier, _THREAT]] = zone[frames[earlier, _REPLY]] = 1
     for line in range(len(position.lengths)):
         if position.needed[side, line] == 1:
             _mark_free_cells(position, line, zone)
@@ -237,13 +249,8 @@ def _is_paired_off(position: Position, attacker: int, scratch: Scratch) -> bool:
 
     The defender then answers a move in a pair with its partner, and no line is ever completed (Hales and Jewett, 1963).
     """
-    uncovered, spare, lines_left, is_used, shared = (
-        scratch.uncovered,
-        scratch.spare_cells,
-        scratch.per_cell[0],
-        scratch.per_cell[1],
-        scratch.per_cell[2],
-    )
+    uncovered, spare = scratch.uncovered, scratch.spare_cells
+    lines_left, is_used, shared = scratch.open_lines, scratch.is_paired, scratch.shared_lines
     lines_left[:], is_used[:] = 0, 0
     for line in range(len(uncovered)):
         spare[line] = position.needed[attacker, line]
@@ -293,7 +300,7 @@ def _is_paired_off(position: Position, attacker: int, scratch: Scratch) -> bool:
 @kernel
 def _score_cells(position: Position, attacker: int, scratch: Scratch) -> float:
     """Give each cell the weights 2^-needed of its open lines. Returns their sum over the attacker's: its potential."""
-    potential, open_lines, last_line = 0.0, scratch.per_cell[0], scratch.per_cell[2]
+    potential, open_lines, last_line = 0.0, scratch.open_lines, scratch.last_line
     scratch.scores[:], open_lines[:] = 0, 0
     for line in range(len(position.lengths)):
         attack, defence = position.needed[attacker, line], position.needed[1 - attacker, line]
@@ -341,7 +348,7 @@ def _expand(position: Position, attacker: int, side: int, scratch: Scratch, dept
     in_danger = not is_attacking and _wins_by_forcing(position, attacker, scratch, _FORCING_STEPS)
     count = 0
     for cell in range(len(position.owner)):
-        is_worthwhile = scratch.per_cell[1, cell] if in_danger else scratch.scores[cell] > 0
+        is_worthwhile = scratch.zone[cell] if in_danger else scratch.scores[cell] > 0
         if position.owner[cell] == FREE and is_worthwhile:
             place = count
             while place and scratch.scores[moves[place - 1]] < scratch.scores[cell]:
@@ -356,75 +363,88 @@ def _first_numbers(
     position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, depth: int
 ) -> None:
     """For each move, what the table knows, or else a guess that puts off the moves late in the list."""
-    count = scratch.frames[depth, 0]
+    count = scratch.frames[depth, _COUNT]
     for index in range(count):
         row = _entry(table, _key(position, attacker, side, scratch.moves[depth, index]))
         if row >= 0:
-            proof, disproof = table[row, 2] >> 32, table[row, 2] & _NUMBERS
+            proof, disproof = table[row, _BOTH_NUMBERS] >> 32, table[row, _BOTH_NUMBERS] & _NUMBERS
         elif side == attacker:
             proof, disproof = 1, 1 + index
         else:
             proof, disproof = 1, 1 + count + 10 * index  # the first defence usually holds, but takes long to prove
-        scratch.numbers[depth, index, 0], scratch.numbers[depth, index, 1] = proof, disproof
+        scratch.numbers[depth, index, _PROOF], scratch.numbers[depth, index, _DISPROOF] = proof, disproof
 
 
 @kernel
 def can_win(position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, nodes: int) -> int:
     """YES, NO, or OPEN_QUESTION after `nodes` more nodes. `side` is to move. A further call goes on from the table."""
     frames, numbers, counters = scratch.frames, scratch.numbers, scratch.counters
-    depth, limit, has_arrived = 0, counters[0] + nodes, True
-    frames[0, 2] = frames[0, 3] = INFINITE
+    depth, limit, has_arrived = 0, counters[NODES] + nodes, True
+    frames[0, _PROOF_LIMIT] = frames[0, _DISPROOF_LIMIT] = INFINITE
     while True:
         if has_arrived:
-            has_arrived, frames[depth, 4] = False, counters[0]
-            counters[0] += 1
+            has_arrived, frames[depth, _NODES_BEFORE] = False, counters[NODES]
+            counters[NODES] += 1
             row = _entry(table, _key(position, attacker, side, _NONE))
-            if row >= 0 and not (table[row, 2] >> 32 and table[row, 2] & _NUMBERS):
-                frames[depth, 0] = _FAILS if table[row, 2] >> 32 else _SUCCEEDS
+            if row >= 0 and not (table[row, _BOTH_NUMBERS] >> 32 and table[row, _BOTH_NUMBERS] & _NUMBERS):
+                frames[depth, _COUNT] = _FAILS if table[row, _BOTH_NUMBERS] >> 32 else _SUCCEEDS
             else:
                 # The search for forcing moves gets longer with each call at the root, and is not repeated elsewhere.
                 steps = max(nodes, _FORCING_STEPS) if depth == 0 else _FORCING_STEPS if row < 0 else 0
-                frames[depth, 0] = _expand(position, attacker, side, scratch, depth, steps)
+                frames[depth, _COUNT] = _expand(position, attacker, side, scratch, depth, steps)
                 _first_numbers(position, attacker, side, scratch, table, depth)
 
         # The mover needs one move after which the other side fails, and is refuted only if all of its moves are.
         # A sum over those would count shared subtrees many times, so it is their largest plus one for each other.
         proof, disproof, runner_up, best, largest = INFINITE, 0, INFINITE, 0, 0
-        for index in range(frames[depth, 0]):
-            disproof += numbers[depth, index, 0] > 0
-            largest = max(largest, numbers[depth, index, 0])
-            if numbers[depth, index, 1] < proof:
-                proof, runner_up, best = numbers[depth, index, 1], proof, index
-            elif numbers[depth, index, 1] < runner_up:
-                runner_up = numbers[depth, index, 1]
+        for index in range(frames[depth, _COUNT]):
+            disproof += numbers[depth, index, _PROOF] > 0
+            largest = max(largest, numbers[depth, index, _PROOF])
+            if numbers[depth, index, _DISPROOF] < proof:
+                proof, runner_up, best = numbers[depth, index, _DISPROOF], proof, index
+            elif numbers[depth, index, _DISPROOF] < runner_up:
+                runner_up = numbers[depth, index, _DISPROOF]
         if largest:
             disproof += largest - 1
-        if frames[depth, 0] == _SUCCEEDS or proof == 0:
+        if frames[depth, _COUNT] == _SUCCEEDS or proof == 0:
             proof, disproof = 0, INFINITE
         else:
             disproof = min(disproof, INFINITE - 1)
 
-        if proof < frames[depth, 2] and disproof < frames[depth, 3] and counters[0] < limit:
+        if (
+            proof < frames[depth, _PROOF_LIMIT]
+            and disproof < frames[depth, _DISPROOF_LIMIT]
+            and counters[NODES] < limit
+        ):
             # Stay with the best move until it looks clearly worse than the second best (Pawlewicz and Lew, 2007).
-            frames[depth, 1] = best
-            frames[depth + 1, 2] = min(INFINITE, frames[depth, 3] - disproof + largest)
-            frames[depth + 1, 3] = min(frames[depth, 2], 1 + int(_PATIENCE * runner_up))
+            frames[depth, _CURRENT] = best
+            frames[depth + 1, _PROOF_LIMIT] = min(INFINITE, frames[depth, _DISPROOF_LIMIT] - disproof + largest)
+            frames[depth + 1, _DISPROOF_LIMIT] = min(frames[depth, _PROOF_LIMIT], 1 + int(_PATIENCE * runner_up))
             _toggle(position, side, scratch.moves[depth, best], 1)
             depth, side, has_arrived = depth + 1, 1 - side, True
             continue
 
-        _store(table, _key(position, attacker, side, _NONE), proof, disproof, counters[0] - frames[depth, 4])
+        _store(
+            table,
+            _key(position, attacker, side, _NONE),
+            proof,
+            disproof,
+            counters[NODES] - frames[depth, _NODES_BEFORE],
+        )
         if depth == 0:
             return OPEN_QUESTION if proof and disproof else YES if (proof == 0) == (side == attacker) else NO
         depth, side = depth - 1, 1 - side
-        _toggle(position, side, scratch.moves[depth, frames[depth, 1]], -1)
-        numbers[depth, frames[depth, 1], 0], numbers[depth, frames[depth, 1], 1] = proof, disproof
+        _toggle(position, side, scratch.moves[depth, frames[depth, _CURRENT]], -1)
+        numbers[depth, frames[depth, _CURRENT], _PROOF], numbers[depth, frames[depth, _CURRENT], _DISPROOF] = (
+            proof,
+            disproof,
+        )
 
 
 @kernel
 def _expand_within(position: Position, attacker: int, side: int, scratch: Scratch, depth: int, turns: int) -> int:
     """As `_expand`, for an attacker that has only so many more moves."""
-    is_attacking, is_listed = side == attacker, scratch.per_cell[0]
+    is_attacking, is_listed = side == attacker, scratch.is_listed
     if _winning_cell(position, side) != _NONE:
         return _SUCCEEDS
     block = _winning_cell(position, 1 - side)
@@ -450,19 +470,22 @@ def _expand_within(position: Position, attacker: int, side: int, scratch: Scratc
 def wins_within(position: Position, attacker: int, side: int, scratch: Scratch, turns: int, steps: int) -> int:
     """Whether the attacker wins with at most `turns` moves of its own, up to 3: YES, NO or OPEN_QUESTION."""
     frames, depth = scratch.frames, 0
-    frames[0, 0], frames[0, 1] = _expand_within(position, attacker, side, scratch, 0, turns), 0
+    frames[0, _COUNT], frames[0, _CURRENT] = _expand_within(position, attacker, side, scratch, 0, turns), 0
     while True:
-        if frames[depth, 1] < frames[depth, 0] and steps > 0:
-            _toggle(position, side, scratch.moves[depth, frames[depth, 1]], 1)
+        if frames[depth, _CURRENT] < frames[depth, _COUNT] and steps > 0:
+            _toggle(position, side, scratch.moves[depth, frames[depth, _CURRENT]], 1)
             depth, side, turns, steps = depth + 1, 1 - side, turns - (side == attacker), steps - 1
-            frames[depth, 0], frames[depth, 1] = _expand_within(position, attacker, side, scratch, depth, turns), 0
+            frames[depth, _COUNT], frames[depth, _CURRENT] = (
+                _expand_within(position, attacker, side, scratch, depth, turns),
+                0,
+            )
             continue
-        has_succeeded = frames[depth, 0] == _SUCCEEDS
+        has_succeeded = frames[depth, _COUNT] == _SUCCEEDS
         if depth == 0:
             return OPEN_QUESTION if steps <= 0 else YES if has_succeeded == (side == attacker) else NO
         depth, side = depth - 1, 1 - side
         turns += side == attacker
-        _toggle(position, side, scratch.moves[depth, frames[depth, 1]], -1)
-        frames[depth, 1] += 1
+        _toggle(position, side, scratch.moves[depth, frames[depth, _CURRENT]], -1)
+        frames[depth, _CURRENT] += 1
         if not has_succeeded:
-            frames[depth, 0] = _SUCCEEDS
+            frames[depth, _COUNT] = _SUCCEEDS

@@ -32,7 +32,7 @@ class ProofSolver(Solver):
     @property
     def nodes(self) -> int:
         """Searched so far."""
-        return int(self._scratch.counters[0])
+        return int(self._scratch.counters[kernels.NODES])
 
     def results(self, boards: np.ndarray) -> np.ndarray:
         ends, movers = outcomes(self.game, boards), side_to_move(boards)
@@ -89,8 +89,8 @@ class ProofSolver(Solver):
     def _turns(self, answers: np.ndarray) -> Iterator[tuple[tuple[int, int], int]]:
         last_node = self.nodes + (self.budget.nodes or np.inf)
         deadline, turn = time.monotonic() + (self.budget.seconds or np.inf), _FIRST_TURN
-        while questions := np.argwhere(answers == OPEN_QUESTION).tolist():
-            for row, asked in questions:
+        while (answers == OPEN_QUESTION).any():
+            for row, asked in np.argwhere(answers == OPEN_QUESTION).tolist():
                 if self.nodes >= last_node or time.monotonic() > deadline:
                     return
                 if answers[row, asked] == OPEN_QUESTION:
@@ -126,8 +126,13 @@ class ProofSolver(Solver):
             forcing_frames=zeros((depths, 4)),
             visited=zeros(1 << 16),
             counters=zeros(2),
-            per_cell=zeros((3, cells)),
+            is_listed=zeros(cells),
+            zone=zeros(cells),
+            open_lines=zeros(cells),
+            last_line=zeros(cells),
             scores=np.zeros(cells),
+            is_paired=zeros(cells),
+            shared_lines=zeros(cells),
             uncovered=zeros(lines),
             spare_cells=zeros(lines),
         )

@@ -65,7 +65,8 @@ def _submit(client: Client, project: Project, trials: Sequence[Trial]) -> Iterat
             ({"GPU": 1}, _gpu_slots(workers)) if gpus_by_host.total() else (None, sum(w["nthreads"] for w in workers))
         )
         while waiting and len(running) < slots:
-            call = pickle.dumps((_on_a_worker, trial := waiting.pop(0), dict(gpus_by_host)))
+            trial = waiting.pop(0)
+            call = pickle.dumps((_on_a_worker, trial, dict(gpus_by_host)))
             running[client.submit(unpack_and_run, sent, call, resources=needs, pure=False)] = trial
         time.sleep(_POLL_SECONDS)
         for future in [future for future in running if future.done()]:

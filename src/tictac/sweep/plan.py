@@ -42,7 +42,8 @@ def key_of(override: str) -> str:
 def points_of(grid: Sequence[str]) -> list[list[str]]:
     """The overrides of each point of a grid."""
     keys = [key_of(override) for override in grid]
-    if twice := next((key for key in keys if keys.count(key) > 1), None):
+    twice = next((key for key in keys if keys.count(key) > 1), None)
+    if twice:
         raise InputError(f"-S {twice} is given twice; list all its values once, as in -S {twice}=1,2,3")
     try:
         points = get_hydra_sweeps(to_path_overrides(grid)) if grid else [{}]
@@ -63,7 +64,8 @@ class Planner:
     def trial(self, name: str, overrides: Sequence[str], targets: Sequence[str], options: Sequence[str] = ()) -> Trial:
         """Its name ends in a hash of its settings, code and inputs, by which a repeated sweep knows what is done."""
         with TemporaryDirectory() as scratch:
-            settings = self._settings_with(overrides, folder := Path(scratch))
+            folder = Path(scratch)
+            settings = self._settings_with(overrides, folder)
             own_networks(settings)
             pipeline = read_pipeline(folder)
             named = stages_named(targets, pipeline)
@@ -90,7 +92,9 @@ class Planner:
         new = inputs.intersection(repository.untracked())
         edited = [path for path in repository.differing(commit) if not Path(path).is_relative_to(STUDIES)]
         changes = {**repository.contents([*edited, *new])}
-        if (settings := upgraded(before := (self.root / PARAMS).read_text("utf-8-sig"))) != before:
+        before = (self.root / PARAMS).read_text("utf-8-sig")
+        settings = upgraded(before)
+        if settings != before:
             changes[str(PARAMS)] = settings.encode()
         ignored = inputs - new - set(repository.names("ls-files"))
         return WorkingTree(
@@ -102,7 +106,8 @@ class Planner:
         by_file, text = to_path_overrides(overrides), (self.root / PARAMS).read_text("utf-8-sig")
         refuse_decimal_commas(text, str(PARAMS))
         files = [path.name for path in self.root.iterdir() if path.suffix in (".yaml", ".yml", ".json", ".toml")]
-        if outside := next((name for name in by_file if not is_inside(name)), None):
+        outside = next((name for name in by_file if not is_inside(name)), None)
+        if outside:
             raise InputError(f"-S {outside}: a trial can change the project's own files only")
         for name in filter(is_inside, {*files, *by_file, *map(str, self._files_of_variables())}):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -135,7 +140,8 @@ def stages_named(targets: Sequence[str], pipeline: Pipeline) -> list[str]:
     """No target means every stage, and the name of a `foreach` all that it makes."""
     found = []
     for target in (target.removeprefix("dvc.yaml").removeprefix(":") for target in targets or [""]):
-        if not (names := [name for name in pipeline if target in ("", name, name.partition("@")[0])]):
+        names = [name for name in pipeline if target in ("", name, name.partition("@")[0])]
+        if not names:
             raise InputError(f"{target!r} is not a stage; the stages are {', '.join(pipeline)}")
         found += names
     return found

@@ -75,7 +75,8 @@ def run_trial(project: Project, trial: Trial, place: Place, show: Callable[[str]
         with _lock:  # Hydra's parser is not made for threads
             for file, overrides in overridden.items():
                 apply_overrides(copy.root / file, overrides)
-        dvc("repro", *trial.options, *["--pull"] * bool(project.remote), "--", *trial.targets)
+        options = [*trial.options, "--pull"] if project.remote else trial.options
+        dvc("repro", *options, "--", *trial.targets)
         pipeline, differing = read_pipeline(copy.root), [*copy.differing("HEAD"), *copy.untracked()]
         changes = copy.contents(path for path in differing if path in overridden or is_result(path, pipeline))
         try:
@@ -124,7 +125,8 @@ def _run_tethered(command: Sequence[str], cwd: Path, env: dict[str, str], show: 
         lines = []
         for line in process.stdout:
             show(line)
-            lines += [line.strip()] * bool(line.strip())
+            if line.strip():
+                lines.append(line.strip())
         status = process.wait()
         with _lock:
             _tethers.discard(process.stdin)

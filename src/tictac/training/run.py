@@ -92,16 +92,18 @@ class TrainingRun:
     ) -> Iterator[int]:
         """Those of the phase that are still to do, counted from 0. `stops_early` gets the phase's rows so far."""
         self._phase, self._optimiser, is_first = phase, optimiser, True
-        while len(rows := [row for row in self.history if row["phase"] == phase.name]) < phase.epochs:
-            if rows and stops_early(rows):
+        while True:
+            rows = [row for row in self.history if row["phase"] == phase.name]
+            if len(rows) >= phase.epochs or (rows and stops_early(rows)):
                 return
             if is_first and rows:
                 set_moments(optimiser, self._saved.moments)
             elif is_first and self.history:  # a new phase goes on from the best of the one before
                 set_weights(self._network, self._saved.best_weights)
             is_first = False
+            seed = derive_seed(self._seed, phase.name, len(rows))
             # Seeding every epoch is what lets a resumed training match an unbroken one.
-            seed_everything(seed := derive_seed(self._seed, phase.name, len(rows)))
+            seed_everything(seed)
             torch.manual_seed(seed)  # on a GPU too
             self._start_epoch(len(rows))
             # disable=None draws the bar on a terminal only.

@@ -4,6 +4,8 @@ Once trained, it subtracts a constant from each channel and multiplies by a posi
 itself, even across a max-pooling, since such a change never alters which value is the largest.
 """
 
+from typing import Any
+
 import torch
 from torch import nn
 
@@ -14,7 +16,8 @@ def add_batch_norm(network: nn.Module) -> None:
     """In front of each ReLU that the architecture names."""
     for layer_name, relu_name in hints_of(network).norm_places:
         layer = network.get_submodule(layer_name)
-        norm = nn.BatchNorm2d(layer.out_channels) if isinstance(layer, nn.Conv2d) else nn.BatchNorm1d(len(layer.bias))  # type: ignore[arg-type]
+        outputs = len(network.get_parameter(f"{layer_name}.bias"))
+        norm = nn.BatchNorm2d(outputs) if isinstance(layer, nn.Conv2d) else nn.BatchNorm1d(outputs)
         norm.weight.requires_grad_(False)  # a learned scale could turn negative
         network.set_submodule(relu_name, nn.Sequential(norm, network.get_submodule(relu_name)))
 
@@ -24,7 +27,8 @@ def fold_batch_norm(network: nn.Module) -> None:
     """Take out what `add_batch_norm` put in. The network's answers in evaluation mode stay the same."""
     for layer_name, relu_name in hints_of(network).norm_places:
         weight, bias = (network.get_parameter(f"{layer_name}.{name}") for name in ("weight", "bias"))
-        norm, relu = network.get_submodule(relu_name)  # type: ignore[misc]
+        added: Any = network.get_submodule(relu_name)
+        norm, relu = added
         scale = (norm.running_var + norm.eps).rsqrt()  # (outputs,)
         weight.transpose(0, -1).mul_(scale)  # the outputs are the first axis, and broadcasting goes by the last
         bias.sub_(norm.running_mean).mul_(scale).add_(norm.bias)

@@ -50,7 +50,8 @@ class Model:
 
     @classmethod
     def load(cls, path: Path, architectures: Architectures) -> "Model":
-        if family_of((config := read_config(path)).architecture) not in architectures:
+        config = read_config(path)
+        if family_of(config.architecture) not in architectures:
             raise InputError(f"{path}: unknown architecture '{config.architecture}'")
         return cls(config, *read_network(path, KIND, lambda _: cls.build(config, architectures, seed=0).network))
 

@@ -73,7 +73,8 @@ def _published_heads(backbone: nn.Module) -> tuple[str, ...]:
 def check_source(source: str, key: str) -> None:
     """Refuse weights that are certain not to exist, without downloading any."""
     with _naming_the_ways_out(source, key):
-        if path := local_weights(source):
+        path = local_weights(source)
+        if path:
             require_readable(path)
         elif _is_torchvision_name(source):
             get_weight(source)
@@ -123,7 +124,8 @@ def _on_the_hub(source: str) -> tuple[str, str | None]:
 
 
 def _fetch(source: str) -> dict[str, Tensor]:
-    if path := local_weights(source):
+    path = local_weights(source)
+    if path:
         require_readable(path)
         if path.suffix.lower() in TORCH_ENDINGS:
             # weights_only admits tensors and nothing that could run code.

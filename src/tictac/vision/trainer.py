@@ -1,9 +1,7 @@
 """Teaching a network to say who is winning, by a recipe."""
 
-import math
 from collections.abc import Iterator
 from itertools import chain, count, islice
-from typing import Any
 
 import numpy as np
 import torch
@@ -13,18 +11,15 @@ from torch.nn.functional import cross_entropy
 from tictac.game.examples import Examples
 from tictac.training.checkpoint import History
 from tictac.training.device import hardware_for, move_to
-from tictac.training.optimisers import Muon, adamw
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
 from tictac.vision.batch_norm import add_batch_norm, fold_batch_norm
 from tictac.vision.batches import Batch, Batches
 from tictac.vision.hard_examples import HardExampleSampler
 from tictac.vision.networks.parts import head_layers, hints_of
+from tictac.vision.optimiser import make_optimiser, muon_factors
 from tictac.vision.recipe import FineTuning, Late, Recipe
 from tictac.vision.stochastic_depth import SKIPPING_SHARE, skipping_blocks
-
-_MUON_MOMENTUM, _MUON_ITERATIONS = 0.8, 4
-_MUON_MOST_WEIGHTS = 300_000
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -54,21 +49,6 @@ def _prepare(network: nn.Module, recipe: Recipe) -> None:
             layer.p = recipe.dropout
 
 
-def _muon_factors(network: nn.Module, recipe: Recipe) -> dict[nn.Parameter, float]:
-    """For each matrix that Muon takes, the factor on the learning rate that makes its step `muon_rate` of its size."""
-    if recipe.muon_rate is None:
-        return {}
-    factors = {}
-    for layer in network.modules():
-        if not isinstance(layer, nn.Linear | nn.Conv2d) or getattr(layer, "groups", 1) > 1:
-            continue
-        rank = min(layer.weight.flatten(1).shape)
-        if rank >= 16 and layer.weight.numel() <= _MUON_MOST_WEIGHTS and layer not in head_layers(network).values():
-            typical_singular_value = layer.weight.norm().item() / math.sqrt(rank)
-            factors[layer.weight] = recipe.muon_rate / recipe.learning_rate * typical_singular_value
-    return factors
-
-
 class Trainer:
     """Trains `network` in place. `name` is its section of the settings, for messages."""
 
@@ -95,13 +75,14 @@ class Trainer:
         self.network, self.hardware = move_to(network, device), hardware_for(device, recipe.precision)
         self.seed, self.name, self.steps_per_epoch = seed, name, steps or len(self.train)
         self._cell_loss, self.hard_examples = recipe.cell_loss, HardExampleSampler(train, device)
-        self._muon_factors = _muon_factors(network, recipe)  # now, since resuming replaces the starting weights
+        self._muon_factors = muon_factors(network, recipe)  # now, since resuming replaces the starting weights
 
     def fit(self, tracking: Tracking = UNTRACKED) -> History:
         """Leave the network at its best epoch."""
+        phases = self.recipe.phases()
         with TrainingRun(
             self.network,
-            phases := self.recipe.phases(),
+            phases,
             steps_per_epoch=self.steps_per_epoch,
             clip=self.recipe.clip,
             hardware=self.hardware,
@@ -138,17 +119,7 @@ class Trainer:
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
         parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
-        options: dict[str, Any] = {"betas": (0.9, self.recipe.adam_beta2), "weight_decay": self.recipe.weight_decay}
-        if not self._muon_factors:
-            return adamw(parameters, phase.peak, **options)
-        return Muon(
-            parameters,
-            rate_factors=self._muon_factors,
-            momentum=_MUON_MOMENTUM,
-            iterations=_MUON_ITERATIONS,
-            dtype=torch.bfloat16 if self.hardware.dtype == torch.bfloat16 else torch.float32,
-            **options,
-        )
+        return make_optimiser(parameters, self.recipe, self._muon_factors, self.hardware)
 
     def set_modes(self, phase: Phase) -> None:
         self.network.train()

@@ -32,8 +32,9 @@ def weights_in(answer: Any, board: str) -> dict[int, float]:
     try:
         chances = {cell: chance for cell, chance in _by_cell(plain, len(board)).items() if chance != 0}
         if not chances or not all(_is_whole(cell) and cell in free for cell in chances):
-            pair = isinstance(plain, list) and len(plain) == 2 and isinstance(answer, tuple)
-            raise ValueError(f"the empty cells are {free}" + pair * ". A cell is one number, not (row, column)")
+            if isinstance(plain, list) and len(plain) == 2 and isinstance(answer, tuple):
+                raise ValueError(f"the empty cells are {free}. A cell is one number, not (row, column)")
+            raise ValueError(f"the empty cells are {free}")
         _require_probabilities(list(chances.values()))
     except ValueError as error:
         raise AgentError(
@@ -61,7 +62,8 @@ def values_in(answer: Any, board: str) -> dict[int, float]:
     if isinstance(values, list) and len(values) == len(board):
         values = dict(enumerate(values))
     given = [(cell, values.get(cell)) for cell, mark in enumerate(board) if mark == "." and isinstance(values, dict)]
-    if not (found := {cell: float(value) for cell, value in given if isinstance(value, Real) and math.isfinite(value)}):
+    found = {cell: float(value) for cell, value in given if isinstance(value, Real) and math.isfinite(value)}
+    if not found:
         raise AgentError(
             f"on {board} the agent gave {shown(answer)}; that should be a finite value for each empty cell"
         )

@@ -16,12 +16,16 @@ def describe_failure(error: BaseException, path: Path, when: str) -> str:
     where = f" at line {frames[-1].lineno}{frames[-1].filename.removeprefix(str(path))}" if frames else ""
     is_loading = when == "while loading"
     if isinstance(error, SystemExit):
-        return f"{when} it exited{where}" + f"; {GUARD_ADVICE}" * is_loading
+        exited = f"{when} it exited{where}"
+        return f"{exited}; {GUARD_ADVICE}" if is_loading else exited
     words = " ".join(str(error).replace(f"{path.parent}/", "").split())[:LONGEST]
     crash = f"{when} it crashed{where}: {type(error).__name__}: {words}".rstrip(": ")
     if isinstance(error, EOFError) and "reading a line" in words:
-        return f"{crash}; nobody answers its input()" + f", so {GUARD_ADVICE}" * is_loading
-    return crash + "; --memory raises the limit" * isinstance(error, MemoryError)
+        unanswered = f"{crash}; nobody answers its input()"
+        return f"{unanswered}, so {GUARD_ADVICE}" if is_loading else unanswered
+    if isinstance(error, MemoryError):
+        return f"{crash}; --memory raises the limit"
+    return crash
 
 
 def describe_arguments(arguments: tuple[object, ...]) -> str:

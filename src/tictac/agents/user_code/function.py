@@ -7,7 +7,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from tictac.agents.player import Evaluation, Player
+from tictac.agents.player import Evaluation, UsersPlayer
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
 from tictac.agents.user_code.convention import USUAL, Convention
@@ -19,10 +19,9 @@ from tictac.game.game import Game
 _MOST_REPEATS, _REPEATED_ANSWERS, _SECONDS_FOR_REPEATS = 30, 500, 1.0
 
 
-class AskedPlayer(Player):
+class AskedPlayer(UsersPlayer):
     """A player that is code of someone else's, of which we know only its answers."""
 
-    is_slow = is_users_code = True
     draws_numbers = returns_values = sees_images = False
 
     @abstractmethod
@@ -94,7 +93,8 @@ class AskedPlayer(Player):
 
     def _require_same(self, boards: np.ndarray, weights: np.ndarray, again: np.ndarray) -> None:
         chances = [each / each.sum(axis=1, keepdims=True) for each in (weights, again)]
-        if len(changed := boards[np.abs(chances[0] - chances[1]).max(axis=1) > 1e-5]):
+        changed = boards[np.abs(chances[0] - chances[1]).max(axis=1) > 1e-5]
+        if len(changed):
             raise NoFixedPolicyError(f"on {to_text(changed[0])} it picks at random, or by what it was asked before")
 
 

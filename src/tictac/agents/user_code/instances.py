@@ -57,7 +57,8 @@ class Instance:
         for name in [convention.function] if convention.function else usual:
             first, _, method = name.partition(".")
             holders = [each for each in own if inspect.isclass(each) and callable(getattr(each, name, None))]
-            if callable(found := everything.get(first)) or (found is not None and method):
+            found = everything.get(first)
+            if callable(found) or (found is not None and method):
                 if not inspect.isclass(found) and not method:
                     return found
                 holder = _made(found, convention, side) if inspect.isclass(found) else found

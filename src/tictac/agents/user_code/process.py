@@ -121,7 +121,8 @@ class Worker:
             line = None
             with suppress(Empty):
                 line = self._replies.get(timeout=0.05)
-            now, (index, _) = time.monotonic(), (latest := PROGRESS.unpack(self._progress[:]))
+            latest = PROGRESS.unpack(self._progress[:])
+            now, (index, _) = time.monotonic(), latest
             self._allowance, checked = self._allowance - (now - checked), now
             if line:
                 return line
@@ -133,7 +134,7 @@ class Worker:
             if line == "":
                 raise AgentError(f"{when} it exited with status {self._process.wait()}")
             if now - step_began > limit:
-                advice = f"{GUARD_ADVICE}, or " * is_loading + _MORE_TIME
+                advice = f"{GUARD_ADVICE}, or {_MORE_TIME}" if is_loading else _MORE_TIME
                 raise AgentError(f"{when} it timed out, with no answer in {limit:g} s; {advice}")
             if self._allowance < 0 and not is_loading:
                 raise AgentError(
@@ -155,7 +156,8 @@ def _environment(sandbox: Sandbox | None) -> dict[str, str]:
     repeatable = {"PYTHONHASHSEED": "0"}  # or a set of texts would come in another order in each run
     if not sandbox:
         return repeatable | os.environ
-    (home := sandbox.folder / ".home").mkdir(exist_ok=True)
+    home = sandbox.folder / ".home"
+    home.mkdir(exist_ok=True)
     return {
         **repeatable,
         **{name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ},

@@ -31,7 +31,7 @@ def syntax_nodes(path: Path) -> list[ast.AST]:
     """Of as much of it as can be read. Nothing runs."""
     with suppress(AgentError, OSError, RecursionError, MemoryError):
         pieces = [cell.encode() for cell in notebook_cells(path)] if is_notebook(path) else [path.read_bytes()]
-        return [node for piece in pieces if (tree := parse_python(piece)) for node in ast.walk(tree)]
+        return [node for tree in map(parse_python, pieces) if tree for node in ast.walk(tree)]
     return []
 
 

@@ -41,7 +41,7 @@ class Submission(AskedPlayer):
     def forget(self) -> None:
         self._request([], afresh=True)
 
-    def start_game(self, seed: int) -> None:
+    def reseed(self, seed: int) -> None:
         self._is_playing, self._game_seed = True, seed
         # Loading one that draws numbers again might give its own generator the same seed in every game.
         if not self.draws_numbers and not self.sees_images:

@@ -43,7 +43,8 @@ def _load(source: str) -> Study:
         return table
     if table:
         print(f"note: {source} means your own runs of that name; the study is {path.as_posix()}", file=sys.stderr)
-    if not experiments and (commit := repository.resolve(source)):
+    commit = repository.resolve(source)
+    if commit and not experiments:
         experiments = [Experiment(source, commit, commit)]
     if not experiments:
         studies = ", ".join(sorted(path.stem for path in FOLDER.glob("*.csv"))) or "none"

@@ -33,17 +33,19 @@ def as_text(explanation: Explanation, game: Game, taken: int | None = None) -> s
     words = in_words(explanation, [str(cell) for cell in range(game.cells)], taken)
     header = ["Cell", f"For {explanation.to_move}, with perfect play", "Its value", "It plays"]
     searches = explanation.moves[0].visits is not None
+    header.append("Its visits")
     rows = [
-        [str(move.cell), move.truth, move.value, f"{100 * move.chance:.3g}%" if move.chance else ""]
-        + [str(facts.visits)] * searches
+        [str(move.cell), move.truth, move.value, f"{100 * move.chance:.3g}%" if move.chance else "", str(facts.visits)]
         for move, facts in zip(words.moves, explanation.moves, strict=True)
         # Of a large board's moves, those that the search leaves unknown would fill the screen.
         if move.chance or facts.visits or move.truth != "unknown" or len(words.moves) <= 40
     ]
+    if not searches:
+        header, rows = header[:-1], [row[:-1] for row in rows]
     return "\n\n".join(
         [
             draw_board(explanation.board, game.cols),
-            draw_table(header + ["Its visits"] * searches, rows, 2),
+            draw_table(header, rows, 2),
             "\n".join(fill(note, 100) for note in [*words.notes, f"{words.choice} {words.comparison}"]),
         ]
     )

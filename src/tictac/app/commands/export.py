@@ -42,20 +42,24 @@ def export_agent(agent: str, *, as_q_csv: bool, approximate: bool, out: Path | N
         raise InputError(f"{agent} plays {player.game}, and the studies' formats hold only {CLASSIC}")
     table: Table
     if as_q_csv:
-        lines = q_csv_lines(table := as_action_table(player))
+        table = as_action_table(player)
+        lines = q_csv_lines(table)
     else:
-        lines = td_text_lines(table := as_position_table(player))
+        table = as_position_table(player)
+        lines = td_text_lines(table)
     if not len(table.keys):
         raise InputError(f"{agent} has no values to export")
     boards = np.concatenate(list(open_boards(CLASSIC)))
     exported, own = table.choices(boards), player.choices(boards)
-    if changed := (exported & ~own).any(axis=1).sum():
+    changed = (exported & ~own).any(axis=1).sum()
+    narrowed = (exported != own).any(axis=1).sum()
+    if changed:
         problem = f"this format cannot hold {agent} exactly: it would move otherwise in {changed:,} positions"
         if not approximate:
             other = "" if as_q_csv else "use --format q-csv, or "
             raise InputError(f"{problem}; {other}add --approximate to export that other agent")
         print(f"note: {problem}", file=sys.stderr)
-    elif narrowed := (exported != own).any(axis=1).sum():
+    elif narrowed:
         print(f"note: in {narrowed:,} positions the file keeps only some of the moves that tie", file=sys.stderr)
     text = "\n".join(lines) + "\n"
     write_text(out, text) if out else sys.stdout.write(text)

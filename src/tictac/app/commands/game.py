@@ -51,7 +51,8 @@ def _read_game(lines: str, cells: int | None) -> Game:
 
 def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict[str, Any]:
     marks, solver = from_text(board), timed_solver(game, seconds)
-    if (judgement := judge_board(board, "X", game, solver)).first != "X":
+    judgement = judge_board(board, "X", game, solver)
+    if judgement.first != "X":
         raise InputError(f"{board}: no game leads here; X begins, the sides take turns, and a whole line ends it")
 
     def verdicts(boards: np.ndarray, truths: list[str | None]) -> list[dict[str, Any]]:
@@ -114,6 +115,6 @@ def _as_text(result: dict[str, Any]) -> str:
         fill(f"A game of {result['game']['cells']} cells, with {listed}.", 100, break_on_hyphens=False)
         + "\n\n"
         + draw_table(["With perfect play", "The network", "The solver", ""], rows, names=4)
-        + f"\n\nThey agree on {result['agreed']:,} of {'all ' * whole}{result['compared']:,} positions"
+        + f"\n\nThey agree on {result['agreed']:,} of {'all ' if whole else ''}{result['compared']:,} positions"
         + ("." if whole else f", {drawn}.")
     )

@@ -25,7 +25,8 @@ from tictac.game.game import Game
 def grade_class(path: Path, out: Path, *, game: Game, options: CodeOptions, trust: bool) -> None:
     if not exists(path):
         raise InputError(f"{path}: no such folder or zip")
-    if (reason := why_no_confinement()) and not trust:
+    reason = why_no_confinement()
+    if reason and not trust:
         raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
     require_replaceable_table(out / "grades.csv", GRADE_COLUMNS, "--out")
     require_replaceable("--out", out / "leaderboard.html", is_our_page)
@@ -33,7 +34,8 @@ def grade_class(path: Path, out: Path, *, game: Game, options: CodeOptions, trus
     outlast_the_reader()
     with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as folder:
         scratch, entered = Path(folder).resolve(), list[Entrant]()
-        if not (students := find_students(path, scratch / "unpacked", options.convention, spare=out)):
+        students = find_students(path, scratch / "unpacked", options.convention, spare=out)
+        if not students:
             raise InputError(
                 f"{path}: holds no submissions; it should have a .py or .ipynb file, a folder or a zip for each student"
             )
@@ -59,7 +61,8 @@ def _write(students: list[Student], entered: list[Entrant], out: Path) -> pd.Dat
     for student in students:
         name, problem = printable(student.name), INTERRUPTED if student.source else printable(student.remark or "")
         grades.append(Grade(student, by_name.get(name) or Entrant(name, problem=problem)))
-    write_csv(out / "grades.csv", table := grade_table(grades))
+    table = grade_table(grades)
+    write_csv(out / "grades.csv", table)
     write_pages(grades, table, out)
     print(
         _as_text(table),
@@ -81,7 +84,8 @@ def _as_text(table: pd.DataFrame) -> str:
     ]
     header = ["Student", "File", "Figures", "Rank", "first: win", "loss", "second: win", "loss"]
     problems = [f"{row['student']}: {row['problem']}" for row in table.dropna(subset="problem").to_dict("records")]
-    return "\n".join([draw_table(header, rows, names=3), *[""] * bool(problems), *problems])
+    drawn = draw_table(header, rows, names=3)
+    return "\n".join([drawn, "", *problems]) if problems else drawn
 
 
 _SHOWN = ("first_win", "first_loss", "second_win", "second_loss")

@@ -13,10 +13,12 @@ from tictac.project.origin import Origins
 def show_origin(file: Path, *, as_json: bool) -> bool:
     """Whether the result is up to date."""
     require_readable(file)
-    if not (root := find_project(file.absolute().parent)):
+    root = find_project(file.absolute().parent)
+    if not root:
         raise InputError(f"{file}: lies in no checkout of the project, whose dvc.lock would say what made it")
     origins, path = Origins(root), (file.parent.resolve() / file.name).relative_to(root).as_posix()
-    if not (stage := origins.maker_of(path)):
+    stage = origins.maker_of(path)
+    if not stage:
         raise InputError(f"{file}: no stage of dvc.yaml makes it; a study's table has each row's in its column origin")
     origin, problem = origins.origin([stage]), origins.why_file_is_stale(path)
     if as_json:

@@ -40,7 +40,7 @@ def _play(player: Player, you: int, rng: np.random.Generator) -> None:
     names = coordinates(player.game)
     what = f"a cell such as {names[len(names) // 2]}" if names else "a cell's number"
     print(f"You are {SYMBOLS[you]}. Type {what}, h for a hint, w for why the agent moved so, or q to quit.")
-    while (result := outcomes(player.game, board[None])[0]) == OPEN:
+    while outcomes(player.game, board[None])[0] == OPEN:
         mover = side_to_move(board)
         if mover == you:
             _show(player, board)
@@ -50,6 +50,7 @@ def _play(player: Player, you: int, rng: np.random.Generator) -> None:
             board[cell] = mover
             print(f"The agent plays {f'{names[cell]} (cell {cell})' if names else cell}.")
     _show(player, board)
+    (result,) = outcomes(player.game, board[None])
     if faced is not None and result != TIE:
         print(f"The agent's last move was on {to_text(faced)}; tictac explain AGENT BOARD says why.")
     print("A draw." if result == TIE else "You win." if result == you else "The agent wins.")
@@ -63,7 +64,11 @@ def _show(player: Player, board: np.ndarray) -> None:
 def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
     free = [str(cell) for cell in np.flatnonzero(board == EMPTY)]
     numbers = {name: str(cell) for cell, name in enumerate(coordinates(player.game))}
-    while (answer := numbers.get(typed := input("Your move: ").strip().lower(), typed)) not in free:
+    while True:
+        typed = input("Your move: ").strip().lower()
+        answer = numbers.get(typed, typed)
+        if answer in free:
+            break
         if answer in ("q", "quit"):
             raise EOFError
         if answer in ("h", "hint", "?"):
@@ -89,7 +94,8 @@ def _hint(player: Player, board: np.ndarray) -> str:
     values = player.values(board[None])[0]
     if np.isnan(values[board == EMPTY]).all():
         return "The agent has no values for this position; it would move at random."
-    if names := coordinates(player.game):
+    names = coordinates(player.game)
+    if names:
         best = np.argsort(-np.where(board == EMPTY, values, np.nan), kind="stable")[: min(5, np.sum(board == EMPTY))]
         return "In your place, the agent would like best: " + listed(
             [f"{names[cell]} ({signed(values[cell])})" for cell in best]

@@ -139,7 +139,8 @@ def _weaknesses(rating: Rating, game: Game, mistakes: int) -> list[str]:
             for turn, cell in enumerate(seat.losing_game):
                 cells[cell] = f"{'XO'[turn % 2]}{turn + 1}"
             side, moves = "X" if name == "first" else "O", " ".join(map(str, seat.losing_game))
-            lines.append(f"\nA {'shortest ' * (is_exact)}game that it loses moving {name}, as {side}: cells {moves}")
+            which = "A shortest game" if is_exact else "A game"
+            lines.append(f"\n{which} that it loses moving {name}, as {side}: cells {moves}")
             lines.append(draw_grid(cells, game.cols))
     return lines
 

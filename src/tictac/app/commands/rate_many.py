@@ -55,4 +55,5 @@ def _as_text(entrants: list[Entrant]) -> str:
     header = ["Against random", "", "first: win", "draw", "loss", "second: win", "draw", "loss", "beatable"]
     lines = [[each.name, *(figures(each.rating) if each.rating else ["not rated"])] for each in entrants]
     problems = [f"{each.name}: {each.problem}" for each in entrants if each.problem]
-    return "\n".join([draw_table(header, lines, names=2), *[""] * bool(problems), *problems])
+    drawn = draw_table(header, lines, names=2)
+    return "\n".join([drawn, "", *problems]) if problems else drawn

@@ -18,12 +18,14 @@ from tictac.game.game import Game
 
 def run_tournament(agents: list[str], *, game: Game, options: CodeOptions, csv: Path | None) -> bool:
     """Whether the agents were all found."""
-    if len(agents := list(dict.fromkeys(agents))) < 2:
+    agents = list(dict.fromkeys(agents))
+    if len(agents) < 2:
         raise InputError("a tournament needs at least two different agents")
     if csv:
         ready_for_table(csv, PAIR_COLUMNS, agents)
     with loaders_for(agents, game, options, spare=csv) as loaders:
-        entrants = list(enter_all(loaders, sampling := sampling_for(options)._replace(brief=True), [], plays_on=True))
+        sampling = sampling_for(options)._replace(brief=True)
+        entrants = list(enter_all(loaders, sampling, [], plays_on=True))
         held = hold_tournament({each.name: each.assessment for each in entrants if each.assessment}, sampling)
     print(_as_text(held) if len(held.pairs) else "Fewer than two agents could play.")
     problems = [{"first": entrant.name, "problem": entrant.problem} for entrant in entrants if entrant.problem]

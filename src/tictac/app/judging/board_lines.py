@@ -40,14 +40,16 @@ def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[
             # With a frame and rules, with rules, with a frame, and bare.
             heights = (2 * game.rows + 1, 2 * game.rows - 1, game.rows + 2, game.rows)
             pieces = (block[start : start + height] for height in heights if start + height <= len(block))
-            if not (piece := next((piece for piece in pieces if is_board(_joined(piece))), None)):
+            piece = next((piece for piece in pieces if is_board(_joined(piece))), None)
+            if not piece:
                 return None
             found.append((piece[0][0], _joined(piece)))
             start += len(piece)
         return found
 
     def resolved(block: list[Line]) -> list[Line]:
-        if (found := drawings(block)) is not None:
+        found = drawings(block)
+        if found is not None:
             return found
         lines = [(number, text) for number, text in block if text.strip(_SEPARATORS) or text == " " * game.cells]
         if len({is_board(text) for _, text in lines if is_part_of_a_drawing(text, game)}) > 1:

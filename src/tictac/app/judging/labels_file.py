@@ -47,11 +47,13 @@ def match_rows(files: Collection[str], rows: Collection[str], table: Path) -> di
     matched, taken_by = dict(exact), dict[str, str]()
     for file in (file for file in files if file not in exact):
         fits = {row: _agreement(row, whole[file]) for row in by_name.get(name_key(file), [])}
-        if not (best := [row for row, fit in fits.items() if fit and fit == max(fits.values())]):
+        best = [row for row, fit in fits.items() if fit and fit == max(fits.values())]
+        if not best:
             continue
         if len(best) > 1:
             raise InputError(f"{table}: {file} may be {best[0]} or {best[1]}; give paths from the table's folder")
-        if whole[other := taken_by.setdefault(best[0], file)] != whole[file]:
+        other = taken_by.setdefault(best[0], file)
+        if whole[other] != whole[file]:
             raise InputError(f"{table}: {best[0]} may be {other} or {file}; give paths from the table's folder")
         matched[file] = best[0]
     return matched

@@ -28,9 +28,13 @@ PICTURE_ENDINGS = (
 def expand(given: str) -> list[str]:
     """Anything but a folder of pictures stands for itself, and gets its own message when it is judged."""
     with suppress(InputError):
-        if pictures := pictures_in(given):
-            if others := [path.name for path in visible_entries(Path(given)) if str(path) not in pictures]:
-                some = ", ".join(others[:5]) + f" and {len(others) - 5} more" * (len(others) > 5)
+        pictures = pictures_in(given)
+        if pictures:
+            others = [path.name for path in visible_entries(Path(given)) if str(path) not in pictures]
+            if others:
+                some = ", ".join(others[:5])
+                if len(others) > 5:
+                    some += f" and {len(others) - 5} more"
                 print(printable(f"note: {given}: left out, since they are no pictures: {some}"), file=sys.stderr)
             return pictures
     return [given]

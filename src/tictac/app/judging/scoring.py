@@ -21,11 +21,14 @@ def score_readings(items: list[str], read: dict[str, Result], truth: dict[str, s
         lines.append(f"{title}: {len(set(group) - set(wrong))} of {len(group)}")
     scored = [read[item] for item in expected if item in read]
     for title, sure in (("Sure", True), ("Unsure", False)):
-        if results := [result for result in scored if result.sure == sure]:
+        results = [result for result in scored if result.sure == sure]
+        if results:
             right, promised = sum(each.input not in wrong for each in results), sum(each.confidence for each in results)
             lines.append(f"{title} and right: {right} of {len(results)}, where the confidences expect {promised:.1f}")
-    if unlabelled := [item for item in items if item not in expected]:
+    unlabelled = [item for item in items if item not in expected]
+    if unlabelled:
         lines.append(f"Not in the labels: {', '.join(unlabelled)}")
-    if absent := sorted(truth.keys() - set(rows.values())):
+    absent = sorted(truth.keys() - set(rows.values()))
+    if absent:
         lines.append(f"Labelled but not among the inputs: {', '.join(absent)}")
     return "\n".join(map(printable, lines))

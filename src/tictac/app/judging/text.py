@@ -9,21 +9,21 @@ from tictac.game.game import Game
 
 
 def _advice(result: Result) -> list[str]:
-    when, winning = how_soon(result.moves_to_end) * (result.verdict != "draw"), result.verdict == result.to_move
+    when = "" if result.verdict == "draw" else how_soon(result.moves_to_end)
+    winning = result.verdict == result.to_move
     lines = [f"{result.to_move} to move. With perfect play: {f'{outcome(result.verdict)} {when}'.strip()}."]
     slower = [cell for cell in result.best_moves if cell not in result.quickest_moves]
     if result.verdict == "draw" or (winning and not result.quickest_moves):
-        lines += [f"Best moves: {listed(result.best_moves)}."] * bool(result.best_moves)
+        if result.best_moves:
+            lines.append(f"Best moves: {listed(result.best_moves)}.")
     elif winning:
-        lines += [
-            f"Quickest win: {listed(result.quickest_moves)}.",
-            *[f"Slower wins: {listed(slower)}."] * bool(slower),
-        ]
+        lines.append(f"Quickest win: {listed(result.quickest_moves)}.")
+        if slower:
+            lines.append(f"Slower wins: {listed(slower)}.")
+    elif result.quickest_moves:
+        lines.append(f"Every move loses. Holding out longest: {listed(result.quickest_moves)}.")
     else:
-        lines.append(
-            "Every move loses."
-            + f" Holding out longest: {listed(result.quickest_moves)}." * bool(result.quickest_moves)
-        )
+        lines.append("Every move loses.")
     if result.undecided_moves:
         lines.append(
             f"The search left {len(result.undecided_moves)} of the moves undecided; --seconds gives it longer."

@@ -47,7 +47,8 @@ def judge_routes() -> APIRouter:
 
 
 def _judge(board: str, first: str) -> dict[str, Any]:
-    opinion = vision_opinion(judgement := judge_board(board, first))
+    judgement = judge_board(board, first)
+    opinion = vision_opinion(judgement)
     vision = opinion._asdict() if opinion else None
     return {**asdict(judgement), "winning_cells": winning_cells(board, CLASSIC), "vision": vision}
 
@@ -57,7 +58,8 @@ def _read(upload: BinaryIO, name: str) -> dict[str, Any]:
     answer = {**_shown(reading, picture.size), "boards": [_shown(each, picture.size) for each in reading.boards]}
     # Sent back, because most browsers cannot show HEIC.
     picture.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE))
-    picture.save(preview := io.BytesIO(), "JPEG", quality=85)
+    preview = io.BytesIO()
+    picture.save(preview, "JPEG", quality=85)
     address = f"data:image/jpeg;base64,{base64.b64encode(preview.getvalue()).decode()}"
     return {**answer, "picture": address, "size": picture.size, "crowded": reading.is_crowded}
 

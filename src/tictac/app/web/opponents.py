@@ -70,7 +70,8 @@ class _Copies:
         with suppress(Empty):
             player = self._idle.get_nowait()
         with ExitStack() as cleanup:
-            yield (player := cleanup.enter_context(closing(player or self._load())))
+            player = cleanup.enter_context(closing(player or self._load()))
+            yield player
             if self._idle.qsize() < _IDLE_PROCESSES:
                 cleanup.pop_all()
                 self._idle.put(player)
@@ -102,7 +103,8 @@ def guests(
 ) -> Iterator[dict[str, Opponent]]:
     """Each of `agents` is an agent or a folder of grades. All are loaded now, so that a broken one is named at once."""
     graded = [Path(agent) for agent in agents if agent not in NAMES and Path(agent).is_dir()]
-    if graded and not trust and (reason := why_no_confinement()):
+    reason = why_no_confinement() if graded and not trust else None
+    if reason:
         raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
     # One of ours is on offer anyway, unless it is to play another board.
     others = [each for each in dict.fromkeys(agents) if Path(each) not in graded and (game or each not in NAMES)]
@@ -111,7 +113,8 @@ def guests(
     def add(name: str, about: str, load: Callable[[], Player]) -> None:
         label, number = name, 1
         while label in found or label in NAMES:
-            label = f"{name} ({(number := number + 1)})"
+            number = number + 1
+            label = f"{name} ({number})"
         found[label] = _guest(label, about, load)
 
     with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
@@ -120,7 +123,8 @@ def guests(
         for agent, load in loaders:
             add(_short_name(agent, others), "An agent that was named when this server was started.", load)
         for number, folder in enumerate(graded):
-            if not (grading := read_record(folder / RECORD)):
+            grading = read_record(folder / RECORD)
+            if not grading:
                 raise InputError(f"{folder}: a folder should be the --out of tictac grade, with its {RECORD}")
             for leader in leaders_of(folder, grading, leaders, Path(scratch, str(number)).resolve()):
                 add(leader.name, f"A student's agent, of rank {leader.rank} in its class.", leader.load)

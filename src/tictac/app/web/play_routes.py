@@ -74,7 +74,8 @@ def play_routes(opponents: dict[str, Opponent]) -> APIRouter:
     @router.post("/move")
     async def move(asked: MoveRequest) -> dict[str, Any]:
         game, board = read(asked)
-        if not (opponent := opponents.get(asked.agent)) or game not in opponent.games:
+        opponent = opponents.get(asked.agent)
+        if not opponent or game not in opponent.games:
             offered = (name for name, each in opponents.items() if game in each.games)
             raise InputError(f"agent should be one of {', '.join(offered)}")
         _by_the_rules(board, asked.first, game, must_be_open=True)
@@ -117,14 +118,17 @@ def agents_move(name: str, opponent: Opponent, game: Game, board: str, first: st
 def review_game(game: Game, start: str, first: str, moves: list[int]) -> dict[str, Any]:
     boards, movers = [start], []
     for cell in moves:
-        movers.append(str(_by_the_rules(board := boards[-1], first, game, must_be_open=True).to_move))
+        board = boards[-1]
+        movers.append(str(_by_the_rules(board, first, game, must_be_open=True).to_move))
         if not 0 <= cell < game.cells or board[cell] != ".":
             raise InputError(f"moves: {cell} is no empty cell of {board}")
         boards.append(board[:cell] + movers[-1] + board[cell + 1 :])
-    if (end := _by_the_rules(boards[-1], first, game)).verdict not in ("X", "O"):
+    end = _by_the_rules(boards[-1], first, game)
+    if end.verdict not in ("X", "O"):
         raise InputError("moves: nobody has won after these")
     solver = _table_solver(game) or ProofSolver(game, _REVIEW_BUDGET)
-    if not (found := find_losing_move(solver, x_first(start, str(end.first)), moves)):
+    found = find_losing_move(solver, x_first(start, str(end.first)), moves)
+    if not found:
         return {"words": "The game was lost before it began."}
     words = loss_in_words(found, movers[found.index], moves[found.index], cell_names(game))
     return {**asdict(found), "board": boards[found.index], "move": moves[found.index], "words": words}

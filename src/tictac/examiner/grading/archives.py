@@ -38,7 +38,8 @@ class Unpacker:
                             file=sys.stderr,
                         )
                         continue
-                    (target := folder.joinpath(*name.parts)).parent.mkdir(parents=True, exist_ok=True)
+                    target = folder.joinpath(*name.parts)
+                    target.parent.mkdir(parents=True, exist_ok=True)
                     with zipped.open(member) as packed, target.open("wb") as file:
                         shutil.copyfileobj(packed, file)
         except (BadZipFile, RuntimeError, EOFError, zlib.error, OSError) as error:  # a password is a RuntimeError

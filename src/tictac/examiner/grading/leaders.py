@@ -54,15 +54,18 @@ def read_record(path: Path) -> Grading | None:
 
 def leaders_of(out: Path, grading: Grading, count: int, scratch: Path) -> list[Leader]:
     """Their files are copied to `scratch` now, as they are now."""
-    if not exists(path := (out.resolve() / grading.submissions).resolve()):
+    path = (out.resolve() / grading.submissions).resolve()
+    if not exists(path):
         raise InputError(f"{out}: its submissions are no longer at {path}; put them back, or grade them again")
     students = find_students(path, scratch / "unpacked", grading.options.convention, spare=out)
     sources = {printable(student.name): student.source for student in students}
-    if not (best := sorted(grading.ranks, key=grading.ranks.__getitem__)[:count]):
+    best = sorted(grading.ranks, key=grading.ranks.__getitem__)[:count]
+    if not best:
         raise InputError(f"{out}: none of its agents could be rated")
     leaders = []
     for number, name in enumerate(best):
-        if not (source := sources.get(name)):
+        source = sources.get(name)
+        if not source:
             raise InputError(f"{out}: the agent of {name} is no longer in {path}; grade the class again")
         load = sandboxed(source, scratch / str(number), grading.board, grading.options)
         leaders.append(Leader(name, grading.ranks[name], load))

@@ -40,7 +40,7 @@ class Grade(NamedTuple):
 
 def grade_table(grades: Sequence[Grade]) -> pd.DataFrame:
     """A row for each, in their order."""
-    code = [code_hash(source.agent) if (source := grade.student.source) else None for grade in grades]
+    code = [code_hash(grade.student.source.agent) if grade.student.source else None for grade in grades]
     standings = [_standing(grade.entrant.rating) for grade in grades if grade.entrant.rating]
     rows: list[dict[str, Any]] = []
     for grade, own in zip(grades, code, strict=True):

@@ -74,11 +74,14 @@ def _from_a_folder(entry: Path, scratch: Path, unpacker: Unpacker, convention: C
     try:
         folder = entry if entry.is_dir() else unpacker.unpack(entry, scratch)
         files = list(files_of(folder))
-        if not any(map(_is_code, files)) and len(zips := list(filter(_is_zip, files))) == 1:
-            files = list(files_of(folder := unpacker.unpack(zips[0], scratch / "inner")))
+        zips = list(filter(_is_zip, files))
+        if not any(map(_is_code, files)) and len(zips) == 1:
+            folder = unpacker.unpack(zips[0], scratch / "inner")
+            files = list(files_of(folder))
     except InputError as error:
         return Student(name, None, str(error))
-    if not (code := list(filter(_is_code, files))):
+    code = list(filter(_is_code, files))
+    if not code:
         return Student(name, None, "no .py or .ipynb file was handed in")
     fitting = [file for file in code if _defines(file, convention)]
     imported = {name for file in fitting for name in imported_names(file)}

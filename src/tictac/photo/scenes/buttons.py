@@ -26,7 +26,7 @@ class _Keys:
         self.size = np.array([aspect, 1]) / max(aspect, 1)
         self.crossings = MIDDLE_CELL * self.size
         self.style = rng.choice(
-            ["tiles"] * 4 + ["outlined"] * 2 + ["raised", "lines", "lines"] + ["bare"] * may_be_bare
+            ["tiles"] * 4 + ["outlined"] * 2 + ["raised", "lines", "lines"] + (["bare"] if may_be_bare else [])
         )
         self.gap = rng.scale(0.006, 0.09)
         self.rounding = rng.choice([0, 0, 0, rng.uniform(0.03, 0.22), rng.uniform(0.03, 0.22)])

@@ -109,7 +109,8 @@ def _lay(rng: SceneRandom, relief: Relief, pieces: list[Piece], floor: np.ndarra
         colours[1] = colours[0]
     stoutness, noughts = rng.uniform(0.22, 0.6), _discs if not on_blocks and rng.chance(0.3) else _rings
     for symbol, draw, colour in zip("XO", (_crosses, noughts), colours, strict=True):
-        if own := [piece for piece in pieces if piece[0] == symbol]:
+        own = [piece for piece in pieces if piece[0] == symbol]
+        if own:
             relief.add(partial(draw, rng, own, radius, stoutness), colour.clip(0, 255), height)
 
 

@@ -24,7 +24,7 @@ from tictac.vision.recipe import FineTuning
 
 FOLDER = "own"
 # Users' results rest on these, so they never change.
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     "architecture": "own",  # or timm/NAME, in the place of a file
     "epochs": 10,
     "learning_rate": 0.003,

@@ -26,7 +26,8 @@ _IMAGES = 5
 def rehearse(model: Model) -> Tensor:
     """Returns its logits for some fixed images after two steps, which spoil the model for real use."""
     path, network, size = Path(model.config.architecture), model.network, image_size(model.config.board)
-    if not (parameters := [parameter for parameter in network.parameters() if parameter.requires_grad]):
+    parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    if not parameters:
         raise InputError(f"{path}: the network has no parameters to train")
     seed_everything(0)
     ink = torch.rand(_IMAGES, 1, *size)

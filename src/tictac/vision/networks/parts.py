@@ -9,6 +9,7 @@ from torch import Tensor, nn
 
 from tictac.training.device import layout_for
 from tictac.vision.config import ModelConfig
+from tictac.vision.recipe import Recipe
 
 
 class Outputs(NamedTuple):
@@ -28,6 +29,19 @@ class Hints:
     norm_places: tuple[tuple[str, str], ...] = ()  # each layer that batch norm can be folded into, and its ReLU
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
     pretrained_part: str = ""  # the module that published weights are for, if that is not the whole network
+
+
+def idle_keys(recipe: Recipe, network: nn.Module) -> list[str]:
+    """The keys of the recipe that ask for something which this architecture has no place for."""
+    hints = hints_of(network)
+    places = {
+        "soft_start": hints.soft_start,
+        "freeze_after": hints.first_layers,
+        "skip_blocks": hints.residual_blocks,
+        "batch_norm": hints.norm_places,
+        "dropout": any(isinstance(layer, nn.Dropout) for layer in network.modules()),
+    }
+    return [key for key, has_a_place in places.items() if getattr(recipe, key) and not has_a_place]
 
 
 def hints_of(network: nn.Module) -> Hints:

@@ -36,7 +36,8 @@ def recording_files(project: Path) -> Iterator[set[str]]:
     """Once the block ends, the set has the user's files that it imported or opened, by their paths from `project`."""
     _listen()
     found, project, modules_before = set[str](), project.resolve(), dict(sys.modules)
-    _opened.append(opened := [])
+    opened: list[str] = []
+    _opened.append(opened)
     # Python tells a cached module from its source by size and second, which a quick edit can leave the same.
     wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
