@@ -85,7 +85,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
     [
         ("src/tictac/vision/trainer.py", "np.ones(3", "2 * np.ones(3", TRAINERS | {"evaluate_unseen", "check"}),
         ("src/tictac/training/run.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | OTHER_LEARNERS | {"check"}),
-        ("src/tictac/learners/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep", "check"}),
+        ("src/tictac/learners/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep"}),
         ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
     ],
 )

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
-from dvc.config import Config
+from configobj import ConfigObj
 from dvc.utils.cli_parse import to_path_overrides
 from dvc.utils.hydra import apply_overrides
 
@@ -105,14 +105,14 @@ def _lay_out(project: Project, folder: Path, cache: Path | None) -> Repository:
     for path, data in project.ignored_inputs.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(data or b"")
-    with Config(str(folder / ".dvc")).edit("local") as config:
-        if cache:
-            config["cache"]["dir"] = str(cache)
-        if project.remote:
-            config["core"]["remote"], config["remote"][project.remote[0]] = (
-                project.remote[0],
-                {"url": project.remote[1]},
-            )
+    # Not through DVC's own class for this file, which cannot write a path with accents.
+    config = ConfigObj(str(folder / ".dvc/config.local"), encoding="utf-8")
+    if cache:
+        config["cache"] = {"dir": str(cache)}
+    if project.remote:
+        name, address = project.remote
+        config.update({"core": {"remote": name}, f'remote "{name}"': {"url": address}})
+    config.write()
     return copy
 
 
