@@ -12,6 +12,8 @@ thinker: &recipe
   adam_beta2: 0.999
   soft_start: false
   late: null
+  decay_epochs: 2
+  decay_at: null
   muon_rate: null
   focus: 0
   freeze_after: null

@@ -70,6 +70,11 @@ class TrainingRun:
         """How much of the present phase is done, from 0 to 1, in the middle of the coming step."""
         return (self._epoch * self._steps + self._step + 0.5) / (self._phase.epochs * self._steps)
 
+    @property
+    def epochs_left(self) -> float:
+        """Of the present phase."""
+        return (1 - self.progress) * self._phase.epochs
+
     def __enter__(self) -> Self:
         if self.history:
             set_weights(self._network, self._saved.weights)
@@ -91,10 +96,12 @@ class TrainingRun:
         self, phase: Phase, optimiser: torch.optim.Optimizer, stops_early: Callable[[History], bool] = lambda _: False
     ) -> Iterator[int]:
         """Those of the phase that are still to do, counted from 0. `stops_early` gets the phase's rows so far."""
-        self._phase, self._optimiser, is_first = phase, optimiser, True
+        self._optimiser, is_first = optimiser, True
+        self._later_epochs = sum(later.epochs for later in self._phases[self._phases.index(phase) + 1 :])
         while True:
             rows = [row for row in self.history if row["phase"] == phase.name]
-            if len(rows) >= phase.epochs or (rows and stops_early(rows)):
+            self._phase = phase.after([row.get("validation_accuracy", 0) for row in rows])
+            if len(rows) >= self._phase.epochs or (rows and stops_early(rows)):
                 return
             if is_first and rows:
                 set_moments(optimiser, self._saved.moments)
@@ -145,7 +152,7 @@ class TrainingRun:
 
     def _start_epoch(self, epoch: int) -> None:
         self._epoch, self._step, self._total_loss = epoch, 0, torch.zeros((), device=self._hardware.device)
-        to_come = sum(phase.epochs for phase in self._phases[self._phases.index(self._phase) :]) - epoch
+        to_come = self._phase.epochs - epoch + self._later_epochs
         self._last_epoch = len(self.history) + to_come  # unless it stops early
         self._title = f"{self._tracking.title or self._name}, epoch {len(self.history) + 1} of {self._last_epoch}"
 

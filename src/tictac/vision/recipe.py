@@ -7,7 +7,7 @@ from pydantic import Field
 from tictac.core.settings import LARGEST, Amount, Settings
 from tictac.game.game import Game
 from tictac.training.device import Precision
-from tictac.training.schedules import Phase, Schedule
+from tictac.training.schedules import Phase
 from tictac.vision.config import ModelConfig
 
 StopRule = Literal["no_new_best", "never_falling"]  # the second is the paper's
@@ -30,7 +30,9 @@ class Recipe(Settings):
     architecture: str
     epochs: int = Field(ge=1)
     learning_rate: float = Field(gt=0, le=LARGEST)
-    schedule: Schedule
+    schedule: Literal["one_cycle", "constant", "wsd"]
+    decay_epochs: int = Field(ge=1)  # of wsd
+    decay_at: float | None = Field(gt=0, le=1)  # the validation accuracy at which wsd's decay starts early
     weight_decay: Amount  # at 0, AdamW is Adam
     batch: int = Field(ge=2)
     clip: float | None = Field(gt=0)  # the largest gradient norm
@@ -47,7 +49,7 @@ class Recipe(Settings):
     softmax_twice: bool  # give the loss probabilities instead of logits, as the authors' code does
     muon_rate: float | None = Field(gt=0, le=LARGEST)  # Muon's largest step, as a share of a matrix's starting size
     focus: float = Field(ge=0, le=1)  # the share of images that hard-example sampling draws, before any late phase
-    freeze_after: float | None = Field(gt=0, lt=1)  # the share of the steps after which the first layers are frozen
+    freeze_after: int | None = Field(ge=0)  # the epochs after which the early layers are frozen
     skip_blocks: float = Field(ge=0, lt=1)  # the chance that a residual block sits a step out
     batch_norm: bool  # train with batch norm where the architecture can do without it afterwards
     dropout: float | None = Field(ge=0, lt=1)  # the rate of the network's dropout layers; None leaves each its own
@@ -65,9 +67,10 @@ class Recipe(Settings):
 
     def phases(self) -> list[Phase]:
         late_epochs = min(round(self.late.share * self.epochs), self.epochs - 1) if self.late else 0
-        phases = [Phase(name="all", epochs=self.epochs - late_epochs, peak=self.learning_rate, schedule=self.schedule)]
+        first = Phase(self.epochs - late_epochs, self.learning_rate, self.schedule, "all", self.decay_epochs, self.decay_at)
+        phases = [first]
         if self.late and late_epochs:
-            phases.append(Phase(name="late", epochs=late_epochs, peak=self.late.learning_rate, schedule=self.schedule))
+            phases.append(first._replace(name="late", epochs=late_epochs, peak=self.late.learning_rate))
         return phases
 
 

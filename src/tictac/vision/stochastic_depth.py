@@ -8,9 +8,9 @@ from torch import nn
 
 from tictac.vision.networks.parts import hints_of
 
-# The share of a training in which blocks are skipped. The rest runs them all, as the saved network will, so that they
-# learn to work together and batch norm gets their true statistics.
-SKIPPING_SHARE = 0.8
+# The end of a training runs every block, as the saved network will, so that they learn to work together and batch norm
+# gets their true statistics.
+WHOLE_EPOCHS = 0.4
 
 
 @contextmanager

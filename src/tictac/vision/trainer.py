@@ -19,7 +19,7 @@ from tictac.vision.hard_examples import HardExampleSampler
 from tictac.vision.networks.parts import head_layers, hints_of
 from tictac.vision.optimiser import make_optimiser, muon_factors
 from tictac.vision.recipe import FineTuning, Late, Recipe
-from tictac.vision.stochastic_depth import SKIPPING_SHARE, skipping_blocks
+from tictac.vision.stochastic_depth import WHOLE_EPOCHS, skipping_blocks
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -92,24 +92,24 @@ class Trainer:
             state={"errors": self.hard_examples.errors},
         ) as run:
             for phase in phases:
-                for _ in run.epochs(phase, self.optimiser(phase), self.stops_early):
+                for epoch in run.epochs(phase, self.optimiser(phase), self.stops_early):
                     self.set_modes(phase)
+                    if phase.name == "all" and self.recipe.freeze_after is not None and epoch >= self.recipe.freeze_after:
+                        self._freeze_early_layers()
                     for batch in self.batches(phase):
-                        run.step(self._loss_at(run.progress, phase, batch))
+                        is_skipping = phase.name == "all" and run.epochs_left > WHOLE_EPOCHS
+                        with skipping_blocks(self.network, self.recipe.skip_blocks if is_skipping else 0):
+                            loss_of_batch = self.loss(batch)
+                        run.step(loss_of_batch)
                     loss, accuracy = self.validate()
                     run.end_epoch({"validation_loss": loss, "validation_accuracy": accuracy}, self.is_best)
         if self.recipe.batch_norm:
             fold_batch_norm(self.network)
         return run.history
 
-    def _loss_at(self, progress: float, phase: Phase, batch: Batch) -> Tensor:
-        """With the layers that sit out this part of the phase frozen or skipped."""
-        if phase.name == "all" and self.recipe.freeze_after and progress > self.recipe.freeze_after:
-            for name in hints_of(self.network).first_layers:
-                self.network.get_submodule(name).requires_grad_(False).eval()
-        is_skipping = phase.name == "all" and progress < SKIPPING_SHARE
-        with skipping_blocks(self.network, self.recipe.skip_blocks if is_skipping else 0):
-            return self.loss(batch)
+    def _freeze_early_layers(self) -> None:
+        for name in hints_of(self.network).early_layers:
+            self.network.get_submodule(name).requires_grad_(False).eval()
 
     def optimiser(self, phase: Phase) -> torch.optim.Optimizer:
         """Freeze what the phase leaves alone, and optimise the rest."""

@@ -26,7 +26,6 @@ def paper_cnn(config: ModelConfig) -> nn.Module:
     network.hints = Hints(  # type: ignore[assignment]
         # With the first layer frozen, the second, which is two thirds of the work, need not pass a gradient back.
         early_layers=("0",),
-        first_layers=("0",),
         norm_places=(("2", "4"), ("5", "7"), ("9", "10"), ("12", "13")),
         soft_start=_quiet_heads,
     )

@@ -16,7 +16,7 @@ def efficientnet_v2(config: ModelConfig) -> nn.Module:
         # From random weights, forty blocks train in a few epochs only if each starts as the identity.
         nn.init.zeros_(block.block[-1][1].weight)
     early_layers = tuple(f"features.{stage}" for stage in range(4))  # down to 4x4 maps
-    network.hints = Hints(early_layers=early_layers, first_layers=early_layers[:3], residual_blocks=tuple(blocks))
+    network.hints = Hints(early_layers=early_layers, residual_blocks=tuple(blocks))
     return accept_grey(skip_dead_taps(network))
 
 

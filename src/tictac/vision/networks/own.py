@@ -30,6 +30,7 @@ _DEFAULTS: dict[str, Any] = {
     "learning_rate": 0.003,
     "head_learning_rate": 0.001,
     "schedule": "one_cycle",
+    "decay_epochs": 2,
     "weight_decay": 0.05,
     "batch": 64,
     "clip": 1,
@@ -41,7 +42,7 @@ _DEFAULTS: dict[str, Any] = {
     "quirks": [],
     # All else is off.
     **dict.fromkeys(("weights", "head_patience", "steps_per_epoch", "patience", "stop_at", "late"), None),
-    **dict.fromkeys(("muon_rate", "freeze_after", "dropout"), None),
+    **dict.fromkeys(("decay_at", "muon_rate", "freeze_after", "dropout"), None),
     **dict.fromkeys(("head_epochs", "focus", "skip_blocks"), 0),
     **dict.fromkeys(("soft_start", "softmax_twice", "batch_norm"), False),
 }

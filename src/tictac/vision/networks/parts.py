@@ -23,8 +23,7 @@ class Outputs(NamedTuple):
 class Hints:
     """What an architecture tells the trainer about itself, as the attribute `hints` of its network."""
 
-    early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe's late epochs freeze them
-    first_layers: tuple[str, ...] = ()  # those that a recipe's `freeze_after` freezes
+    early_layers: tuple[str, ...] = ()  # those that read the marks, by name; a recipe may freeze them
     residual_blocks: tuple[str, ...] = ()  # those that add to their input, and so can be skipped
     norm_places: tuple[tuple[str, str], ...] = ()  # each layer that batch norm can be folded into, and its ReLU
     soft_start: Callable[[nn.Module], None] | None = None  # changes the starting weights, if the recipe asks
@@ -36,7 +35,7 @@ def idle_keys(recipe: Recipe, network: nn.Module) -> list[str]:
     hints = hints_of(network)
     places = {
         "soft_start": hints.soft_start,
-        "freeze_after": hints.first_layers,
+        "freeze_after": hints.early_layers,
         "skip_blocks": hints.residual_blocks,
         "batch_norm": hints.norm_places,
         "dropout": any(isinstance(layer, nn.Dropout) for layer in network.modules()),

@@ -5,7 +5,7 @@ from torch.nn.functional import one_hot
 
 from tictac.game.layout import PITCH
 from tictac.vision.config import ModelConfig
-from tictac.vision.networks.parts import Hints, Outputs
+from tictac.vision.networks.parts import Outputs
 
 
 def _layer(inputs: int, outputs: int, size: int, stride: int, padding: int) -> list[nn.Module]:
@@ -25,7 +25,6 @@ class ReadThenJudge(nn.Module):
             nn.MaxPool2d(PITCH // 2),  # wherever in its cell the mark was shifted to
             nn.Conv2d(48, 3, 1),
         )
-        self.hints = Hints(first_layers=("reader",) if self.supervised else ())
 
     def forward(self, ink: Tensor) -> Outputs:
         cells = self.reader(ink).flatten(2).transpose(1, 2).float()

@@ -16,7 +16,6 @@ def resnet50(config: ModelConfig) -> nn.Module:
     blocks = {name: block for name, block in network.named_modules() if isinstance(block, Bottleneck)}
     network.hints = Hints(
         early_layers=("conv1", "bn1", "layer1", "layer2"),
-        first_layers=("conv1", "bn1", "layer1"),
         residual_blocks=tuple(name for name, block in blocks.items() if block.downsample is None),
         soft_start=_restart_around_the_filters,
     )
