@@ -1,6 +1,6 @@
 """Your tic-tac-toe agent. Keep the name of the function, and change what it does.
 
-Try it with `tictac rate starter.py`, and play against it with `tictac play starter.py`.
+`tictac grade starter.py` marks it as your teacher will, and `tictac play starter.py` lets you play against it.
 """
 
 

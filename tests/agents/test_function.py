@@ -109,7 +109,7 @@ def test_an_agent_file_that_picks_at_random_anywhere_gets_no_exact_rating(tmp_pa
             f"def move(board, side): return (board.rindex if {strays} else board.index)('.')"
         )
         entrant = enter("mine", partial(load_player, path), FEW)
-        assert entrant.rating.method == "sampled" and "picks at random" in entrant.problem
+        assert entrant.rating.method == "sampled" and "picks at random" in entrant.notes
 
 
 def test_a_sampled_ratings_intervals_hold_the_exact_chances():

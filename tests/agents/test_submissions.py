@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import subprocess
+import sys
 from contextlib import closing
 from functools import partial
 
@@ -19,6 +21,10 @@ CS50 = "def minimax(board): return next((i, j) for i in range(3) for j in range(
 KAGGLE = """def pick(obs, config):
     assert obs.mark == 2 - obs["board"].count(0) % 2 and config.rows == 3
     return obs.board.index(0)
+"""
+UNTRAINED = """order = [8, 7, 6, 5, 4, 3, 2, 1, 0]
+def train(): order.sort()
+def move(board, side): return next(cell for cell in order if board[cell] == ".")
 """
 METHOD = """class Bot:
     def __init__(self, side): self.side = side
@@ -56,6 +62,11 @@ def rated(tmp_path):
         (METHOD.format("play"), {"function": "Bot.play"}),
         (METHOD.format("__call__"), {"function": "Bot"}),
         ({"mine.ipynb": notebook("%matplotlib inline\n!pip install x", LOWEST, "input()")}, {}),
+        ({"mine.ipynb": notebook(UNTRAINED, "%time train()")}, {}),
+        ({"mine.ipynb": notebook(UNTRAINED, "%%time\nfor _ in range(1):\n    train()")}, {}),
+        ({"mine.ipynb": notebook(UNTRAINED, "if __name__ == '__main__': train()")}, {}),
+        ("def agent(obs): return 8\ndef move(board, cell): ...\n" + KAGGLE, {"style": "kaggle"}),
+        (LOWEST.replace("return", "return None if __import__('random').random() < 0 else"), {}),
         ({"mine.py": "from agent import move", "agent.py": LOWEST}, {}),
         ({"mine.py": "from tictac import move", "tictac.py": LOWEST}, {}),
         (
@@ -109,7 +120,7 @@ def test_a_failure_says_what_would_help(rated, code, convention, advice):
 )
 def test_answers_that_depend_on_earlier_calls_are_sampled_in_whole_games(rated, body):
     entrant = rated(f"calls = []\ndef move(board, side):\n    {body}")
-    assert entrant.rating.method == "sampled" and "asked before" in entrant.problem
+    assert entrant.rating.method == "sampled" and "asked before" in entrant.notes
 
 
 @pytest.mark.parametrize(
@@ -120,14 +131,42 @@ def test_answers_that_depend_on_earlier_calls_are_sampled_in_whole_games(rated, 
         "np.random.rand()",
         "np.random.default_rng().random()",
         "torch.rand(1).item()",
+        "compiled()",
     ],
 )
 def test_one_seed_gives_the_same_figures(rated, draw):
     imports = "import torch" if "torch" in draw else "import random, numpy as np"
+    if "compiled" in draw:
+        imports += ", numba\ncompiled = numba.njit(lambda: np.random.random())"
     code = f"{imports}\ndef move(b, side): return max((c for c in range(9) if b[c] == '.'), key=lambda _: {draw})"
     first = rated(code).rating
     assert first.method == "sampled" and first == rated(code).rating
-    assert "torch" in draw or first != rated(code, seed=1).rating
+    assert "torch" in draw or "compiled" in draw or first != rated(code, seed=1).rating
+
+
+def test_a_new_generator_for_each_answer_is_never_called_exact(rated):
+    rarely = "import random\ndef move(b, s): return (b.rindex if random.Random().random() < 1e-9 else b.index)('.')"
+    assert rated(rarely).rating.method == "sampled"
+
+
+def test_an_object_that_its_own_script_pickled_loads(rated, lowest, tmp_path):
+    code = """import pickle
+class Learner: order = range(8, -1, -1)
+if __name__ == "__main__":
+    learner = Learner()
+    learner.order = range(9)
+    pickle.dump(learner, open("learner.pkl", "wb"))
+try: learner = pickle.load(open("learner.pkl", "rb"))
+except Exception: learner = Learner()
+def move(board, side): return next(cell for cell in learner.order if board[cell] == ".")
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert rated(code).rating == lowest
+
+
+def test_a_cell_that_fails_is_a_remark(rated, lowest):
+    entrant = rated({"mine.ipynb": notebook(LOWEST, "1 / 0")})
+    assert (entrant.rating, entrant.problem) == (lowest, None) and "ZeroDivisionError" in entrant.remarks[0]
 
 
 def test_forged_answers_are_refused(rated):

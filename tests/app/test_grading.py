@@ -52,7 +52,8 @@ def test_a_class_gets_a_row_each(submissions):
     lowest = api.rate(lambda board, side: board.index("."))
     assert grades["first_win"][: len(BROKEN)].isna().all() and grades["beatable"].tolist()[-2:] == [True, False]
     assert grades["second_loss"][len(BROKEN) : -1].tolist() == pytest.approx([lowest.second.loss] * 3)
-    assert not done.stderr and not list(submissions.glob("__pycache__"))
+    assert done.stderr.startswith("note: the files share a folder, so none gets random.py;")
+    assert not list(submissions.glob("__pycache__"))
 
 
 def test_the_table_replaces_no_other_file(submissions):

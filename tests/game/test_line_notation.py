@@ -32,6 +32,10 @@ SPELLINGS = {
     "a header": lambda lines: "c1;c2;c3\r\n" + joined(lines, ";", ";\r\n;;\r\n"),
     "row numbers": lambda lines: "line,a,b,c\n" + joined(numbered(lines, 1), ",", "\n"),
     "pandas": lambda lines: ",0,1,2\n" + joined(numbered(lines, 0), ",", ".0\n"),
+    "an empty first column": lambda lines: "".join(f",{joined([line], ',', '')}\n" for line in lines),
+    "deleted rows": lambda lines: "Line;a;b;c\n" + joined([[3 * n, *line] for n, line in enumerate(lines)], ";", "\n"),
+    "a title with a comma": lambda lines: "Lines, by row\n" + joined(lines, ",", "\n"),
+    "a padded title": lambda lines: ",My game,\n" + joined(lines, ",", "\n"),
     "a numbered list": lambda lines: "".join(f"{n}. {joined([line], ' ', '')}\n" for n, line in enumerate(lines, 1)),
 }
 LINE = st.sets(st.integers(0, 15), min_size=3, max_size=3).map(sorted).map(tuple)
@@ -57,6 +61,11 @@ def test_every_spelling_gives_the_same_game(spelling, lines):
 def test_what_is_ambiguous_is_refused(typed, message):
     with pytest.raises(InputError, match=message):
         parse_game(typed)
+
+
+def test_a_first_line_that_looks_like_the_header_of_pandas_is_kept():
+    lines = [[0, 1, 2], [2, 3, 4], [0, 4, 5], [1, 3, 5]]
+    assert parse_game(",0,1,2\n,2,3,4\n,4,5,0\n,1,3,5") == line_game(6, lines)
 
 
 def test_the_command_shows_what_it_read_and_names_a_missing_file():

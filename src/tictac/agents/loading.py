@@ -86,6 +86,8 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
     if not is_an_agent(agent):
         raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
     name, file = _known_name(agent), code_file(agent, options)
+    if name and name != "random":
+        sys.audit("tictac.oracle")  # by which grading notices an agent that asks one of ours
     if name in _UNTRAINED:
         player = _UNTRAINED[name](game or CLASSIC)
     elif name:

@@ -11,6 +11,7 @@ from tictac.game.board import EMPTY, O, X, board_keys, draw_cells, play, side_to
 from tictac.game.game import Game
 
 AGENT, OPPONENT = 1, 2  # the marks on a board as an agent sees it
+FORFEIT = -1  # in the place of a cell: a user's agent failed there, and loses the game. Its weights are then all 0
 
 
 class Evaluation(NamedTuple):
@@ -82,6 +83,12 @@ class UsersPlayer(Player):
     @abstractmethod
     def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:
         """Raise an error if those answers of its depended on the order of the questions."""
+
+
+def as_chances(weights: np.ndarray) -> np.ndarray:
+    """Each row adds up to 1, or stays 0 for a forfeit."""
+    totals = weights.sum(axis=1, keepdims=True)
+    return weights / np.where(totals > 0, totals, 1)
 
 
 def start_game(player: Player, seed: int) -> None:

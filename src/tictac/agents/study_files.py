@@ -1,10 +1,10 @@
 """The studies' own files: the tutorial's q_table.csv and the TD page's level1.txt."""
 
-import csv
 import math
 import re
 import sys
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -14,35 +14,18 @@ from tictac.agents.tables import ActionTable, PositionTable, Table, load_table
 from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
+from tictac.core.text_tables import cells_of, is_empty_row, split_headings
 from tictac.game.board import EMPTY, after_each_move, decode, encode, side_to_move, swap_sides
 from tictac.game.game import CLASSIC
 from tictac.solver.tables import open_boards, solved
 
-# These files pass through spreadsheets and editors, which add quotes, padding and titles and change the separator.
-# So a file is read in two steps: a loose pattern finds its first row, and a strict one then reads every row.
-# With a strict search, a damaged first row would be taken for a title and skipped in silence.
+# A loose pattern finds the first row, and a strict grammar then reads every row. With a strict search, a damaged first
+# row would be taken for a title and skipped in silence.
 
 # The tutorial's row:   "[0, 2, 0, 1, 0, 1, 2, 0, 0]",0.5,0,...
-_Q_START = re.compile(
-    r"""
-      \[ \s* \d \s* ,       # the start of a list of digits
-    | , \s* \d \s* \]       # or its end
-    """,
-    re.VERBOSE,
-)
-_Q_ROW = re.compile(
-    r"""
-    (?:                             # the row numbers that pandas adds each time that it saves the table,
-        [\s,;"']* (?: \d+ | Unnamed:\ [\d.]+ ) "? [,;\t]    # or their heading
-    )*
-    [\s,;"']*                       # empty columns and an opening quote
-    \[ (?P<cells> [^\]]* ) \]
-    ["' ]*
-    (?P<separator> [,;\t] )?        # whichever follows the board also parts the values
-    (?P<values> .* )
-    """,
-    re.VERBOSE,
-)
+_Q_START = re.compile(r"\[\s*\d\s*,|,\s*\d\s*\]")  # the start of a list of digits, or its end
+_Q_BOARD = re.compile(r"""["']*(\[[^\]]*\])["' ]*""")
+_BEFORE_A_BOARD = re.compile(r"\d*|Unnamed: [\d.]+")  # the row numbers that pandas adds each time, or their heading
 
 # The TD page's row:   221202222:0.5
 _TD_START = re.compile(
@@ -67,8 +50,6 @@ _TD_ROW = re.compile(
     """,
     re.VERBOSE,
 )
-
-_EMPTY_ROW = re.compile(r"""[\s,;"]*""")  # a spreadsheet saves one as a row of separators
 _TD_DIGITS = "210"  # for an empty cell, the agent's and the opponent's
 
 Row = tuple[tuple[int, ...], tuple[float, ...]]  # a board, and its value or values
@@ -87,21 +68,21 @@ def read_table(path: Path) -> Table:
     except InputError as error:  # such as a pickle, which is never opened
         raise UnknownLayoutError(error) from None
     is_q = any(map(_Q_START.search, lines))
-    start = next((index for index, line in enumerate(lines) if (_Q_START if is_q else _TD_START).search(line)), None)
-    if start is None:
-        raise UnknownLayoutError(
-            f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:'
-        )
+    start = _Q_START if is_q else _TD_START
     rows: dict[tuple[int, ...], tuple[float, ...]] = {}
-    for number, line in enumerate(lines[start:], start + 1):
-        if _EMPTY_ROW.fullmatch(line):
+    for number, line in split_headings(lines, lambda line: not start.search(line)).rows:
+        if is_empty_row(line):
             continue
         try:
             board, values = _q_row(line, is_first=not rows) if is_q else _td_row(line)
             if rows.setdefault(board, values) != values:
                 raise ValueError("this board came before, with other values")
-        except (ValueError, csv.Error) as error:
+        except ValueError as error:
             raise (InputError if rows else UnknownLayoutError)(f"{path}, line {number}: {error}") from None
+    if not rows:
+        raise UnknownLayoutError(
+            f'{path}: no line starts with a board like "[0, 2, 0, 1, 0, 0, 0, 0, 0]" or 221202222:'
+        )
     _require_real_boards(np.array(list(rows), np.uint8), "012" if is_q else _TD_DIGITS, path)
     keys, entries = encode(np.array(list(rows), np.uint8)), np.array(list(rows.values()))
     return ActionTable.of(CLASSIC, keys, entries) if is_q else PositionTable.of(CLASSIC, keys, entries[:, 0])
@@ -125,12 +106,12 @@ def _require_real_boards(boards: np.ndarray, digits: str, path: Path) -> None:
 
 
 def _q_row(line: str, is_first: bool) -> Row:
-    match = _Q_ROW.fullmatch(line)
-    cells = [cell.strip() for cell in match["cells"].split(",")] if match else []
-    if not match or len(cells) != 9 or not set(cells) <= {"0", "1", "2"}:
+    quoted = _Q_BOARD.sub(r'"\1"', line)  # so that its commas part no columns
+    board, *fields = list(dropwhile(_BEFORE_A_BOARD.fullmatch, cells_of(quoted))) or [""]
+    cells = [cell.strip() for cell in board[1:-1].split(",")] if _Q_BOARD.fullmatch(board) else []
+    if len(cells) != 9 or not set(cells) <= {"0", "1", "2"}:
         raise ValueError('should start with nine cells of 0, 1 or 2, like "[0, 2, 0, 1, 0, 0, 0, 0, 0]"')
-    fields = next(csv.reader([match["values"]], delimiter=match["separator"] or ",", skipinitialspace=True), [])
-    while fields and not fields[-1].strip():  # empty columns on the right
+    while fields and not fields[-1]:  # empty columns on the right
         fields.pop()
     if len(fields) != 9:
         raise ValueError(f"should have nine values after the board, not {len(fields)}")

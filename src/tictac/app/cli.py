@@ -25,13 +25,16 @@ from tictac.app.options import (
     RatingSeconds,
     Seconds,
     Seed,
+    Shared,
     Side,
     Starter,
     Strength,
     Style,
     Timeout,
+    Trust,
     code_options,
     game_of,
+    sharing_of,
 )
 from tictac.core.console import escape_what_cannot_be_encoded, printable_lines
 from tictac.core.errors import InputError, describe_os_error, naming_what_to_install
@@ -96,10 +99,12 @@ def rate(
     timeout: Timeout = None,
     memory: Memory = 2000,
     seconds: RatingSeconds = None,
+    shared: Shared = None,
+    trust: Trust = False,
 ) -> None:
     """Compute an agent's results, and where it goes wrong. Several agents get a row each."""
     game, options = game_of(board), code_options(style, function, timeout, seed or 0, memory, seconds)
-    if len(agents) == 1 and not csv:
+    if len(agents) == 1 and not csv and not shared:
         from tictac.app.commands.rate import rate_agent
 
         rate_agent(
@@ -114,10 +119,13 @@ def rate(
         )
         return
     if games or log_losses:
-        raise InputError("--games and --log-losses are for one agent, without --csv")
+        raise InputError("--games and --log-losses are for one agent, without --csv or --shared")
     from tictac.app.commands.rate_many import rate_agents
 
-    if not rate_agents(agents, game=game, options=options, as_json=as_json, csv=csv, mistakes=mistakes):
+    sharing = sharing_of(shared, trust)
+    if not rate_agents(
+        agents, game=game, options=options, sharing=sharing, as_json=as_json, csv=csv, mistakes=mistakes
+    ):
         raise typer.Exit(1)
 
 
@@ -132,22 +140,38 @@ def tournament(
     timeout: Timeout = None,
     memory: Memory = 2000,
     seconds: RatingSeconds = None,
+    shared: Shared = None,
+    trust: Trust = False,
 ) -> None:
     """Compute the result of every pair of agents, from both seats."""
     from tictac.app.commands.tournament import run_tournament
     from tictac.game.game import CLASSIC
 
     options = code_options(style, function, timeout, seed or 0, memory, seconds)
-    if not run_tournament(agents, game=game_of(board) or CLASSIC, options=options, csv=csv):
+    if not run_tournament(
+        agents, game=game_of(board) or CLASSIC, options=options, sharing=sharing_of(shared, trust), csv=csv
+    ):
         raise typer.Exit(1)
 
 
 @app.command()
 def grade(
     path: Annotated[
-        Path, Argument(metavar="PATH", help="A folder or a zip, with a file or a folder for each student.")
+        Path,
+        Argument(metavar="PATH", help="A course system's export, a folder or a zip; or one student's file or zip."),
     ],
-    out: Annotated[Path, Option(metavar="DIR", help="For grades.csv, leaderboard.html and the pages of feedback.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="For grades.csv, leaderboard.html and the pages of feedback.")
+    ] = None,
+    only_list: Annotated[bool, Option("--list", help="Print the roster as CSV, and run nothing.")] = False,
+    roster: Annotated[Path | None, Option(metavar="FILE", help="Use this corrected roster.")] = None,
+    shared: Shared = None,
+    agent_file: Annotated[
+        str | None, Option(metavar="NAME", help="The file that you asked for, such as agent.py.")
+    ] = None,
+    allow_tictac: Annotated[
+        bool, Option("--allow-tictac", help="Rank those that ask our agents or solver too.")
+    ] = False,
     board: Board = None,
     seed: Seed = None,
     style: CodeStyle = Style.tictac,
@@ -155,14 +179,18 @@ def grade(
     timeout: Timeout = None,
     memory: Memory = 2000,
     seconds: RatingSeconds = None,
-    trust: Annotated[bool, Option("--trust", help="Run the files even where they cannot be confined.")] = False,
+    trust: Trust = False,
 ) -> None:
     """Grade a class's agents, each confined to a copy of its own files."""
-    from tictac.app.commands.grade import grade_class
+    from tictac.app.commands.grade import Assignment, grade_class, list_class
     from tictac.game.game import CLASSIC
 
     options = code_options(style, function, timeout, seed or 0, memory, seconds)
-    grade_class(path, out, game=game_of(board) or CLASSIC, options=options, trust=trust)
+    assignment = Assignment(path, options, sharing_of(shared, trust), roster, agent_file, allow_tictac)
+    if only_list:
+        list_class(assignment)
+    else:
+        grade_class(assignment, out, game_of(board) or CLASSIC)
 
 
 @app.command(context_settings=TAKES_BOARDS)
@@ -282,13 +310,22 @@ def serve(
     function: Function = None,
     timeout: Timeout = None,
     memory: Memory = 2000,
-    trust: Annotated[bool, Option("--trust", help="Run a class's files even where they cannot be confined.")] = False,
+    shared: Shared = None,
+    trust: Trust = False,
 ) -> None:
     """Serve the web page: to this computer, or with --host to a class."""
     from tictac.app.commands.serve import serve_page
 
     options = code_options(style, function, timeout, None, memory)
-    serve_page(agents or [], host=host, port=port, game=game_of(board), options=options, leaders=leaders, trust=trust)
+    serve_page(
+        agents or [],
+        host=host,
+        port=port,
+        game=game_of(board),
+        options=options,
+        leaders=leaders,
+        sharing=sharing_of(shared, trust),
+    )
 
 
 @app.command()

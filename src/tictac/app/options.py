@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 if TYPE_CHECKING:
     from tictac.agents.user_code.process import CodeOptions
+    from tictac.examiner.copies import Sharing
     from tictac.game.game import Game
 
 AGENT_HELP = (
@@ -31,6 +32,10 @@ Seconds = Annotated[float, Option(min=0.01, max=10**6, help="For the search, on 
 RatingSeconds = Annotated[
     float | None, Option(min=0.01, max=10**6, help="For each sample of games, and each search for a lost game: 20.")
 ]
+Shared = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="Give every submission this file or folder. Repeat it.")
+]
+Trust = Annotated[bool, Option("--trust", help="Run several files even where they cannot be confined.")]
 Function = Annotated[str | None, Option(help="The function in every file: NAME, CLASS or CLASS.METHOD.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int | None, Option(min=0, help="Makes the random choices repeatable.")]
@@ -95,3 +100,9 @@ def code_options(
     from tictac.agents.user_code.process import CodeOptions
 
     return CodeOptions(Convention(style.value, function), timeout, seed, memory, seconds)
+
+
+def sharing_of(shared: list[Path] | None, trust: bool) -> "Sharing":
+    from tictac.examiner.copies import Sharing
+
+    return Sharing(tuple(shared or ()), trust)

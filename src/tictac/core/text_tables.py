@@ -1,19 +1,26 @@
-"""Tables that may have been through a spreadsheet.
+"""Tables that may have been through a spreadsheet or pandas, which add titles, padding, quotes and row numbers.
 
-The header is the first row that names the wanted columns, under a comma, a semicolon, a tab or a bar. Rows above it
-are titles. Empty rows and repeats of the header are skipped, and every other row is data.
+This module takes those away for every format, and the format's own grammar then reads what is left. `read_table` is
+for a table with named columns, and `split_headings` for one that needs no header.
 """
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from tictac.core.errors import InputError
 from tictac.core.text_files import read_text
 
+Line = tuple[int, str]  # its number and its text
+
+NAMES_OF_ROW_NUMBERS = ("#", "line", "row", "index", "id", "no", "no.", "nr", "number", "unnamed: 0")
+
+_SEPARATORS = "\t;,|"  # a row with a tab or a semicolon may have decimal commas as well, so those come first
+_ROW_NUMBER = re.compile(r'^\s*"?\d+"?\s*[\t;,|]')
 _reader = partial(csv.reader, skipinitialspace=True)
 
 
@@ -23,13 +30,22 @@ class TextTable(NamedTuple):
     separator: str
 
 
+class Body(NamedTuple):
+    headings: list[Line]  # the titles and the header
+    rows: Iterator[Line]  # each as soon as it has been read, the empty ones too
+    had_row_numbers: bool = False  # in a first column that the header names so, and that the rows no longer have
+
+
 def read_table(path: Path, wanted: Collection[str]) -> TextTable:
-    """`wanted` is in lower case. Every cell comes without the spaces around it."""
+    """The header is the first row that names the `wanted` columns, in any letter case. Rows above it are titles.
+
+    Empty rows and repeats of the header are skipped, and every other row is data. No cell has spaces around it.
+    """
     lines = read_text(path).splitlines(keepends=True)
     try:
         for start, line in enumerate(lines):
-            for separator in ",;\t|":
-                header = [cell.strip() for cell in next(_reader([line], delimiter=separator))]
+            for separator in _SEPARATORS:
+                header = cells_of(line, separator)
                 if set(wanted) <= {cell.lower() for cell in header}:
                     rows = {number: row for number, row in _records(lines, start + 1, separator) if row != header}
                     if rows:
@@ -37,6 +53,52 @@ def read_table(path: Path, wanted: Collection[str]) -> TextTable:
     except csv.Error as error:
         raise InputError(f"{path}: {error}") from None
     raise InputError(f"{path}: should have a row that names the columns {' and '.join(wanted)}, and rows below it")
+
+
+def split_headings(lines: Iterable[str], is_heading: Callable[[str], bool]) -> Body:
+    """The format says by `is_heading` what cannot be a row of its data. No line after the first row is a heading."""
+    numbered = ((number, line.rstrip("\r\n")) for number, line in enumerate(lines, 1))
+    headings: list[Line] = []
+    empty_rows: list[Line] = []  # in a drawing, one may be a row of empty cells
+    for number, text in numbered:
+        if is_empty_row(text):
+            empty_rows.append((number, text))
+        elif is_heading(text):
+            headings.append((number, text))
+            empty_rows = []
+        else:
+            rows = chain(empty_rows, [(number, text)], numbered)
+            if headings and _starts_with_row_numbers(headings[-1][1], text):
+                return Body(headings, ((number, _ROW_NUMBER.sub("", text)) for number, text in rows), True)
+            return Body(headings, rows)
+    return Body(headings, iter(empty_rows))
+
+
+def is_empty_row(line: str) -> bool:
+    """A spreadsheet saves one as a row of separators."""
+    return not line.strip(' \t\r\n,;"')
+
+
+def cells_of(line: str, separator: str | None = None) -> list[str]:
+    """Without their quotes and the spaces around them. By default the separator is found in the line itself."""
+    unquoted = re.sub(r'"[^"]*"', "_", line)
+    # An editor may leave a tab at the end of any row, so one that stands only there counts last.
+    found = (each for text in (unquoted.strip(), unquoted) for each in _SEPARATORS if each in text)
+    separator = separator or next(found, ",")
+    try:
+        return [cell.strip() for cell in next(_reader([line], delimiter=separator), [])]
+    except csv.Error:  # no table has such a row
+        return [line.strip()]
+
+
+def _starts_with_row_numbers(header: str, first_row: str) -> bool:
+    """A title has no more than one filled cell, or fewer cells than a row."""
+    names, cells = cells_of(header), cells_of(first_row)
+    if not (1 < len(cells) <= len(names) and re.fullmatch(r"\d{1,6}", cells[0])):
+        return False
+    if not names[0]:  # pandas names every column but its index
+        return all(names[1 : len(cells)])
+    return names[0].lower() in NAMES_OF_ROW_NUMBERS and bool(names[1])
 
 
 def _records(lines: list[str], start: int, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -8,6 +8,7 @@ from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.remembered import RememberedPlayer, remembered
 from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.function import AskedPlayer
+from tictac.agents.user_code.submission import Submission
 from tictac.examiner.rating import Rating, examine, match, with_optimal_moves
 from tictac.examiner.sampled_rating import Sampling, sample_rating, sampled_optimal_moves, sampled_seat
 from tictac.examiner.walk import SEATS, seated
@@ -18,7 +19,8 @@ class Assessment(NamedTuple):
     rating: Rating
     player: Player  # for further games. With an exact rating it remembers its moves, and needs no process any more
     why_sampled: str | None = None
-    unreached_failure: AgentError | None = None  # in a position that its own games never lead to
+    unreached_failure: str | None = None  # in a position that its own games never lead to
+    failure: str | None = None  # the first that lost it a game, if its failures are forfeits
 
     @property
     def is_exact(self) -> bool:
@@ -27,7 +29,7 @@ class Assessment(NamedTuple):
 
 def assess(player: Player, sampling: Sampling) -> Assessment:
     if not player.game.fits_a_table:
-        return Assessment(_rating_without_a_table(player, sampling), player)
+        return Assessment(_rating_without_a_table(player, sampling), player, failure=_take_failure(player))
     if sampling.games:
         return _sampled(player, sampling, "a number of games was asked for")
     try:
@@ -46,27 +48,39 @@ def _rating_without_a_table(player: Player, sampling: Sampling) -> Rating:
     return Rating(first, second, None, game=player.game, method="sampled")
 
 
+def _take_failure(player: Player) -> str | None:
+    """Its first forfeit since this was last asked."""
+    asked = player.player if isinstance(player, RememberedPlayer) else player
+    if not isinstance(asked, Submission):
+        return None
+    failure, asked.failure = asked.failure, None
+    return failure
+
+
 def _exact(player: Player) -> Assessment:
     rating = examine(player)
     if isinstance(player, RememberedPlayer):
         player.confirm_answers()
+    failure = _take_failure(player)
     try:
-        return Assessment(with_optimal_moves(rating, player), player)
+        return Assessment(with_optimal_moves(rating, player), player, None, _take_failure(player), failure)
     except NoFixedPolicyError:
         raise  # then its answers elsewhere were only samples too
     except AgentError as error:
-        return Assessment(rating, player, unreached_failure=error)
+        return Assessment(rating, player, None, str(error), failure)
 
 
 def _sampled(player: Player, sampling: Sampling, reason: str) -> Assessment:
     if isinstance(player, AskedPlayer):
         player.forget()
+    _take_failure(player)  # only those of the games count
     rating = sample_rating(player, sampling)
+    failure = _take_failure(player)
     try:
         share = sampled_optimal_moves(player, 2 * min(rating.first.games or 0, rating.second.games or 0), sampling.seed)
     except AgentError as error:
-        return Assessment(rating, player, reason, error)
-    return Assessment(replace(rating, optimal_moves=share), player, reason)
+        return Assessment(rating, player, reason, str(error), failure)
+    return Assessment(replace(rating, optimal_moves=share), player, reason, _take_failure(player), failure)
 
 
 def meet(x: Assessment, o: Assessment, sampling: Sampling) -> tuple[float, float, float, int | None]:

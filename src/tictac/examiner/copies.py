@@ -1,20 +1,19 @@
 """Giving each submission a copy of its own files, and of nobody else's."""
 
-import ast
+import filecmp
 import os
-import re
 import shutil
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple, NoReturn
 
 from tictac.agents.player import Player
 from tictac.agents.user_code.confinement import why_no_confinement
 from tictac.agents.user_code.process import AgentFile, CodeOptions, Sandbox
-from tictac.agents.user_code.source import CODE_ENDINGS, imported_names, syntax_nodes
 from tictac.agents.user_code.submission import Submission
 from tictac.core.errors import InputError, describe_os_error
+from tictac.core.paths import exists
 from tictac.game.game import Game
 
 MAX_MEGABYTES = 200  # of one submission
@@ -22,9 +21,26 @@ _CLUTTER = ("__pycache__", "__MACOSX", "venv", "node_modules")
 
 
 class Source(NamedTuple):
-    folder: Path
-    agent: Path  # the file with its function
-    files: list[Path]  # all that it gets
+    files: dict[str, Path]  # all that it gets: by the path that each has in its copy, where it lies now
+    agent: str  # the one with its function
+
+
+class Sharing(NamedTuple):
+    """What the user allows several files of code."""
+
+    shared: tuple[Path, ...] = ()  # files and folders that each of them gets
+    trust: bool = False  # to run even where they cannot be confined
+
+    def require_possible(self) -> None:
+        reason = why_no_confinement()
+        if reason and not self.trust:
+            raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
+        for path in self.shared:
+            if not exists(path):
+                raise InputError(f"--shared {path}: no such file or folder")
+
+
+NOTHING_SHARED = Sharing()
 
 
 def is_clutter(name: str) -> bool:
@@ -41,52 +57,43 @@ def files_of(path: Path) -> Iterator[Path]:
         yield from (file for file in files if file.is_file() and not file.is_symlink())
 
 
-def named_by(agent: Path, withheld: Collection[Path] = ()) -> list[Path]:
-    """The agent, and what its code or that code's imports name in its folder."""
-    entries = [path for path in agent.parent.iterdir() if not is_clutter(path.name) and path not in withheld]
-    found, waiting = [], [agent]
-    while waiting:
-        file = waiting.pop()
-        if file in found:
-            continue
-        found.append(file)
-        if file.suffix.lower() in CODE_ENDINGS:
-            texts = [
-                node.value
-                for node in syntax_nodes(file)
-                if isinstance(node, ast.Constant) and isinstance(node.value, str)
-            ]
-            words, imported = {word for text in texts for word in re.split(r"[\\/]", text)}, imported_names(file)
-            for entry in entries:
-                is_code = entry.suffix.lower() in CODE_ENDINGS
-                # A name may be put together, as in f"table_{side}.json".
-                is_spelled = not is_code and (entry.name in words or (entry.suffix and entry.suffix in words))
-                if is_spelled or (entry.name.removesuffix(".py") in imported and (is_code or entry.is_dir())):
-                    waiting += files_of(entry)
-    return found
+def has_its_own_folder(agent: Path, agents: Collection[Path]) -> bool:
+    """One that holds no other of the agents, and that is not the current folder or above it."""
+    others = [path for path in (*agents, Path.cwd() / "anything") if path != agent]
+    return not any(path.is_relative_to(agent.parent) for path in others)
 
 
 def source_beside_others(agent: Path, agents: Collection[Path], spare: Path | None) -> Source:
-    """A folder that is its alone comes whole. Of one that it shares, or that is the current one, only what it names."""
-    folder, withheld = agent.parent, [spare.resolve()] if spare else []
-    others = [path for path in (*agents, Path.cwd() / "anything") if path != agent and path.is_relative_to(folder)]
-    files = named_by(agent, withheld) if others else [agent, *files_of(folder)]
-    return Source(folder, agent, [file for file in dict.fromkeys(files) if file not in withheld])
+    """A folder that is its alone comes whole. From any other it gets nothing but itself."""
+    files = [agent, *files_of(agent.parent)] if has_its_own_folder(agent, agents) else [agent]
+    kept = [file for file in files if not spare or file != spare.resolve()]
+    return Source({file.relative_to(agent.parent).as_posix(): file for file in kept}, agent.name)
+
+
+def with_shared(source: Source, shared: Collection[Path]) -> tuple[Source, list[str]]:
+    """They go beside the agent. Also returns those of them of which it has a different one, which stays."""
+    files, replaced = dict(source.files), []
+    for path in map(Path.resolve, shared):
+        for file in files_of(path):
+            name = (PurePosixPath(source.agent).parent / file.relative_to(path.parent).as_posix()).as_posix()
+            if not filecmp.cmp(files.setdefault(name, file), file, shallow=False):
+                replaced.append(name)
+    return source._replace(files=files), replaced
 
 
 def sandboxed(source: Source, copy: Path, game: Game, options: CodeOptions) -> Callable[[], Player]:
     """Copies it now, and returns what will load it from there."""
     try:
-        if sum(file.stat().st_size for file in source.files) > MAX_MEGABYTES * 10**6:
+        if sum(file.stat().st_size for file in source.files.values()) > MAX_MEGABYTES * 10**6:
             return partial(_refuse, f"its files are larger than the limit of {MAX_MEGABYTES} MB")
-        for file in source.files:
-            target = copy / file.relative_to(source.folder)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, target)
+        for name, file in source.files.items():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy / name)
+            (copy / name).chmod(0o700)  # an upload forgets which files are programs, and it cannot change modes itself
     except OSError as error:
         return partial(_refuse, describe_os_error(error))
     sandbox = Sandbox(copy, confined=not why_no_confinement())
-    return partial(Submission, game, AgentFile(copy / source.agent.relative_to(source.folder), options, sandbox))
+    return partial(Submission, game, AgentFile(copy / source.agent, options, sandbox))
 
 
 def _refuse(problem: str) -> NoReturn:

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -14,14 +14,14 @@ from tqdm import tqdm
 
 from tictac.agents.loading import NoSuchAgentError, code_file, is_an_agent, load_player
 from tictac.agents.player import Player
-from tictac.agents.user_code.confinement import why_no_confinement
 from tictac.agents.user_code.process import CodeOptions, stop_all_workers
 from tictac.agents.user_code.submission import Submission
 from tictac.core.console import printable
 from tictac.core.errors import InputError
+from tictac.core.paths import visible_entries
 from tictac.core.processes import usable_cores
 from tictac.examiner.assessment import Assessment, assess
-from tictac.examiner.copies import sandboxed, source_beside_others
+from tictac.examiner.copies import Sharing, has_its_own_folder, is_clutter, sandboxed, source_beside_others, with_shared
 from tictac.examiner.rating import Rating
 from tictac.examiner.sampled_rating import Sampling
 from tictac.game.game import CLASSIC, Game
@@ -31,8 +31,15 @@ from tictac.game.game import CLASSIC, Game
 class Entrant:
     name: str
     assessment: Assessment | None = None  # None if it could not be rated
-    problem: str | None = None  # why not, or else some remarks
+    problem: str | None = None  # why not, or else a failure that lost it games
+    remarks: tuple[str, ...] = ()
     found: bool = True
+    asked_tictac: bool = False  # its solver, or one of its agents
+
+    @property
+    def notes(self) -> str | None:
+        """The problem and the remarks together."""
+        return "; ".join(filter(None, (self.problem, *self.remarks))) or None
 
     @property
     def rating(self) -> Rating | None:
@@ -50,11 +57,13 @@ def examined(name: str, player: Player, sampling: Sampling) -> Entrant:
     if assessment.why_sampled:
         games = sum(seat.games or 0 for seat in assessment.rating.seats().values())
         remarks.append(f"sampled from {games:,} games, since {assessment.why_sampled}")
-    if assessment.unreached_failure:
+    if assessment.unreached_failure and not assessment.failure:
         remarks.append(f"in a position that its own games never reach, {assessment.unreached_failure}")
     if isinstance(player, Submission) and player.worker.remark:
         remarks.append(player.worker.remark)
-    return Entrant(name, assessment, printable("; ".join(remarks)) or None)
+    problem = printable(f"{assessment.failure}; it loses every game in which it fails") if assessment.failure else None
+    asked_tictac = isinstance(player, Submission) and player.asked_tictac
+    return Entrant(name, assessment, problem, tuple(map(printable, remarks)), asked_tictac=asked_tictac)
 
 
 def enter(name: str, load: Callable[[], Player], sampling: Sampling, plays_on: bool = False) -> Entrant:
@@ -102,7 +111,7 @@ def enter_all(
 
 @contextmanager
 def loaders_for(
-    agents: Sequence[str], game: Game | None, options: CodeOptions, spare: Path | None = None
+    agents: Sequence[str], game: Game | None, options: CodeOptions, sharing: Sharing, spare: Path | None = None
 ) -> Iterator[list[tuple[str, Callable[[], Player]]]]:
     """If several are files of code, each is copied and runs in a sandbox. `spare` is a file that no copy may hold."""
     named = {agent: code_file(agent, options) for agent in agents}
@@ -112,14 +121,26 @@ def loaders_for(
             agent: partial(load_player, agent, game, options) for agent in agents
         }
         paths = {file.path.resolve() for file in files.values()}
-        if len(paths) > 1:
-            reason = why_no_confinement()
-            if reason:
-                print(f"note: the files run in copies, but with your rights: {reason}", file=sys.stderr)
+        if len(paths) > 1 or sharing.shared:
+            sharing.require_possible()
+            _name_what_is_withheld(paths, sharing)
             for number, (agent, file) in enumerate(files.items()):
-                source = source_beside_others(file.path.resolve(), paths, spare)
+                source, _ = with_shared(source_beside_others(file.path.resolve(), paths, spare), sharing.shared)
                 loaders[agent] = sandboxed(source, Path(scratch, str(number)), game or CLASSIC, file.options)
         try:
             yield [(agent, loaders[agent]) for agent in agents]
         finally:
             stop_all_workers(Path(scratch))
+
+
+def _name_what_is_withheld(agents: Collection[Path], sharing: Sharing) -> None:
+    folders = sorted({agent.parent for agent in agents if not has_its_own_folder(agent, agents)})
+    given = {*agents, *map(Path.resolve, sharing.shared)}
+    others = [each.name for folder in folders for each in visible_entries(folder) if each not in given]
+    withheld = [name for name in others if not is_clutter(name)]
+    if withheld:
+        some = ", ".join(withheld[:3]) + (" and others" if len(withheld) > 3 else "")
+        print(
+            printable(f"note: the files share a folder, so none gets {some}; --shared gives a file to all of them"),
+            file=sys.stderr,
+        )

@@ -114,7 +114,8 @@ def with_optimal_moves(rating: Rating, player: Player) -> Rating:
     solver, shares = solver_for(player.game), []
     for boards in open_boards(player.game):
         weights = player.weights(boards)
-        shares.append((weights * solver.optimal_moves(boards)).sum(axis=1) / weights.sum(axis=1))
+        totals = weights.sum(axis=1)  # 0 for a forfeit, which is no optimal move
+        shares.append((weights * solver.optimal_moves(boards)).sum(axis=1) / np.where(totals > 0, totals, 1))
     return replace(rating, optimal_moves=float(np.concatenate(shares).mean()))
 
 

@@ -1,12 +1,11 @@
 """Playing real games."""
 
-import time
-
 import numpy as np
 
-from tictac.agents.player import Player, UsersPlayer, start_game
+from tictac.agents.player import FORFEIT, Player, UsersPlayer, start_game
+from tictac.core.clock import work_seconds
 from tictac.examiner.progress import progress_bar
-from tictac.game.board import OPEN, empty_boards, outcomes, play
+from tictac.game.board import OPEN, O, X, empty_boards, outcomes, play
 
 _FEWEST_GAMES = 12
 
@@ -14,14 +13,18 @@ _FEWEST_GAMES = 12
 def play_games(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The results (n,), and the cells that were played (n, cells), with -1 after a game's end."""
     boards, moves = empty_boards(x.game, count), np.full((count, x.game.cells), -1, np.int16)
-    going_on = np.arange(count)
+    going_on, results = np.arange(count), outcomes(x.game, boards)
     for turn in range(x.game.cells):
-        moves[going_on, turn] = cells = (o if turn % 2 else x).act(boards[going_on], rng)
+        mover, other_side = (o, X) if turn % 2 else (x, O)
+        moves[going_on, turn] = cells = mover.act(boards[going_on], rng)
+        results[going_on[cells == FORFEIT]] = other_side
+        going_on, cells = going_on[cells != FORFEIT], cells[cells != FORFEIT]
         boards[going_on] = play(boards[going_on], cells)
-        going_on = going_on[outcomes(x.game, boards[going_on]) == OPEN]
+        results[going_on] = outcomes(x.game, boards[going_on])
+        going_on = going_on[results[going_on] == OPEN]
         if not len(going_on):
             break
-    return outcomes(x.game, boards), moves
+    return results, moves
 
 
 def play_in_turn(x: Player, o: Player, count: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -42,12 +45,12 @@ def play_in_turn(x: Player, o: Player, count: int, rng: np.random.Generator) -> 
 def play_for_a_while(
     x: Player, o: Player, most: int, seconds: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`most` games, or a half, a quarter and so on of them if the players are slow."""
-    start, batches, played = time.monotonic(), [], 0
+    """`most` games, or a half, a quarter and so on if the players are slow. A busy machine does not make them so."""
+    start, batches, played = work_seconds(), [], 0
     for total in sorted({min(most, max(most >> halvings, _FEWEST_GAMES)) for halvings in range(most.bit_length())}):
         batches.append(play_in_turn(x, o, total - played, rng))
         played = total
-        if time.monotonic() - start > seconds:
+        if work_seconds() - start > seconds:
             break
     results, moves = map(np.concatenate, zip(*batches, strict=True))
     return results, moves

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tictac.agents.player import Player, RandomPlayer, start_game
+from tictac.agents.player import FORFEIT, Player, RandomPlayer, start_game
 from tictac.core.intervals import wilson_interval
 from tictac.core.seeds import derive_seed
 from tictac.examiner.mistakes import describe_mistakes
@@ -57,7 +57,8 @@ def sampled_optimal_moves(player: Player, count: int, seed: int) -> float:
     positions, rng = solved(player.game)[0], np.random.default_rng(derive_seed(seed, "positions"))
     boards = positions.boards(rng.choice(np.flatnonzero(positions.outcomes == OPEN), count))
     start_game(player, seed)
-    return float(solver_for(player.game).optimal_moves(boards)[np.arange(count), player.act(boards, rng)].mean())
+    cells = player.act(boards, rng)
+    return float((solver_for(player.game).optimal_moves(boards)[np.arange(count), cells] & (cells != FORFEIT)).mean())
 
 
 def _mistakes_in(moves: np.ndarray, seat: int, solver: Solver) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

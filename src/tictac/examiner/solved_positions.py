@@ -1,13 +1,13 @@
 """The test positions of a large board: solved, seeded, and the same for every agent."""
 
 import threading
-import time
 from functools import cache
 from itertools import zip_longest
 
 import numpy as np
 
-from tictac.agents.player import Player, start_game
+from tictac.agents.player import FORFEIT, Player, start_game
+from tictac.core.clock import work_seconds
 from tictac.core.intervals import wilson_interval
 from tictac.core.seeds import derive_seed
 from tictac.examiner.mistakes import Mistake
@@ -60,14 +60,16 @@ def score_on_solved_positions(
     rng, cells, deadline = (
         np.random.default_rng(derive_seed(seed, "positions")),
         list[int](),
-        time.monotonic() + seconds,
+        work_seconds() + seconds,
     )
     start_game(player, seed)
-    while len(cells) < len(boards) and time.monotonic() < deadline:
+    while len(cells) < len(boards) and work_seconds() < deadline:
         cells += player.act(boards[len(cells) : max(25, 2 * len(cells))], rng).tolist()
     boards, depths, solver = boards[: len(cells)], depths[: len(cells)], solver_for(player.game)
     before = np.where(depths == DEPTHS.index("draw"), DRAW, WIN)
-    after = for_the_other_side(solver.results(play(boards, np.array(cells, int))))
+    moves, after = np.array(cells, int), np.full(len(cells), LOSS)
+    has_moved = moves != FORFEIT
+    after[has_moved] = for_the_other_side(solver.results(play(boards[has_moved], moves[has_moved])))
     kept, thrown_away = after == before, (after != before) & (after != UNKNOWN)
     by_depth = {name: depths == depth for depth, name in enumerate(DEPTHS)}
     scores = [
@@ -90,6 +92,6 @@ def score_on_solved_positions(
             throws_away=RESULT_NAMES[before[row]],
             frequency=None,
         )
-        for row in sorted(np.flatnonzero(thrown_away), key=depths.__getitem__)[:_MISTAKES_SHOWN]
+        for row in sorted(np.flatnonzero(thrown_away & has_moved), key=depths.__getitem__)[:_MISTAKES_SHOWN]
     ]
     return tuple(scores), tuple(mistakes)

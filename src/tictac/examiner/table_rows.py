@@ -10,7 +10,7 @@ RATING_COLUMNS = ["agent", *CHANCES, "beatable", "problem"]
 
 
 def as_row(entrant: Entrant) -> dict[str, Any]:
-    row: dict[str, Any] = {"agent": entrant.name, "problem": entrant.problem}
+    row: dict[str, Any] = {"agent": entrant.name, "problem": entrant.notes}
     rating = entrant.rating
     if rating:
         row |= {"beatable": rating.beatable, "optimal_moves": rating.optimal_moves, "method": rating.method}
@@ -29,12 +29,12 @@ def as_row(entrant: Entrant) -> dict[str, Any]:
 def as_fields(entrant: Entrant, mistakes: int) -> dict[str, Any]:
     rating = entrant.rating
     if not rating:
-        return {"problem": entrant.problem}
+        return {"problem": entrant.notes}
     return {
         **{name: asdict(seat) for name, seat in rating.seats().items()},
         "optimal_moves": rating.optimal_moves,
         "mistake_count": rating.mistake_count,
         "mistakes": [asdict(mistake) for mistake in rating.mistakes[:mistakes]],
-        "problem": entrant.problem,
+        "problem": entrant.notes,
         "method": rating.method,
     } | ({key: asdict(rating)[key] for key in ("against_mcts", "test_positions")} if rating.against_mcts else {})

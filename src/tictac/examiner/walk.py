@@ -5,13 +5,13 @@ only 5,478 positions. Each player is asked only about positions that can arise, 
 """
 
 import math
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from tictac.agents.player import Player, RandomPlayer
+from tictac.agents.player import Player, RandomPlayer, as_chances
+from tictac.core.clock import work_seconds
 from tictac.examiner.progress import progress_bar
 from tictac.game.board import OPEN, O, X, board_keys, empty_boards, outcomes, play
 
@@ -63,14 +63,18 @@ def _steps(x: Player, o: Player, paced: bool) -> Iterator[Step]:
                 _BATCH_BYTES // game.cells**2,
                 pace[mover] if paced else _BATCH,
             )
-            batch, start, began = layer.take(slice(start, start + size)), start + size, time.monotonic()
+            batch, start, began = layer.take(slice(start, start + size)), start + size, work_seconds()
             results = outcomes(game, batch.boards)
             is_open = results == OPEN
             going_on = batch.take(is_open)
             weights = player.weights(going_on.boards) if is_open.any() else np.zeros((0, game.cells))
-            if len(going_on.boards) > size // 2 and time.monotonic() - began < 0.5:
+            if len(going_on.boards) > size // 2 and work_seconds() - began < 0.5:
                 pace[mover] = 2 * size
-            move_chances = weights / weights.sum(axis=1, keepdims=True)
+            move_chances, has_a_move = as_chances(weights), weights.any(axis=1)
+            if not has_a_move.all():  # a forfeit ends those games
+                results[np.flatnonzero(is_open)[~has_a_move]] = X + O - mover
+                is_open = results == OPEN
+                going_on, move_chances = batch.take(is_open), move_chances[has_a_move]
             yield Step(mover, batch.take(~is_open), results[~is_open], going_on, move_chances)
             following.append(_merged(_after_moves(going_on, move_chances)))
         layer = (
@@ -107,12 +111,12 @@ def _merged(reached: Reached) -> Reached:
 
 def bounded(steps: Iterator[Step], seconds: float, positions: float = math.inf) -> Iterator[Step]:
     """Raises TimeoutError past either limit, or when the positions after one more move would not fit in memory."""
-    deadline, marks, held = time.monotonic() + seconds, 0, 0
+    deadline, marks, held = work_seconds() + seconds, 0, 0
     for step in steps:
         yield step
         boards, games = step.going_on.boards, step.going_on.first_games
         held = (held if games.shape[1] == marks else 0) + np.count_nonzero(step.move_chances) * (boards.shape[1] + 50)
         marks = games.shape[1]
         positions -= len(boards)
-        if held > _MOST_BYTES or positions < 0 or time.monotonic() > deadline:
+        if held > _MOST_BYTES or positions < 0 or work_seconds() > deadline:
             raise TimeoutError

@@ -7,9 +7,11 @@ before the first line are a title or a header. A row is one line, or several if 
 import json
 import re
 from contextlib import suppress
+from itertools import pairwise
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
+from tictac.core.text_tables import NAMES_OF_ROW_NUMBERS, Body, cells_of, is_empty_row, split_headings
 from tictac.game.game import MAX_LINES, Game
 
 _INNERMOST_LIST = re.compile(r"[\[(]([^()\[\]]*)[\])]")
@@ -17,22 +19,26 @@ _ASSIGNMENT = re.compile(r"^\s*\w+\s*=\s*(?=[\[({])")
 _COMMENT = re.compile(r"(?!^#[,;\t])#(?!N/A|[A-Z/0]+[!?]).*")  # but no column's name, nor a spreadsheet's #REF!
 _PADDING = ' \t,;"'
 _ROW_NUMBER = re.compile(r"\s*\d+[.:)]\s")
-_NAMES_OF_ROW_NUMBERS = ("", "#", "line", "lines", "row", "index", "id", "no", "no.", "nr", "number", "unnamed: 0")
 
 Line = list[int]
 
 
 def parse_game(text: str, cells: int | None = None) -> Game:
     """Lists like [[0, 1, 2], [2, 3]], JSON with `cells` and `lines`, a line of the game per row, or `0 1 2, 2 3`."""
-    headings, rows = _headings_and_rows(text)
-    body = re.sub(r"(?<=\d)\.0+\b", "", "\n".join(rows))  # pandas writes 2.0 in a column that has gaps
+    headings, rows, had_row_numbers = _without_headings(text)
+    body = re.sub(r"(?<=\d)\.0+\b", "", "\n".join(row for _, row in rows))  # pandas writes 2.0 beside gaps
     if body.lstrip().startswith("{"):
         try:
             given = json.loads(body)
             body, cells = json.dumps(given["lines"]), cells or given.get("cells")
         except (ValueError, KeyError):
             raise InputError('a game in JSON should be like {"cells": 4, "lines": [[0, 1, 2], [2, 3]]}') from None
-    lines = _listed(body) if _INNERMOST_LIST.search(body) else _tabled(body.splitlines(), headings)
+    if _INNERMOST_LIST.search(body):
+        lines = _listed(body)
+    elif had_row_numbers:
+        lines = [line for row in body.splitlines() for line in _lines_in(row)]
+    else:
+        lines = _tabled(body.splitlines(), header=headings[-1][1] if headings else "")
     if not 0 < len(lines) <= MAX_LINES:
         raise InputError(f"a game should have 1 to {MAX_LINES:,} lines, such as '0 1 2, 2 3 4', not {len(lines)}")
     if cells is None and min(map(min, lines)) > 0:
@@ -42,21 +48,26 @@ def parse_game(text: str, cells: int | None = None) -> Game:
     return validate("game", {"cells": cells, "lines": list(distinct)}, Game)
 
 
-def _headings_and_rows(text: str) -> tuple[list[str], list[str]]:
-    rows = [_COMMENT.sub("", _ASSIGNMENT.sub("", row)) for row in text.splitlines()]
-    rows = [row for row in rows if row.strip(_PADDING)]
-    count = next((index for index, row in enumerate(rows) if not _is_heading(row)), len(rows))
-    return (rows[:count], rows[count:]) if count < len(rows) else ([], rows)
+def _without_headings(text: str) -> Body:
+    uncommented = (_COMMENT.sub("", _ASSIGNMENT.sub("", row)) for row in text.splitlines())
+    rows = [row for row in uncommented if not is_empty_row(row)]
+    from_pandas = [row for row, below in pairwise(rows) if _is_header_of_pandas(row, below)]
+    has_data = not all(map(_is_heading, rows))  # otherwise the first row is refused as no line
+    return split_headings(rows, lambda row: has_data and (row in from_pandas or _is_heading(row)))
+
+
+def _is_header_of_pandas(row: str, below: str) -> bool:
+    """It numbers its columns, and gives no name to its index. Above an empty cell, the same row is a line."""
+    names, cells = cells_of(row), cells_of(below)
+    return len(names) == len(cells) > 1 and names == ["", *map(str, range(len(names) - 1))] and cells[0].isdigit()
 
 
 def _is_heading(row: str) -> bool:
     if row.lstrip().startswith(("{", "[")):
         return False
     words = re.split(r'[\s,;"|()\[\]]+', row.strip())
-    if re.match(r'("")?[,;\t]', row) and words[1:] == list(map(str, range(len(words) - 1))):
-        return True  # pandas numbers its columns, and gives its index no name
     numbers = [word.isdigit() for word in words]
-    has_cells = any(one and other for one, other in zip(numbers, numbers[1:], strict=False))
+    has_cells = any(one and other for one, other in pairwise(numbers))
     return bool(re.search(r"[^\W\d]{2}" if any(numbers) else r"[^\W\d]", row)) and not has_cells
 
 
@@ -67,7 +78,7 @@ def _listed(text: str) -> list[Line]:
     return [line for inside in _INNERMOST_LIST.findall(text) for line in _lines_in(inside)]
 
 
-def _tabled(rows: list[str], headings: list[str]) -> list[Line]:
+def _tabled(rows: list[str], header: str) -> list[Line]:
     if rows and all(map(_ROW_NUMBER.match, rows)):
         return [line for row in rows for line in _lines_in(_ROW_NUMBER.sub("", row, count=1))]
     lines = [line for row in rows for line in _lines_in(row)]
@@ -75,8 +86,8 @@ def _tabled(rows: list[str], headings: list[str]) -> list[Line]:
     if not rows or len(lines) != len(rows) or firsts not in (list(range(len(rows))), list(range(1, len(rows) + 1))):
         return lines
     # The first column counts the rows, or else the lines happen to start with those cells.
-    columns = re.split("[,;\t]" if re.search("[,;\t]", headings[-1]) else r"\s+", headings[-1]) if headings else []
-    if len(columns) == max(map(len, lines)) > 1 and columns[0].strip(_PADDING).lower() in _NAMES_OF_ROW_NUMBERS:
+    words = header.lower().split()  # with spaces alone between its words, it may as well be a title
+    if len(words) == max(map(len, lines)) > 1 and words[0] in NAMES_OF_ROW_NUMBERS:
         return [line[1:] for line in lines if line[1:]]
     if len(rows) > 2 and any(line != sorted(set(line)) for line in lines):
         raise InputError(

@@ -1,5 +1,6 @@
 """What every solver answers."""
 
+import sys
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -29,6 +30,7 @@ class Solver(ABC):
     """Boards come in batches (n, cells), and play must be able to reach each of them."""
 
     def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
+        sys.audit("tictac.oracle")  # by which grading notices an agent that asks a solver
         self.game, self.budget = game, budget
 
     @abstractmethod

@@ -1,5 +1,6 @@
 """Solving a small game whole, by backward induction over all its positions."""
 
+import sys
 from collections.abc import Iterator
 from functools import cache
 
@@ -13,6 +14,7 @@ from tictac.solver.interface import LOSS, UNKNOWN, Solver, label_of, move_scores
 
 def minimax(positions: Positions) -> np.ndarray:
     """The label (TIE, O or X) of every position when both sides play perfectly."""
+    sys.audit("tictac.oracle")  # as a `Solver` does
     labels = positions.outcomes.copy()
     for moves in positions.backwards():
         results = np.where(moves.legal, result_for(moves.mover, labels[moves.children]), LOSS)

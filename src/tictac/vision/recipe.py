@@ -67,7 +67,9 @@ class Recipe(Settings):
 
     def phases(self) -> list[Phase]:
         late_epochs = min(round(self.late.share * self.epochs), self.epochs - 1) if self.late else 0
-        first = Phase(self.epochs - late_epochs, self.learning_rate, self.schedule, "all", self.decay_epochs, self.decay_at)
+        first = Phase(
+            self.epochs - late_epochs, self.learning_rate, self.schedule, "all", self.decay_epochs, self.decay_at
+        )
         phases = [first]
         if self.late and late_epochs:
             phases.append(first._replace(name="late", epochs=late_epochs, peak=self.late.learning_rate))

@@ -94,7 +94,11 @@ class Trainer:
             for phase in phases:
                 for epoch in run.epochs(phase, self.optimiser(phase), self.stops_early):
                     self.set_modes(phase)
-                    if phase.name == "all" and self.recipe.freeze_after is not None and epoch >= self.recipe.freeze_after:
+                    if (
+                        phase.name == "all"
+                        and self.recipe.freeze_after is not None
+                        and epoch >= self.recipe.freeze_after
+                    ):
                         self._freeze_early_layers()
                     for batch in self.batches(phase):
                         is_skipping = phase.name == "all" and run.epochs_left > WHOLE_EPOCHS

@@ -77,7 +77,8 @@ class Caller:
         if self.convention.style == "kaggle":
             obs = Struct(board=[".XO".index(mark) for mark in board], mark=".XO".index(side), remainingOverageTime=60)
             obs["step"] = len(board) - board.count(".")
-            return (obs, Struct(rows=rows, columns=cols, inarow=in_a_row, actTimeout=1))[: len(self._parameters) or 2]
+            limits = {"episodeSteps": len(board) + 1, "actTimeout": 1, "agentTimeout": 60, "runTimeout": 1200}
+            return (obs, Struct(rows=rows, columns=cols, inarow=in_a_row, **limits))[: len(self._parameters) or 2]
         # Otherwise the names of its parameters say what it is written for.
         match self._parameters:
             case [only] if "board" in only:

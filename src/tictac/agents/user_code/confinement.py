@@ -1,12 +1,19 @@
-"""Confining a process with Landlock, Linux's own sandbox: https://docs.kernel.org/userspace-api/landlock.html"""
+"""Confining a process with Landlock, Linux's own sandbox, and with a seccomp filter for what that does not cover.
+
+https://docs.kernel.org/userspace-api/landlock.html
+"""
 
 import ctypes
+import mimetypes
 import os
+import platform
 import site
 import struct
 import sys
 import sysconfig
 from pathlib import Path
+
+from tictac.agents.user_code.seccomp import MACHINES, install_filter
 
 _OLDEST_USABLE = 3  # before this version of Landlock, in Linux 6.2, any file could still be truncated
 _LARGEST_FILE = 10**9
@@ -17,15 +24,28 @@ _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_FILE, _MAKE_FILE, _TRUNCAT
     1 << n for n in (0, 1, 2, 3, 5, 8, 14)
 )
 _EVERYTHING, _MAKE_DEVICE = (1 << 15) - 1, 1 << 6 | 1 << 11
-_TCP, _SIGNALS_AND_ABSTRACT_SOCKETS = 0b11, 0b11  # since versions 4 and 6
+_SIGNALS_AND_ABSTRACT_SOCKETS = 0b11  # since version 6
+_REACH_UNIX_SOCKET = 1 << 16  # since version 9
 
-_SYSTEM = "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/share /usr/local/lib /etc/ld.so.cache /etc/localtime"
-_ABOUT_THE_MACHINE = "/dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/self /proc/stat /sys/devices/system"
+# Not all of /usr, since a class may lie in /usr/src.
+_PROGRAMS = [
+    *("/bin", "/lib", "/lib64"),
+    *(f"/usr/{part}" for part in ("bin", "lib", "lib64", "libexec", "include", "share")),
+    *(f"/usr/local/{part}" for part in ("bin", "lib", "include")),
+]
+# Libraries fail where such a file exists but cannot be read.
+_THEIR_SETTINGS = ["/etc/ld.so.cache", "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/fonts", *mimetypes.knownfiles]
+_ABOUT_THE_MACHINE = [
+    *("/dev/random", "/dev/urandom", "/dev/zero"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/proc/self", "/proc/stat", "/sys/devices/system", "/sys/fs/cgroup"),
+]
 
 
 def why_no_confinement() -> str | None:
     if sys.platform != "linux":
         return "that needs Linux"
+    if platform.machine() not in MACHINES:
+        return "that needs a processor of the kind x86-64 or 64-bit Arm"
     return None if _version() >= _OLDEST_USABLE else "that needs Linux 6.2 or later, with Landlock turned on"
 
 
@@ -46,12 +66,18 @@ def limit_memory(megabytes: int) -> None:
 def confine_to(folder: Path) -> None:
     """From now on this process and its children can use `folder`, and read only Python and the system's libraries."""
     read, write = _EXECUTE | _READ_FILE | _READ_DIR, _READ_FILE | _WRITE_FILE | _TRUNCATE
-    rights = dict.fromkeys([*_SYSTEM.split(), *_ABOUT_THE_MACHINE.split(), *_python_itself()], read)
+    javas_settings = map(str, Path("/etc").glob("java*"))
+    rights = dict.fromkeys(
+        [*_PROGRAMS, *_THEIR_SETTINGS, *javas_settings, *_ABOUT_THE_MACHINE, *_python_itself()], read
+    )
     rights |= {str(folder): _EVERYTHING & ~_MAKE_DEVICE, os.devnull: write}
     rights["/dev/shm"] = write | _MAKE_FILE | _REMOVE_FILE  # the locks of `multiprocessing`; it cannot be listed
 
     version = _version()
-    handled = struct.pack("QQQ", _EVERYTHING, _TCP * (version >= 4), _SIGNALS_AND_ABSTRACT_SOCKETS * (version >= 6))
+    guards_unix_sockets = version >= 9  # it then reaches only those that it has made itself
+    on_files = _EVERYTHING | _REACH_UNIX_SOCKET if guards_unix_sockets else _EVERYTHING
+    on_the_network, on_processes = 0, _SIGNALS_AND_ABSTRACT_SOCKETS if version >= 6 else 0  # the filter has the first
+    handled = struct.pack("QQQ", on_files, on_the_network, on_processes)
     ruleset = _checked(_libc().syscall(_CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
     for path, allowed in rights.items():
         if Path(path).exists():
@@ -62,6 +88,7 @@ def confine_to(folder: Path) -> None:
     _checked(_libc().prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     _checked(_libc().syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
+    install_filter(allows_unix_sockets=guards_unix_sockets)
 
 
 def _python_itself() -> list[str]:

@@ -1,17 +1,17 @@
 """A player that is a user's function."""
 
-import time
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 import numpy as np
 
-from tictac.agents.player import Evaluation, UsersPlayer
+from tictac.agents.player import FORFEIT, Evaluation, UsersPlayer, as_chances
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
 from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.extreme_draws import Generators
+from tictac.core.clock import charging_its_sleep, work_seconds
 from tictac.game.board import EMPTY, draw_cells, to_text
 from tictac.game.game import Game
 
@@ -22,7 +22,8 @@ _MOST_REPEATS, _REPEATED_ANSWERS, _SECONDS_FOR_REPEATS = 30, 500, 1.0
 class AskedPlayer(UsersPlayer):
     """A player that is code of someone else's, of which we know only its answers."""
 
-    draws_numbers = returns_values = sees_images = False
+    draws_numbers = has_new_seeds = returns_values = sees_images = False
+    forfeits = False  # whether a board on which it fails gets no weights, instead of raising an error
 
     @abstractmethod
     def ask(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
@@ -49,14 +50,17 @@ class AskedPlayer(UsersPlayer):
 
     def act(self, boards: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """It is asked once, so it may pick at random by itself."""
-        return draw_cells(self._weights_once(boards), rng)
+        weights = self._weights_once(boards)
+        return np.where(weights.any(axis=1), draw_cells(weights, rng), FORFEIT)
 
     def weights(self, boards: np.ndarray) -> np.ndarray:
-        start, weights = time.monotonic(), self._weights_once(boards)
+        start, weights = work_seconds(), self._weights_once(boards)
         if self.sees_images:
             raise NoFixedPolicyError("it observes images, which are drawn at random")
         for again in self._asked_again(boards, start):
             self._require_same(boards, weights, again)
+            if self.has_new_seeds:
+                raise NoFixedPolicyError("it picks at random, or could, with a new generator or seed for each answer")
         equal = ((weights == 0) | (weights == weights.max(axis=1, keepdims=True))).all()
         return weights > 0 if equal else weights
 
@@ -73,7 +77,7 @@ class AskedPlayer(UsersPlayer):
         ]
         given = ~np.isnan(array)
         is_possible = (boards == EMPTY) & np.isfinite(array) & ((array > 0) | self.returns_values)
-        if not given.any(axis=1).all() or (given & ~is_possible).any():
+        if not (self.forfeits or given.any(axis=1).all()) or (given & ~is_possible).any():
             raise ValueError
         return array if self.returns_values else np.nan_to_num(array)
 
@@ -81,18 +85,20 @@ class AskedPlayer(UsersPlayer):
         return self._weights_of(self.ask(boards, draws))
 
     def _weights_of(self, answers: np.ndarray) -> np.ndarray:
-        return (answers == np.nanmax(answers, axis=1, keepdims=True)).astype(float) if self.returns_values else answers
+        if not self.returns_values:
+            return answers
+        return (answers == np.fmax.reduce(answers, axis=1, keepdims=True)).astype(float)  # which passes over NaN
 
     def _asked_again(self, boards: np.ndarray, start: float) -> Iterator[np.ndarray]:
         for repeat in range(np.clip(_REPEATED_ANSWERS // len(boards), 1, _MOST_REPEATS)):
-            if repeat and time.monotonic() - start > _SECONDS_FOR_REPEATS:
+            if repeat and work_seconds() - start > _SECONDS_FOR_REPEATS:
                 break
             yield self._weights_once(boards[::-1])[::-1]
         for draws in ("lowest", "highest") if self.draws_numbers else ():
             yield self._weights_once(boards, draws)
 
     def _require_same(self, boards: np.ndarray, weights: np.ndarray, again: np.ndarray) -> None:
-        chances = [each / each.sum(axis=1, keepdims=True) for each in (weights, again)]
+        chances = [as_chances(each) for each in (weights, again)]
         changed = boards[np.abs(chances[0] - chances[1]).max(axis=1) > 1e-5]
         if len(changed):
             raise NoFixedPolicyError(f"on {to_text(changed[0])} it picks at random, or by what it was asked before")
@@ -116,12 +122,9 @@ class FunctionPlayer(AskedPlayer):
 
     def ask(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
         texts, answers = to_text(boards).tolist(), []
-        if self._is_watching:
-            self._generators.before_a_batch()
-        for batch in [texts] if self._caller.takes_batches else ([text] for text in texts):
-            with self._generators.at_their_extreme(draws == "highest") if draws else nullcontext():
-                answers += self._caller.answers(batch)
-        if self._is_watching:
-            self._generators.after_a_batch()
-            self.draws_numbers = bool(self._generators.used)
+        with charging_its_sleep(), self._generators.watching() if self._is_watching else nullcontext():
+            for batch in [texts] if self._caller.takes_batches else ([text] for text in texts):
+                with self._generators.at_their_extreme(draws == "highest") if draws else nullcontext():
+                    answers += self._caller.answers(batch)
+        self.draws_numbers, self.has_new_seeds = bool(self._generators.used), self._generators.has_new_seeds
         return self.as_array(boards, answers)

@@ -9,10 +9,11 @@ from typing import Any
 
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.convention import Convention
-from tictac.agents.user_code.source import is_notebook, notebook_cells
+from tictac.agents.user_code.notebooks import Shell, notebook_cells
+from tictac.agents.user_code.source import is_notebook
 from tictac.core.user_modules import import_file
 
-# The names that each style's function usually has. Kaggle itself takes the last function of a file.
+# The names that each style's function usually has. Kaggle takes a file's last callable, whatever its name.
 USUAL_NAMES = {"tictac": ("move",), "cs50": ("minimax",), "kaggle": ("agent", "my_agent", "act", "move")}
 
 
@@ -25,6 +26,8 @@ class Instance:
         # Under its own name where it can be, so that `multiprocessing` and `pickle` find it again.
         is_usable = "." not in path.stem and path.stem not in sys.stdlib_module_names and path.stem != "__main__"
         name, known = path.stem if is_usable else "_agent", set(sys.modules)
+        self._name = name
+        self._stand_in_for_main()
         try:
             self.module = self._run_notebook(name) if is_notebook(path) else import_file(path, name)
         finally:
@@ -35,14 +38,26 @@ class Instance:
 
     def __enter__(self) -> None:
         sys.modules.update(self._modules)
+        self._stand_in_for_main()
 
     def __exit__(self, *_: object) -> None:
         for name in self._modules:
             sys.modules.pop(name, None)
 
+    def _stand_in_for_main(self) -> None:
+        """What its author pickled while running it is stored under the module `__main__`, and is looked for there."""
+
+        def attribute(name: str) -> Any:
+            if name.startswith("__"):
+                raise AttributeError(name)
+            return getattr(sys.modules.get(self._name), name)
+
+        sys.modules["__main__"].__getattr__ = attribute  # type: ignore[method-assign]
+
     def _run_notebook(self, name: str) -> ModuleType:
         """A cell that fails is passed over, since notebooks are full of demonstrations."""
-        module = sys.modules[name] = ModuleType(name)
+        module = sys.modules[name] = ModuleType("__main__")
+        Shell(vars(module))
         for number, cell in enumerate(notebook_cells(self.path), 1):
             try:
                 exec(compile(cell, f"{self.path}, code cell {number}", "exec"), vars(module))
@@ -53,8 +68,14 @@ class Instance:
     def function(self, convention: Convention, side: str) -> AgentFunction | None:
         """A function of that name, a class of that name, or a class's method of that name."""
         usual, everything = USUAL_NAMES[convention.style], vars(self.module)
-        own = [each for each in everything.values() if getattr(each, "__module__", None) in self._modules]
-        for name in [convention.function] if convention.function else usual:
+        own = [
+            each for each in everything.values() if getattr(each, "__module__", None) in (*self._modules, "__main__")
+        ]
+        names = [convention.function] if convention.function else list(usual)
+        if convention.style == "kaggle" and not convention.function:
+            callables = [key for key, each in everything.items() if callable(each)]
+            names = [key for key in callables if key not in ("get_ipython", "display")][-1:]
+        for name in names:
             first, _, method = name.partition(".")
             holders = [each for each in own if inspect.isclass(each) and callable(getattr(each, name, None))]
             found = everything.get(first)
@@ -66,8 +87,7 @@ class Instance:
                 return next(filter(callable, methods), None)
             if holders:
                 return getattr(_made(holders[-1], convention, side), name)
-        functions = list(filter(inspect.isfunction, own))
-        return functions[-1] if functions and convention.style == "kaggle" and not convention.function else None
+        return None
 
     def own_names(self) -> list[str]:
         return [

@@ -8,7 +8,6 @@ import site
 import subprocess
 import sys
 import threading
-import time
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -21,13 +20,16 @@ from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.calling import Layout
 from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.failures import GUARD_ADVICE
+from tictac.agents.user_code.stopwatch import Stopwatch, seconds_between
 from tictac.agents.user_code.worker import LOADING, PROGRESS
+from tictac.core.clock import charge
 from tictac.core.tether import python_running, tethered
 from tictac.game.game import TABLE_CELLS
 
 MEGABYTES = 2000  # for an agent in a sandbox
 _LOADING, _SHORTEST_LOADING = 3, 10  # so many timeouts for the file's imports, but at least so many seconds
 _IN_ALL, _PER_ANSWER = 30, 0.01  # for all its answers: so many timeouts, and so many seconds more for each
+_POLL_SECONDS = 0.05
 _LONGEST_REPLY = 10**8
 _MORE_TIME = "--timeout gives it more time"
 
@@ -45,6 +47,7 @@ class CodeOptions(NamedTuple):
     seed: int | None = 0
     megabytes: int = MEGABYTES  # in a sandbox
     seconds: float | None = None  # for each part of a rating that is no exact one; None is two timeouts
+    forfeits: bool = False  # a crash or an illegal move loses the games that reach it, instead of ending the rating
 
 
 USUAL_OPTIONS = CodeOptions()
@@ -75,6 +78,7 @@ class Worker:
             "convention": agent.options.convention,
             "layout": layout,
             "seed": agent.options.seed,
+            "forfeits": agent.options.forfeits,
         }
         job |= {"progress": progress_file, "megabytes": sandbox and agent.options.megabytes}
         job |= {"confined_to": str(sandbox.folder) if sandbox and sandbox.confined else None}
@@ -88,7 +92,7 @@ class Worker:
             start_new_session=True,  # so that the tether outlives whatever kills us, and can clear up
         )
         self.stop = weakref.finalize(self, _stop, self._process, Path(progress_file))
-        self.sandbox = sandbox
+        self.sandbox, self._stopwatch = sandbox, Stopwatch(self._process.pid)
         _workers.add(self)
         threading.Thread(target=_pass_on, args=(self._process.stdout, self._replies), daemon=True).start()
 
@@ -101,6 +105,7 @@ class Worker:
         self._allowance += _PER_ANSWER * len(boards)
         try:
             reply = dict(json.loads(self._await(boards)))
+            charge(max(0.0, float(reply.get("seconds", 0))))  # by its own word, which decides only how much is sampled
         except (ValueError, TypeError) as error:
             self.fail(
                 str(error) if isinstance(error, AgentError) else "it wrote into the pipe that carries its answers"
@@ -116,27 +121,31 @@ class Worker:
         raise AgentError(problem)
 
     def _await(self, boards: list[str]) -> str:
-        step, step_began, checked = None, time.monotonic(), time.monotonic()
+        """Most answers come before the first look at the clock, and so cost no reading of it."""
+        step, asked, step_began = None, None, (0.0, 0.0, 0.0)
+        taken = 0.0  # since that first look
         while True:
             line = None
             with suppress(Empty):
-                line = self._replies.get(timeout=0.05)
-            latest = PROGRESS.unpack(self._progress[:])
-            now, (index, _) = time.monotonic(), latest
-            self._allowance, checked = self._allowance - (now - checked), now
+                line = self._replies.get(timeout=_POLL_SECONDS)
             if line:
+                self._allowance -= taken
                 return line
+            now, latest = self._stopwatch.read(), PROGRESS.unpack(self._progress[:])
+            asked = asked or now
+            taken = _POLL_SECONDS + seconds_between(asked, now)
             if latest != step:
                 step, step_began = latest, now
+            index = latest[0]
             is_loading = not 0 <= index < len(boards)
             when = "while loading" if is_loading else f"on {boards[index]}"
             limit = max(_LOADING * self.timeout, _SHORTEST_LOADING) if is_loading else self.timeout
             if line == "":
                 raise AgentError(f"{when} it exited with status {self._process.wait()}")
-            if now - step_began > limit:
+            if seconds_between(step_began, now) > limit:
                 advice = f"{GUARD_ADVICE}, or {_MORE_TIME}" if is_loading else _MORE_TIME
                 raise AgentError(f"{when} it timed out, with no answer in {limit:g} s; {advice}")
-            if self._allowance < 0 and not is_loading:
+            if taken > self._allowance and not is_loading:
                 raise AgentError(
                     f"{when} it timed out, having taken over {_IN_ALL * self.timeout:g} s in all; {_MORE_TIME}"
                 )
@@ -163,7 +172,7 @@ def _environment(sandbox: Sandbox | None) -> dict[str, str]:
         **{name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(home)),
         "PYTHONUSERBASE": site.getuserbase(),
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), "/usr/local/bin", os.defpath]),
         "USER": "student",
         "PYTHONUTF8": "1",
         "OMP_NUM_THREADS": "1",  # a core each, since the others are at work too

@@ -1,6 +1,6 @@
 """Making an agent's random numbers repeatable, in its own process.
 
-numpy and torch are seeded when the agent imports them, since importing them for that alone would take seconds.
+numpy, numba and torch are seeded when the agent imports them, since importing them for that alone would take seconds.
 """
 
 import importlib.util
@@ -36,7 +36,16 @@ def _seed_numpy(module: Any) -> None:
     module.seed(_next_seed())
 
 
-_LIBRARIES = {"numpy.random": _seed_numpy, "torch": lambda module: module.manual_seed(_next_seed())}
+def _seed_numba(module: Any) -> None:
+    for pointer in (module._helperlib.rnd_get_np_state_ptr(), module._helperlib.rnd_get_py_state_ptr()):
+        module._helperlib.rnd_seed(pointer, _next_seed())
+
+
+_LIBRARIES = {
+    "numpy.random": _seed_numpy,
+    "numba": _seed_numba,
+    "torch": lambda module: module.manual_seed(_next_seed()),
+}
 
 
 class _SeedOnImport:

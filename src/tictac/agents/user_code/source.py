@@ -1,12 +1,11 @@
 """The code in an agent's file, which may be a notebook."""
 
 import ast
-import json
-import re
 from contextlib import suppress
 from pathlib import Path
 
 from tictac.agents.user_code.answers import AgentError
+from tictac.agents.user_code.notebooks import notebook_cells
 from tictac.core.code_hash import parse_python
 
 CODE_ENDINGS = (".py", ".ipynb")
@@ -14,17 +13,6 @@ CODE_ENDINGS = (".py", ".ipynb")
 
 def is_notebook(path: Path) -> bool:
     return path.suffix.lower() == ".ipynb"
-
-
-def notebook_cells(path: Path) -> list[str]:
-    """Those of Python. A magic or a shell command becomes `pass`, so that every line keeps its number."""
-    try:
-        cells = [
-            "".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"] if cell["cell_type"] == "code"
-        ]
-    except (ValueError, KeyError, TypeError):
-        raise AgentError("it is no whole Jupyter notebook; save it again as .ipynb") from None
-    return [cell if parse_python(cell.encode()) else re.sub(r"(?m)^([ \t]*)[%!].*", r"\1pass", cell) for cell in cells]
 
 
 def syntax_nodes(path: Path) -> list[ast.AST]:

@@ -19,6 +19,9 @@ class Submission(AskedPlayer):
         self.file, self.worker = file, Worker(file, Layout(game.rows, game.cols, game.in_a_row))
         self._game_seed: int | None = None
         self._is_playing = False
+        self.forfeits = file.options.forfeits
+        self.failure: str | None = None  # the first forfeit since this was last cleared
+        self.asked_tictac = False
         try:
             self._request([])  # which loads it
         except BaseException:
@@ -57,6 +60,7 @@ class Submission(AskedPlayer):
     def _request(self, boards: list[str], draws: str = "", afresh: bool = False) -> list[Any]:
         seed, self._game_seed = (self._game_seed, None) if boards else (None, self._game_seed)
         reply = self.worker.ask(boards, draws=draws, afresh=afresh, game_seed=seed, watch=not self._is_playing)
-        for fact in ("draws_numbers", "returns_values", "sees_images"):
+        for fact in ("draws_numbers", "has_new_seeds", "returns_values", "sees_images", "asked_tictac"):
             setattr(self, fact, bool(reply.get(fact)))
+        self.failure = self.failure or str(reply.get("failure") or "")[:2000] or None
         return list(reply.get("answers") or [])

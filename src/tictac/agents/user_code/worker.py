@@ -22,7 +22,9 @@ from tictac.agents.user_code.convention import STYLES, Convention
 from tictac.agents.user_code.extreme_draws import Generators
 from tictac.agents.user_code.failures import LONGEST, describe_arguments, describe_failure
 from tictac.agents.user_code.instances import USUAL_NAMES, Instance, let_neighbours_be_imported
+from tictac.agents.user_code.oracles import OracleWatch
 from tictac.agents.user_code.seeding import seed_generators
+from tictac.core.clock import seconds_not_queued
 
 PROGRESS = struct.Struct("qq")  # the index of the board, or LOADING; and a count that rises with every step
 LOADING = -1
@@ -49,6 +51,10 @@ class Agent:
         self.layout, self.seed = Layout(*job["layout"]), job["seed"]
         self.generators, self.printed, self._progress, self._steps = Generators(), printed, progress, 0
         self._seats: dict[str, tuple[Instance, Caller]] = {}
+        self._forfeits, self._oracles = job["forfeits"], OracleWatch()
+        self._failure: str | None = None  # the first of the present request
+        self._has_failed = False
+        self._first_folder = Path.cwd()
 
     def reply(self, boards: list[str], draws: str, afresh: bool, game_seed: int | None, watch: bool) -> dict[str, Any]:
         """`watch` is whether to look out for random numbers and for answers that depend on earlier calls."""
@@ -59,22 +65,38 @@ class Agent:
                 self._seats[side] = self._load(side)
         if game_seed is not None:
             seed_generators(game_seed)
-        if watch:
-            self.generators.before_a_batch()
         caller, answers = next(iter(self._seats.values()))[1], list[dict[int, float]]()
-        while len(answers) < len(boards):
-            side = side_to_move_on(boards[len(answers)])
-            batch = boards[len(answers) : len(answers) + (_BATCH if caller.takes_batches else 1)]
-            batch = list(takewhile(lambda board, side=side: side_to_move_on(board) == side, batch))  # type: ignore[misc]
-            answers += self._answers(batch, len(answers), draws, watch)
-        if watch:
-            self.generators.after_a_batch()
+        self._failure = None
+        with self.generators.watching() if watch else nullcontext():
+            while len(answers) < len(boards):
+                side = side_to_move_on(boards[len(answers)])
+                batch = boards[len(answers) : len(answers) + (_BATCH if caller.takes_batches else 1)]
+                batch = list(takewhile(lambda board, side=side: side_to_move_on(board) == side, batch))  # type: ignore[misc]
+                answers += self._answers_or_forfeits(batch, len(answers), draws, watch)
         return {
             "answers": [list(answer.items()) for answer in answers],
+            "failure": self._failure,
             "draws_numbers": bool(self.generators.used),
+            # Loading it again after a failure seeds the generators too.
+            "has_new_seeds": self.generators.has_new_seeds and not self._failure,
             "returns_values": caller.convention.returns_values,
             "sees_images": caller.sees_images,
+            "asked_tictac": self._oracles.was_asked,
         }
+
+    def _answers_or_forfeits(self, boards: list[str], index: int, draws: str, watch: bool) -> list[dict[int, float]]:
+        """A forfeit is an answer without any cell."""
+        try:
+            return self._answers(boards, index, draws, watch)
+        except AgentError as error:
+            if isinstance(error, NoFixedPolicyError) or not self._forfeits:
+                raise
+            if len(boards) == 1:
+                self._failure = self._failure or str(error)
+                return [{}]
+        # One board of a batch must not cost it the others.
+        singly = (self._answers_or_forfeits([board], place, draws, watch) for place, board in enumerate(boards, index))
+        return [answer for (answer,) in singly]
 
     def _step(self, index: int, when: str) -> None:
         self._steps += 1
@@ -86,16 +108,17 @@ class Agent:
         if self.seed is not None:
             seed_generators(self.seed)  # so that a file which trains as it loads gives the same agent each time
         self.generators.look_again()
+        os.chdir(self._first_folder)  # an earlier loading may have left it
         try:
             instance = Instance(self.path)
             with instance:
                 function = instance.function(self.convention, side)
         except BaseException as error:
             raise AgentError(describe_failure(error, self.path, "while loading")) from None
-        skipped = [describe_failure(error, self.path, "while loading") for _, error in instance.skipped_cells[:1]]
+        skipped = [describe_failure(error, self.path, "in a cell") for _, error in instance.skipped_cells[:3]]
         if not function:
             raise AgentError("; ".join([self._why_no_function(instance), *skipped]))
-        self.printed.remark = next(iter(skipped), self.printed.remark)
+        self.printed.remark = "; ".join(skipped) or self.printed.remark
         declared = {"returns_values": "RETURNS_VALUES", "image_size": "IMAGE_SIZE"}
         own = {
             field: getattr(instance.module, name) for field, name in declared.items() if name in vars(instance.module)
@@ -111,6 +134,9 @@ class Agent:
                 return caller.answers(boards)
         except BaseException as error:
             problem = f"{describe_failure(error, self.path, when)}; {describe_arguments(caller.given)}"
+        if self._has_failed and self._forfeits:  # loading it again for each of thousands would take too long
+            raise AgentError(problem)
+        self._has_failed = True
         self._seats[side] = instance, caller = self._load(side)
         self._step(index, when)
         with instance:
@@ -166,8 +192,9 @@ def main() -> None:
         confine_to(Path(job["confined_to"]))
     let_neighbours_be_imported(agent.path)
     for line in requests:
+        start = seconds_not_queued()
         try:
             reply = agent.reply(**json.loads(line))
         except AgentError as error:
             reply = {"problem": str(error), "varies": isinstance(error, NoFixedPolicyError)}
-        print(json.dumps({**reply, "remark": printed.remark}), file=replies)
+        print(json.dumps({**reply, "remark": printed.remark, "seconds": seconds_not_queued() - start}), file=replies)

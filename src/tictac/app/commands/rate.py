@@ -67,7 +67,7 @@ def rate_agent(
     if as_json:
         print(json.dumps(as_fields(entrant, mistakes) | ({"played": played} if played else {})))
     else:
-        print(_as_text(entrant.assessment.rating, entrant.problem, played, mistakes))
+        print(rating_as_text(entrant.assessment.rating, entrant.notes, played, mistakes))
 
 
 @contextmanager
@@ -91,7 +91,7 @@ def _play(player: Player, games: int, rng: np.random.Generator, log: TextIO) -> 
     return counts
 
 
-def _as_text(rating: Rating, problem: str | None, played: Counts | None, mistakes: int) -> str:
+def rating_as_text(rating: Rating, problem: str | None = None, played: Counts | None = None, mistakes: int = 3) -> str:
     rows = [
         [
             f"  moving {name}",

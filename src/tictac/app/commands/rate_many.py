@@ -10,6 +10,7 @@ from tictac.app.csv_option import INTERRUPTED, keep_earlier_table, ready_for_tab
 from tictac.app.drawing import draw_table
 from tictac.core.console import printable
 from tictac.core.csv_tables import write_csv
+from tictac.examiner.copies import Sharing
 from tictac.examiner.entrants import Entrant, enter_all, loaders_for, sampling_for
 from tictac.examiner.rating import Rating
 from tictac.examiner.table_rows import RATING_COLUMNS, as_fields, as_row
@@ -18,14 +19,21 @@ from tictac.game.game import Game
 
 
 def rate_agents(
-    agents: list[str], *, game: Game | None, options: CodeOptions, as_json: bool, csv: Path | None, mistakes: int
+    agents: list[str],
+    *,
+    game: Game | None,
+    options: CodeOptions,
+    sharing: Sharing,
+    as_json: bool,
+    csv: Path | None,
+    mistakes: int,
 ) -> bool:
     """Whether they were all found. One that is broken has its row, and that is no failure of the command."""
     if csv:
         ready_for_table(csv, RATING_COLUMNS, agents)
     entered: list[Entrant] = []
     try:
-        with loaders_for(agents, game, options, spare=csv) as loaders:
+        with loaders_for(agents, game, options, sharing, spare=csv) as loaders:
             for entrant in enter_all(loaders, sampling_for(options), entered):
                 if as_json:
                     print(json.dumps({"agent": entrant.name, **as_fields(entrant, mistakes)}), flush=True)
@@ -54,6 +62,6 @@ def _as_text(entrants: list[Entrant]) -> str:
 
     header = ["Against random", "", "first: win", "draw", "loss", "second: win", "draw", "loss", "beatable"]
     lines = [[each.name, *(figures(each.rating) if each.rating else ["not rated"])] for each in entrants]
-    problems = [f"{each.name}: {each.problem}" for each in entrants if each.problem]
+    problems = [f"{each.name}: {each.notes}" for each in entrants if each.notes]
     drawn = draw_table(header, lines, names=2)
     return "\n".join([drawn, "", *problems]) if problems else drawn

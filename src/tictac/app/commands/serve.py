@@ -19,6 +19,7 @@ from tictac.app.web.opponents import GAMES, Opponent, guests, our_opponents
 from tictac.app.web.play_routes import agents_move
 from tictac.app.web.server import make_app
 from tictac.core.errors import InputError
+from tictac.examiner.copies import Sharing
 from tictac.game.game import Game
 from tictac.solver.proof_search import ProofSolver
 
@@ -31,7 +32,7 @@ def serve_page(
     game: Game | None,
     options: CodeOptions,
     leaders: int,
-    trust: bool,
+    sharing: Sharing,
 ) -> None:
     if host is not None and not host.strip():
         raise InputError("--host should be an address of this computer, or 0.0.0.0 for all of them")
@@ -39,7 +40,7 @@ def serve_page(
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the guests' copies are removed then too
     with (
         _listen(host or "127.0.0.1", port) as listener,
-        guests(agents, game, options, leaders=leaders, trust=trust) as brought,
+        guests(agents, game, options, leaders=leaders, sharing=sharing) as brought,
     ):
         ours, key = our_opponents(), secrets.token_hex(8) if host else None
         if key:

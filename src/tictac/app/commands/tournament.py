@@ -11,24 +11,25 @@ from tictac.app.drawing import draw_table
 from tictac.core.csv_tables import write_csv
 from tictac.core.errors import InputError
 from tictac.core.intervals import wilson_interval
+from tictac.examiner.copies import Sharing
 from tictac.examiner.entrants import enter_all, loaders_for, sampling_for
 from tictac.examiner.tournament import PAIR_COLUMNS, Tournament, hold_tournament
 from tictac.game.game import Game
 
 
-def run_tournament(agents: list[str], *, game: Game, options: CodeOptions, csv: Path | None) -> bool:
+def run_tournament(agents: list[str], *, game: Game, options: CodeOptions, sharing: Sharing, csv: Path | None) -> bool:
     """Whether the agents were all found."""
     agents = list(dict.fromkeys(agents))
     if len(agents) < 2:
         raise InputError("a tournament needs at least two different agents")
     if csv:
         ready_for_table(csv, PAIR_COLUMNS, agents)
-    with loaders_for(agents, game, options, spare=csv) as loaders:
+    with loaders_for(agents, game, options, sharing, spare=csv) as loaders:
         sampling = sampling_for(options)._replace(brief=True)
         entrants = list(enter_all(loaders, sampling, [], plays_on=True))
         held = hold_tournament({each.name: each.assessment for each in entrants if each.assessment}, sampling)
     print(_as_text(held) if len(held.pairs) else "Fewer than two agents could play.")
-    problems = [{"first": entrant.name, "problem": entrant.problem} for entrant in entrants if entrant.problem]
+    problems = [{"first": entrant.name, "problem": entrant.notes} for entrant in entrants if entrant.notes]
     if problems:
         print("", *(f"{row['first']}: {row['problem']}" for row in problems), sep="\n")
     if csv:

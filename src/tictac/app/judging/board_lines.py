@@ -11,10 +11,9 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from tictac.core.errors import InputError
+from tictac.core.text_tables import Line, cells_of, split_headings
 from tictac.game.game import Game
 from tictac.game.notation import LONGEST, is_part_of_a_drawing, parse_board
-
-Line = tuple[int, str]  # its number and its text
 
 _SEPARATORS = " ,;\t"
 _BETWEEN_WORDS = re.compile(r"""[\s,;|/"'()\[\]]+""")
@@ -58,13 +57,16 @@ def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[
 
     block: list[Line] = []
     has_empty_fields = False  # whether its boards leave an empty cell's field empty, as in x,,o
-    for number, text in _after_headings(lines, game):
+    headings, rows, _ = split_headings(lines, lambda text: _is_heading(text, game))
+    for number, text in headings:
+        print(f"note: line {number} is taken for a heading: {text[:60]!r}", file=sys.stderr)
+    for number, text in rows:
         stands_alone = not is_part_of_a_drawing(text, game) and is_board(text)
         if not text.strip(_SEPARATORS):  # a spreadsheet saves an empty row like this
             stands_alone &= has_empty_fields
         elif stands_alone:
-            fields = re.split("[,;\t]", text)
-            has_empty_fields |= len(fields) == game.cells and "" in fields
+            fields = cells_of(text)
+            has_empty_fields |= len(fields) == game.cells and "" in fields and "|" not in text
         if stands_alone or not text:
             yield from resolved(block)
             block = []
@@ -77,18 +79,6 @@ def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[
 
 def _joined(block: list[Line]) -> str:
     return "\n".join(text for _, text in block)
-
-
-def _after_headings(lines: Iterable[str], game: Game) -> Iterator[Line]:
-    started = has_row_numbers = False
-    for number, line in enumerate(lines, 1):
-        text = line.rstrip("\r\n")
-        if not started and _is_heading(text, game):
-            print(f"note: line {number} is taken for a heading: {text[:60]!r}", file=sys.stderr)
-            has_row_numbers = bool(re.match(r'("")?[,;\t]', text))  # pandas gives its index no name
-            continue
-        started |= bool(text.strip(_SEPARATORS))
-        yield number, re.sub(r'^"?\d+"?[,;\t]', "", text) if has_row_numbers else text
 
 
 def _is_heading(text: str, game: Game) -> bool:

@@ -11,13 +11,13 @@ from tempfile import TemporaryDirectory
 from tictac.agents.alphazero import AlphaZeroPlayer
 from tictac.agents.loading import NAMES, load_player
 from tictac.agents.player import Player
-from tictac.agents.user_code.confinement import why_no_confinement
 from tictac.agents.user_code.process import CodeOptions, stop_all_workers
 from tictac.agents.user_code.submission import Submission
 from tictac.app.web.queues import WorkQueue
 from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.processes import usable_cores
+from tictac.examiner.copies import Sharing
 from tictac.examiner.entrants import loaders_for
 from tictac.examiner.grading.leaders import RECORD, leaders_of, read_record
 from tictac.game.game import CLASSIC, Game
@@ -99,13 +99,12 @@ def our_opponents() -> dict[str, Opponent]:
 
 @contextmanager
 def guests(
-    agents: Sequence[str], game: Game | None, options: CodeOptions, *, leaders: int, trust: bool
+    agents: Sequence[str], game: Game | None, options: CodeOptions, *, leaders: int, sharing: Sharing
 ) -> Iterator[dict[str, Opponent]]:
     """Each of `agents` is an agent or a folder of grades. All are loaded now, so that a broken one is named at once."""
     graded = [Path(agent) for agent in agents if agent not in NAMES and Path(agent).is_dir()]
-    reason = why_no_confinement() if graded and not trust else None
-    if reason:
-        raise InputError(f"the submissions cannot be confined here: {reason}. --trust runs them with your rights")
+    if graded:
+        sharing.require_possible()
     # One of ours is on offer anyway, unless it is to play another board.
     others = [each for each in dict.fromkeys(agents) if Path(each) not in graded and (game or each not in NAMES)]
     found: dict[str, Opponent] = {}
@@ -118,7 +117,7 @@ def guests(
         found[label] = _guest(label, about, load)
 
     with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
-        loaders = cleanup.enter_context(loaders_for(others, game, options))
+        loaders = cleanup.enter_context(loaders_for(others, game, options, sharing))
         cleanup.callback(stop_all_workers)
         for agent, load in loaders:
             add(_short_name(agent, others), "An agent that was named when this server was started.", load)

@@ -2,14 +2,39 @@
 
 import shutil
 import sys
+import unicodedata
 import zlib
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from tictac.agents.user_code.source import CODE_ENDINGS
 from tictac.core.console import printable
 from tictac.core.errors import InputError
 
 MAX_MEGABYTES, MAX_FILES = 1000, 50_000  # of all the zips of a class together, unpacked
+
+
+_NAMES_ARE_UTF8 = 0x800  # a flag of a zip's member
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def holds_code(archive: Path) -> bool:
+    with suppress(BadZipFile, OSError), ZipFile(archive) as zipped:
+        return any(name.lower().endswith(CODE_ENDINGS) for name in zipped.namelist())
+    return False
+
+
+def _name_of(member: ZipInfo) -> str:
+    """`zip` on Linux and macOS writes UTF-8 without setting the flag, and Python then reads it as code page 437."""
+    name = member.filename
+    if not member.flag_bits & _NAMES_ARE_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode("utf-8")
+    return unicodedata.normalize("NFC", name)  # macOS stores an accent apart from its letter
 
 
 class Unpacker:
@@ -29,7 +54,7 @@ class Unpacker:
                 self._bytes_left, self._files_left = self._bytes_left - size, self._files_left - len(members)
                 folder.mkdir(parents=True)
                 for member in members:
-                    name = PureWindowsPath(member.filename)  # which knows both kinds of slash, and drives
+                    name = PureWindowsPath(_name_of(member))  # which knows both kinds of slash, and drives
                     if name.anchor or ".." in name.parts:
                         print(
                             printable(

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,9 @@ from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.whole_files import write_text
 from tictac.examiner.copies import sandboxed
-from tictac.examiner.grading.students import find_students
+from tictac.examiner.grading.archives import Unpacker
+from tictac.examiner.grading.roster import Row, find_students, open_hand_in
+from tictac.examiner.grading.students import prepare_students
 from tictac.game.game import Game
 
 RECORD = "graded.json"
@@ -29,6 +31,8 @@ class Grading(BaseModel):
     board: Game
     options: CodeOptions
     ranks: dict[str, int]  # of each student whose agent could be rated
+    roster: list[Row] | None = None  # a record of an earlier release has none
+    shared: list[str] = []  # as seen from the record's own folder too
 
 
 class Leader(NamedTuple):
@@ -37,11 +41,28 @@ class Leader(NamedTuple):
     load: Callable[[], Player]  # each call starts a confined process
 
 
-def write_record(out: Path, submissions: Path, game: Game, options: CodeOptions, ranks: dict[str, int]) -> None:
-    path = submissions.resolve()
-    with suppress(ValueError):  # on Windows, there is no way from one drive to another
-        path = Path(os.path.relpath(path, out.resolve()))
-    grading = Grading(submissions=str(path), board=game, options=options, ranks=ranks)
+def write_record(
+    out: Path,
+    submissions: Path,
+    game: Game,
+    options: CodeOptions,
+    ranks: dict[str, int],
+    roster: list[Row],
+    shared: Sequence[Path],
+) -> None:
+    def from_out(path: Path) -> str:
+        with suppress(ValueError):  # on Windows, there is no way from one drive to another
+            return os.path.relpath(path.resolve(), out.resolve())
+        return str(path.resolve())
+
+    grading = Grading(
+        submissions=from_out(submissions),
+        board=game,
+        options=options,
+        ranks=ranks,
+        roster=roster,
+        shared=list(map(from_out, shared)),
+    )
     write_text(out / RECORD, json.dumps(grading.model_dump(), indent=1) + "\n")
 
 
@@ -57,8 +78,20 @@ def leaders_of(out: Path, grading: Grading, count: int, scratch: Path) -> list[L
     path = (out.resolve() / grading.submissions).resolve()
     if not exists(path):
         raise InputError(f"{out}: its submissions are no longer at {path}; put them back, or grade them again")
-    students = find_students(path, scratch / "unpacked", grading.options.convention, spare=out)
-    sources = {printable(student.name): student.source for student in students}
+    unpacker, convention = Unpacker(), grading.options.convention
+    shared = [(out.resolve() / each).resolve() for each in grading.shared]
+    hand_in = open_hand_in(path, scratch / "class", unpacker, convention, spare=[out.resolve(), *shared])
+    present = {entry.name for entry in hand_in.entries}
+    rows = [row for row in grading.roster or find_students(hand_in) if present.issuperset(row.entries)]
+    students = prepare_students(
+        hand_in, rows, unpacker=unpacker, scratch=scratch / "unpacked", convention=convention, shared=shared
+    )
+    # An earlier release named each student after their entry.
+    names = [
+        (student, [*student.row.entries, *(Path(each).stem for each in student.row.entries)]) for student in students
+    ]
+    sources = {printable(name): student.source for student, old_names in names for name in old_names}
+    sources |= {printable(student.row.student): student.source for student in students}
     best = sorted(grading.ranks, key=grading.ranks.__getitem__)[:count]
     if not best:
         raise InputError(f"{out}: none of its agents could be rated")

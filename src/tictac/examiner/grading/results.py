@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote
 
 import pandas as pd
 
@@ -22,6 +21,7 @@ from tictac.examiner.wording import YES_OR_NO, chance_in_words
 
 GRADE_COLUMNS = ["student", *RATING_COLUMNS, "optimal_moves", "rank", "method", "first_games", "second_games"]
 GRADE_COLUMNS += [f"{chance}_{end}" for chance in CHANCES for end in ("low", "high")]
+GRADE_COLUMNS += ["id", "score", "remarks"]
 _RANKING = (
     "The ranking is by the fewest losses against random play, and then by the most wins, over both seats. A sampled "
     "figure is an estimate, with its 95% interval, so neighbouring ranks may differ by chance."
@@ -31,62 +31,83 @@ _RANKING = (
 class Grade(NamedTuple):
     student: Student
     entrant: Entrant
+    is_eligible: bool = True  # for a rank and a score
 
     @property
-    def file(self) -> str | None:
-        source = self.student.source
-        return printable(source.agent.relative_to(source.folder).as_posix()) if source else None
+    def counted(self) -> Rating | None:
+        return self.entrant.rating if self.is_eligible else None
+
+    @property
+    def remarks(self) -> list[str]:
+        """Those that name no classmate."""
+        remarks = [*map(printable, self.student.row.remarks), *self.entrant.remarks]
+        if not self.is_eligible:
+            remarks.append("it gets no rank and no score, since it asked tictac's own agents or solver")
+        return remarks
+
+
+def score(rating: Rating) -> float:
+    """Out of 100. Not losing earns up to 80, of which random play gets little, and winning up to 20."""
+    win, loss = (rating.first.win + rating.second.win) / 2, (rating.first.loss + rating.second.loss) / 2
+    return round(80 * max(0, 1 - 2 * loss) + 20 * win, 1)
 
 
 def grade_table(grades: Sequence[Grade]) -> pd.DataFrame:
     """A row for each, in their order."""
-    code = [code_hash(grade.student.source.agent) if grade.student.source else None for grade in grades]
-    standings = [_standing(grade.entrant.rating) for grade in grades if grade.entrant.rating]
-    rows: list[dict[str, Any]] = []
+    code = [_hash_of_its_agent(grade.student) for grade in grades]
+    standings = [_standing(grade.counted) for grade in grades if grade.counted]
+    rows = []
     for grade, own in zip(grades, code, strict=True):
-        twins = [
-            other.entrant.name
-            for other, theirs in zip(grades, code, strict=True)
-            if own and theirs == own and other is not grade
-        ]
-        remarks = [grade.entrant.problem, grade.student.source and grade.student.remark]
-        remarks.append(twins and f"its code is identical to that of {', '.join(twins)}")  # type: ignore[arg-type]
-        rating = grade.entrant.rating
-        rank = 1 + sum(other < _standing(rating) for other in standings) if rating else None
-        about = {"student": grade.entrant.name, "agent": grade.file, "rank": rank}
-        rows.append(as_row(grade.entrant) | about | {"problem": printable("; ".join(filter(None, remarks))) or None})
-    return pd.DataFrame(rows, columns=GRADE_COLUMNS).astype(
-        dict.fromkeys(("rank", "first_games", "second_games"), "Int64")
-    )
+        row: dict[str, Any] = as_row(grade.entrant) | {"student": grade.entrant.name, "problem": grade.entrant.problem}
+        row |= {"id": printable(grade.student.row.id), "agent": printable(grade.student.row.agent or "") or None}
+        if grade.counted:
+            row["rank"] = 1 + sum(other < _standing(grade.counted) for other in standings)
+            row["score"] = score(grade.counted)
+        alike = [other for other, theirs in zip(grades, code, strict=True) if own and theirs == own]
+        twins, remarks = [other.entrant.name for other in alike if other is not grade], grade.remarks
+        if twins:
+            remarks.append(f"its code is identical to that of {', '.join(twins)}")
+        rows.append(row | {"remarks": "; ".join(remarks) or None})
+    whole_numbers = dict.fromkeys(("rank", "first_games", "second_games"), "Int64")
+    return pd.DataFrame(rows, columns=GRADE_COLUMNS).astype(whole_numbers)
 
 
-def write_pages(grades: Sequence[Grade], table: pd.DataFrame, out: Path) -> None:
-    pages = [_page_name(grade.student.name) for grade in grades]
-    for old in set((out / "feedback").glob("*.html")) - {out / "feedback" / name for name in pages}:
-        if is_our_page(old):  # of a student who is no longer in the class
-            old.unlink()
-    for grade, name in zip(grades, pages, strict=True):
-        write_text(out / "feedback" / name, html.page(f"Feedback for {grade.entrant.name}", _feedback(grade)))
-    rows = [
-        _leaderboard_row(grades[index], table["rank"][index], pages[index])
-        for index in table.sort_values("rank", kind="stable").index
-    ]
-    header = [
-        "Rank",
-        "Student",
-        "Wins moving first",
-        "Losses",
-        "Wins moving second",
-        "Losses",
-        "Can be beaten",
-        "Figures",
-    ]
-    write_text(out / "leaderboard.html", html.page("Leaderboard", html.table(header, rows) + html.paragraph(_RANKING)))
+def write_feedback(grades: Sequence[Grade], out: Path) -> None:
+    for grade in grades:
+        page = html.page(f"Feedback for {grade.entrant.name}", _feedback(grade))
+        write_text(out / "feedback" / _page_name(grade.student.row.student), page)
+
+
+def remove_other_feedback(grades: Sequence[Grade], out: Path) -> None:
+    """That of students who are no longer in the class."""
+    current = {_page_name(grade.student.row.student) for grade in grades}
+    for page in (out / "feedback").glob("*.html"):
+        if page.name not in current and is_our_page(page):
+            page.unlink()
+
+
+def write_leaderboard(grades: Sequence[Grade], table: pd.DataFrame, out: Path) -> None:
+    """It can be published: it has only those with a rank, and no failure, score or link."""
+    rows = []
+    for index, rank in table["rank"].dropna().sort_values(kind="stable").items():
+        entrant = grades[int(str(index))].entrant
+        assert entrant.rating
+        chances = [chance_in_words(seat, key) for seat in entrant.rating.seats().values() for key in ("win", "loss")]
+        rows.append(
+            [str(rank), escape(entrant.name), *chances, YES_OR_NO[entrant.rating.beatable], entrant.rating.method]
+        )
+    header = ["Rank", "Student", "Wins moving first", "Losses", "Wins moving second", "Losses", "Can be beaten"]
+    body = html.table([*header, "Figures"], rows) + html.paragraph(_RANKING)
+    write_text(out / "leaderboard.html", html.page("Leaderboard", body))
 
 
 def is_our_page(path: Path) -> bool:
     with path.open("rb") as file:
         return html.PAGE_MARK.encode() in file.read(200)
+
+
+def _hash_of_its_agent(student: Student) -> str | None:
+    return code_hash(student.source.files[student.source.agent]) if student.source else None
 
 
 def _standing(rating: Rating) -> tuple[float, float]:
@@ -96,31 +117,25 @@ def _standing(rating: Rating) -> tuple[float, float]:
 def _page_name(student: str) -> str:
     """Any other name gets a hash, so that no two students share a page."""
     safe = re.sub(r"[^\w .-]", "_", printable(student))[:60]
-    return (
-        f"{safe}.html" if safe == student else f"{safe}-{hashlib.sha256(ascii(student).encode()).hexdigest()[:8]}.html"
-    )
-
-
-def _leaderboard_row(grade: Grade, rank: Any, page: str) -> list[str]:
-    link, rating = f'<a href="feedback/{quote(page)}">{escape(grade.entrant.name)}</a>', grade.entrant.rating
-    if not rating:
-        return ["", link, *[""] * 5, "not rated"]
-    chances = [chance_in_words(seat, result) for seat in rating.seats().values() for result in ("win", "loss")]
-    return [str(rank), link, *chances, YES_OR_NO[rating.beatable], rating.method]
+    if safe == student:
+        return f"{safe}.html"
+    return f"{safe}-{hashlib.sha256(ascii(student).encode()).hexdigest()[:8]}.html"
 
 
 def _feedback(grade: Grade) -> str:
     """It names no classmate, so that it can be handed out."""
-    entrant = grade.entrant
-    parts = [html.paragraph(f"The file that was graded is {grade.file}.")] if grade.file else []
-    if grade.student.source and grade.student.remark:
-        parts.append(html.paragraph(f"Note: {printable(grade.student.remark)}."))
+    entrant, sentences = grade.entrant, []
+    if grade.student.source:
+        sentences.append(f"The file that was graded is {printable(grade.student.source.agent)}.")
+    if grade.counted:
+        sentences.append(f"Its score is {score(grade.counted):g} out of 100.")
     if entrant.problem:
-        parts.append(html.paragraph(f"{'Note' if entrant.rating else 'It could not be rated'}: {entrant.problem}."))
-    if entrant.rating:
-        about = f"These are its results against an opponent that takes any empty cell, on {entrant.rating.game}."
-        parts += [
-            html.paragraph(f"{about} Cells are numbered from 0, row by row."),
-            html.rating_as_html(entrant.rating, 12),
-        ]
-    return "".join(parts)
+        sentences.append(f"{'It failed' if entrant.rating else 'It could not be rated'}: {entrant.problem}.")
+    sentences += [f"Note: {remark}." for remark in grade.remarks]
+    if not entrant.rating:
+        return "".join(map(html.paragraph, sentences))
+    sentences.append(
+        f"These are its results against an opponent that takes any empty cell, on {entrant.rating.game}. "
+        "Cells are numbered from 0, row by row."
+    )
+    return "".join(map(html.paragraph, sentences)) + html.rating_as_html(entrant.rating, 12)
