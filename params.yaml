@@ -54,12 +54,16 @@ cnn:
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
   head_patience: null             # patience while the head trains alone; null means the same as below
-  epochs: 28
+  epochs: 16                      # the most; decay_at, patience and stop_at can end the training sooner
   steps_per_epoch: null           # null is one pass over the training images
-  learning_rate: 0.0012
-  schedule: one_cycle             # one_cycle | constant
-  weight_decay: 0.3               # AdamW; at 0 it is Adam
-  batch: 64
+  learning_rate: 0.002
+  schedule: wsd                   # wsd (warm-up, stable, decay) | one_cycle | constant
+  decay_epochs: 6                 # the last epochs of wsd, in which the rate falls to 0
+  decay_at: 0.88                  # the validation accuracy at which those start early, or null
+  muon_rate: 0.007                # Muon's step for the smaller hidden layers, as a share of their size; null is AdamW alone
+  weight_decay: 1                 # AdamW's; at 0 it is Adam
+  adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
+  batch: 128
   clip: 1                         # the largest gradient norm, or null
   patience: null                  # stop early when stop_rule holds for this many epochs, or null
   stop_rule: no_new_best          # of the validation loss: no_new_best | never_falling (the paper's)
@@ -71,21 +75,16 @@ cnn:
   quirks: []
   augment: true                   # turn and mirror the images at random
   cell_loss: 3                    # weight of the auxiliary loss, on what each cell holds
-  precision: mixed                # mixed (where the processor has it) | full
-  adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
+  focus: 0.6                      # hard-example sampling: the share of images drawn by their position's error
+  dropout: 0.2                    # null leaves the architecture's own rates
+  batch_norm: true                # in paper_cnn, during the training only
+  skip_blocks: 0                  # in the residual networks, the chance that a block sits a training step out
+  freeze_after: 3                 # the epochs after which the architecture's early layers stop learning, or null
   soft_start: true                # adjust the starting weights, in a way that each architecture's file explains
-  muon_rate: null
-  focus: 0
-  freeze_after: null
-  skip_blocks: 0
-  batch_norm: false
-  dropout: null
-  late:                           # the last epochs, with the early layers frozen; null trains all layers throughout
-    share: 0.82                   # of the epochs
-    learning_rate: 0.001          # on a second schedule
-    cell_loss_factor: 0.3         # times cell_loss
-    focus: 0.6                    # hard-example sampling: the share of images drawn by their position's error
-    dropout: true                 # false turns it off for these epochs
+  precision: mixed                # mixed (where the processor has it) | full
+  # A second phase for that share of the epochs, with the early layers frozen, a schedule of its own and the cell loss
+  # scaled, such as {share: 0.8, learning_rate: 0.001, cell_loss_factor: 0.3, focus: 0.6, dropout: true}.
+  late: null
 
 resnet:
   architecture: resnet50
@@ -93,12 +92,16 @@ resnet:
   head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 7
+  epochs: 10
   steps_per_epoch: null
   learning_rate: 0.003
-  schedule: one_cycle
-  weight_decay: 0.05
-  batch: 128
+  schedule: wsd
+  decay_epochs: 2
+  decay_at: 0.85
+  muon_rate: 0.02
+  weight_decay: 0.3
+  adam_beta2: 0.99
+  batch: 96
   clip: 1
   patience: null
   stop_rule: no_new_best
@@ -108,15 +111,13 @@ resnet:
   quirks: []
   augment: true
   cell_loss: 3
-  precision: mixed
-  adam_beta2: 0.99
-  soft_start: true
-  muon_rate: null
-  focus: 0
-  freeze_after: null
-  skip_blocks: 0
-  batch_norm: false
+  focus: 0.6
   dropout: null
+  batch_norm: false
+  skip_blocks: 0.9
+  freeze_after: null
+  soft_start: true
+  precision: mixed
   late: null
 
 effnet:
@@ -125,12 +126,16 @@ effnet:
   head_epochs: 0
   head_learning_rate: 0.001
   head_patience: null
-  epochs: 8
+  epochs: 10
   steps_per_epoch: null
   learning_rate: 0.003
-  schedule: one_cycle
+  schedule: wsd
+  decay_epochs: 2
+  decay_at: 0.88
+  muon_rate: 0.02
   weight_decay: 0.05
-  batch: 128
+  adam_beta2: 0.99
+  batch: 96
   clip: 1
   patience: null
   stop_rule: no_new_best
@@ -140,15 +145,13 @@ effnet:
   quirks: []
   augment: true
   cell_loss: 3
-  precision: mixed
-  adam_beta2: 0.99
-  soft_start: false
-  muon_rate: null
-  focus: 0
-  freeze_after: null
-  skip_blocks: 0
-  batch_norm: false
+  focus: 0.6
   dropout: null
+  batch_norm: false
+  skip_blocks: 0.9
+  freeze_after: null
+  soft_start: true
+  precision: mixed
   late: null
 
 thinker:                          # our own small network, which reads the cells and then reasons over the lines
@@ -176,6 +179,8 @@ thinker:                          # our own small network, which reads the cells
   skip_blocks: 0
   batch_norm: false
   dropout: null
+  decay_epochs: 2
+  decay_at: null
   late: null
 
 # Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
@@ -211,6 +216,8 @@ unseen:                           # the networks of evaluate_unseen, and their p
   skip_blocks: 0
   batch_norm: false
   dropout: null
+  decay_epochs: 2
+  decay_at: null
   late: null
 
 player:                           # the thinker behind the `vision` player
@@ -238,6 +245,8 @@ player:                           # the thinker behind the `vision` player
   skip_blocks: 0
   batch_norm: false
   dropout: null
+  decay_epochs: 2
+  decay_at: null
   late: null
 
 qlearn:

@@ -13,14 +13,16 @@ from tictac.training.checkpoint import Checkpoint
 from tictac.training.optimisers import descend
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
+from tictac.vision.batch_norm import add_batch_norm, fold_batch_norm
 from tictac.vision.batches import Batches
 from tictac.vision.hard_examples import HardExampleSampler
 from tictac.vision.model import Model
 from tictac.vision.networks.catalog import ARCHITECTURES
-from tictac.vision.networks.parts import Outputs
+from tictac.vision.networks.parts import Outputs, hints_of, to_ink
 from tictac.vision.networks.thinker import ThinkerRecipe
 from tictac.vision.predict import predict
 from tictac.vision.recipe import FineTuning
+from tictac.vision.stochastic_depth import skipping_blocks
 from tictac.vision.trainer import Trainer, best_epoch, class_weights
 
 CPU = torch.device("cpu")
@@ -127,6 +129,41 @@ def test_late_epochs_leave_the_early_layers_alone(examples, monkeypatch, section
     trainer.fit()
     changed = {name for name in saved[0] if (saved[0][name] != saved[1][name]).any()}
     assert any(name.startswith(learning) for name in changed) and not any(name.startswith(frozen) for name in changed)
+
+
+@pytest.mark.parametrize(("accuracies", "epochs"), [([0.5, 0.9, 0.2], 4), ([0.5] * 9, 6), ([0.5] * 4 + [0.9], 6)])
+def test_the_decay_starts_once_the_accuracy_is_reached_and_ends_at_0(examples, monkeypatch, accuracies, epochs):
+    trainer = trainer_for("thinker", examples[::200], schedule="wsd", epochs=6, decay_epochs=2, decay_at=0.8, batch=16)
+    scores, rates = iter([*accuracies, *[0.5] * 6]), []
+    monkeypatch.setattr(trainer, "validate", lambda: (1, next(scores)))
+    monkeypatch.setattr("tictac.training.run.descend", lambda _, used, *__: rates.append(used.param_groups[0]["lr"]))
+    assert len(trainer.fit()) == epochs
+    stable, decaying = np.split(np.array(rates[trainer.steps_per_epoch :]), [(epochs - 3) * trainer.steps_per_epoch])
+    assert stable == pytest.approx(0.01) and (np.diff(decaying) < 0).all() and decaying[-1] < 0.002
+
+
+def test_batch_norm_folds_into_the_papers_network_without_changing_an_answer(examples):
+    network = Model.build(FineTuning(**PARAMS["cnn"]).config(CLASSIC), ARCHITECTURES, seed=0).network
+    layers, ink = str(network), to_ink(torch.as_tensor(examples.images[::300]))
+    add_batch_norm(network)
+    with torch.no_grad():
+        for layer in network.modules():
+            if isinstance(layer, torch.nn.BatchNorm1d | torch.nn.BatchNorm2d):
+                layer.bias.normal_()
+        network.train()(ink)  # which gives it statistics
+        before = network.eval()(ink).verdict
+        fold_batch_norm(network)
+        assert str(network) == layers
+        torch.testing.assert_close(network(ink).verdict, before, atol=1e-4, rtol=1e-4)
+
+
+def test_a_skipped_block_gets_no_gradient_and_comes_back(examples):
+    network = Model.build(FineTuning(**PARAMS["resnet"]).config(CLASSIC), ARCHITECTURES, seed=0).network
+    layers, blocks = str(network), hints_of(network).residual_blocks
+    with skipping_blocks(network, chance=1):
+        network(to_ink(torch.as_tensor(examples.images[:2]))).verdict.sum().backward()
+    unused = {name for name, weight in network.named_parameters() if weight.grad is None and weight.ndim == 4}
+    assert len(blocks) == 12 and len(unused) == 3 * 12 and str(network) == layers
 
 
 def test_focus_prefers_a_misjudged_position_and_its_mirror_images(examples):

@@ -67,13 +67,15 @@ def classroom() -> str:
 def rebuild_time() -> str:
     rows = measured("rebuild")
     seconds = rows[rows.code == "HEAD"].set_index("stage").seconds
-    whole = seconds.pop("whole")
-    slow = seconds[seconds >= 60].sort_values(ascending=False)
-    lines = [*slow.items(), (f"The other {len(seconds) - len(slow)} together", seconds.sum() - slow.sum())]
-    lines.append(("The whole, two stages at a time", whole))
-    for baseline in rows[(rows.code != "HEAD") & (rows.stage == "whole")].to_dict("records"):
-        ratio = whole / baseline["seconds"]
-        lines.append((f"The baseline {baseline['code']}, of whose time that is {ratio:.0%}", baseline["seconds"]))
+    commands = {"whole": "`make repro`, with stages side by side", "experiment": "The README's `dvc exp run`"}
+    stages = seconds.drop(list(commands), errors="ignore")
+    slow = stages[stages >= 60].sort_values(ascending=False)
+    lines = [*slow.items(), (f"The other {len(stages) - len(slow)} together", stages.sum() - slow.sum())]
+    for row in rows[rows.stage.isin(list(commands))].to_dict("records"):
+        name, ratio = commands[row["stage"]], seconds[row["stage"]] / row["seconds"]
+        if row["code"] != "HEAD":
+            name += f", at the baseline {row['code']}, of whose time ours is {ratio:.0%}"
+        lines.append((name, row["seconds"]))
     return table(["Stage", "Minutes"], [[name, f"{taken / 60:.1f}"] for name, taken in lines])
 
 
