@@ -62,6 +62,7 @@ cnn:
   decay_at: 0.88                  # the validation accuracy at which those start early, or null
   muon_rate: 0.007                # Muon's step for the smaller hidden layers, as a share of their size; null is AdamW alone
   weight_decay: 1                 # AdamW's; at 0 it is Adam
+  muon_decay: 5                   # the layers that Muon takes decay so many times as fast
   adam_beta2: 0.99                # how slowly Adam forgets the size of past gradients
   batch: 128
   clip: 1                         # the largest gradient norm, or null
@@ -100,6 +101,7 @@ resnet:
   decay_at: 0.85
   muon_rate: 0.02
   weight_decay: 0.3
+  muon_decay: 1
   adam_beta2: 0.99
   batch: 96
   clip: 1
@@ -134,6 +136,7 @@ effnet:
   decay_at: 0.88
   muon_rate: 0.02
   weight_decay: 0.05
+  muon_decay: 1
   adam_beta2: 0.99
   batch: 96
   clip: 1
@@ -160,6 +163,8 @@ thinker:                          # our own small network, which reads the cells
   epochs: 10
   learning_rate: 0.01
   schedule: one_cycle
+  decay_epochs: 2
+  decay_at: null
   weight_decay: 0.01
   batch: 64
   clip: 1
@@ -174,13 +179,12 @@ thinker:                          # our own small network, which reads the cells
   adam_beta2: 0.999
   soft_start: false
   muon_rate: null
+  muon_decay: 1
   focus: 0
   freeze_after: null
   skip_blocks: 0
   batch_norm: false
   dropout: null
-  decay_epochs: 2
-  decay_at: null
   late: null
 
 # Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
@@ -197,6 +201,8 @@ unseen:                           # the networks of evaluate_unseen, and their p
   epochs: 10
   learning_rate: 0.01
   schedule: one_cycle
+  decay_epochs: 2
+  decay_at: null
   weight_decay: 0.01
   batch: 64
   clip: 1
@@ -211,13 +217,12 @@ unseen:                           # the networks of evaluate_unseen, and their p
   adam_beta2: 0.999
   soft_start: false
   muon_rate: null
+  muon_decay: 1
   focus: 0
   freeze_after: null
   skip_blocks: 0
   batch_norm: false
   dropout: null
-  decay_epochs: 2
-  decay_at: null
   late: null
 
 player:                           # the thinker behind the `vision` player
@@ -226,6 +231,8 @@ player:                           # the thinker behind the `vision` player
   epochs: 20
   learning_rate: 0.01
   schedule: one_cycle
+  decay_epochs: 2
+  decay_at: null
   weight_decay: 0
   batch: 64
   clip: 1
@@ -240,13 +247,12 @@ player:                           # the thinker behind the `vision` player
   adam_beta2: 0.999
   soft_start: false
   muon_rate: null
+  muon_decay: 1
   focus: 0
   freeze_after: null
   skip_blocks: 0
   batch_norm: false
   dropout: null
-  decay_epochs: 2
-  decay_at: null
   late: null
 
 qlearn:

@@ -208,11 +208,8 @@ def test_a_second_repro_does_nothing_and_a_second_run_gives_the_same_bytes(clone
     run_without_dvc(clone, EVERYTHING - {"fingerprint"})
     # dvc.lock holds the hash of every output. The release's is as it was, though these models are not the shipped ones.
     status = json.loads(run("dvc", "status", "--json", cwd=clone).stdout)
-    assert (
-        not changes(clone)
-        and set(status) <= {"fingerprint", "release/dvc.yaml:ship_agents"}
-        and "models/" not in str(status)
-    )
+    assert not changes(clone)
+    assert set(status) <= {"fingerprint", "release/dvc.yaml:ship_agents"} and "models/" not in str(status)
 
 
 def test_a_new_heatmap_reruns_what_follows_from_it_and_shows_in_the_diff(clone):

@@ -15,6 +15,7 @@ thinker: &recipe
   decay_epochs: 2
   decay_at: null
   muon_rate: null
+  muon_decay: 1
   focus: 0
   freeze_after: null
   skip_blocks: 0

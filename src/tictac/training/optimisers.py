@@ -45,6 +45,7 @@ class Muon(torch.optim.AdamW):
         *,
         rate_factors: Mapping[nn.Parameter, float],
         momentum: float,
+        decay_factor: float = 1,  # on the weight decay of those weights
         iterations: int = 5,  # of `orthogonalised`
         dtype: torch.dtype = torch.float32,  # that it computes in
         **options: Any,
@@ -52,6 +53,7 @@ class Muon(torch.optim.AdamW):
         parameters = list(parameters)
         super().__init__(parameters, fused=all(map(_can_be_fused, parameters)), **options)
         self._rate_factors, self._momentum, self._iterations, self._dtype = rate_factors, momentum, iterations, dtype
+        self._decay_factor = decay_factor
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -64,7 +66,7 @@ class Muon(torch.optim.AdamW):
             matrices = torch.stack([self._look_ahead(weight).flatten(1) for weight in weights])  # a row per output
             directions = orthogonalised(matrices.to(self._dtype), self._iterations)
             for weight, direction in zip(weights, directions, strict=True):
-                weight.mul_(1 - group["lr"] * group["weight_decay"])
+                weight.mul_(1 - group["lr"] * group["weight_decay"] * self._decay_factor)
                 weight.sub_(direction.reshape(weight.shape), alpha=group["lr"] * self._rate_factors[weight])
                 weight.grad = None  # so that AdamW leaves it alone
         super().step()

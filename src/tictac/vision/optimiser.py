@@ -46,4 +46,5 @@ def make_optimiser(
         return adamw(parameters, recipe.learning_rate, **options)
     # Orthogonalising needs little precision, but float16 has too small a range for it.
     dtype = torch.bfloat16 if hardware.dtype == torch.bfloat16 else torch.float32
-    return Muon(parameters, rate_factors=factors, momentum=_MOMENTUM, iterations=_ITERATIONS, dtype=dtype, **options)
+    options |= {"momentum": _MOMENTUM, "iterations": _ITERATIONS, "dtype": dtype}
+    return Muon(parameters, rate_factors=factors, decay_factor=recipe.muon_decay, **options)

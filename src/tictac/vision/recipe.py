@@ -48,6 +48,7 @@ class Recipe(Settings):
     stop_at: float | None = Field(gt=0, le=1)  # a validation accuracy that ends a phase
     softmax_twice: bool  # give the loss probabilities instead of logits, as the authors' code does
     muon_rate: float | None = Field(gt=0, le=LARGEST)  # Muon's largest step, as a share of a matrix's starting size
+    muon_decay: Amount  # the weight decay of the matrices that Muon takes is multiplied by this
     focus: float = Field(ge=0, le=1)  # the share of images that hard-example sampling draws, before any late phase
     freeze_after: int | None = Field(ge=0)  # the epochs after which the early layers are frozen
     skip_blocks: float = Field(ge=0, lt=1)  # the chance that a residual block sits a step out

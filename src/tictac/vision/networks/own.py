@@ -32,6 +32,7 @@ _DEFAULTS: dict[str, Any] = {
     "schedule": "one_cycle",
     "decay_epochs": 2,
     "weight_decay": 0.05,
+    "muon_decay": 1,
     "batch": 64,
     "clip": 1,
     "best_by": "accuracy",
