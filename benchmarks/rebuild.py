@@ -34,30 +34,33 @@ def timed(module: list[str], folder: Path) -> tuple[int, str]:
     return round(time.perf_counter() - start), "".join(lines)
 
 
-def measure(commit: str) -> Iterator[list[Row]]:
+def measure(commit: str, clone: Path) -> Iterator[list[Row]]:
     """The rows of the rebuild, and then that of the experiment."""
-    with TemporaryDirectory() as folder:
-        subprocess.run(["git", "clone", "--quiet", ".", folder], check=True)
-        subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder, check=True)
-        whole, printed = timed(["workflow.repro"], Path(folder))
-        seconds = {stage: int(taken) for stage, taken in re.findall(r"(?m)^(\S+) \| done in (\d+) s$", printed)}
-        yield [
-            {"code": commit, "stage": stage, "seconds": taken} for stage, taken in {**seconds, "whole": whole}.items()
-        ]
-        yield [{"code": commit, "stage": "experiment", "seconds": timed(EXPERIMENT, Path(folder))[0]}]
+    subprocess.run(["git", "clone", "--quiet", ".", clone], check=True)
+    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=clone, check=True)
+    whole, printed = timed(["workflow.repro"], clone)
+    seconds = {stage: int(taken) for stage, taken in re.findall(r"(?m)^(\S+) \| done in (\d+) s$", printed)}
+    yield [{"code": commit, "stage": stage, "seconds": taken} for stage, taken in {**seconds, "whole": whole}.items()]
+    subprocess.run(["git", "add", "--all"], cwd=clone, check=True)
+    author = ["-c", "user.name=benchmark", "-c", "user.email=benchmark"]  # git may not know the user
+    subprocess.run(["git", *author, "commit", "--quiet", "--allow-empty", "-m", "Rebuild"], cwd=clone, check=True)
+    yield [{"code": commit, "stage": "experiment", "seconds": timed(EXPERIMENT, clone)[0]}]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("baseline", nargs="?", metavar="COMMIT")
-    baseline = parser.parse_args().baseline
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the clones there, with their results")
+    arguments = parser.parse_args()
+    baseline = arguments.baseline
     if baseline and subprocess.run(["git", "cat-file", "-e", f"{baseline}^{{commit}}"], check=False).returncode:
         sys.exit(f"error: {baseline} is no commit of this repository")
     rows: list[Row] = []
-    for commit in filter(None, ("HEAD", baseline)):
-        for further in measure(commit):
-            rows += further
-            record("rebuild", rows)
+    with TemporaryDirectory() as scratch:
+        for commit in filter(None, ("HEAD", baseline)):
+            for further in measure(commit, Path(arguments.keep or scratch, commit).resolve()):
+                rows += further
+                record("rebuild", rows)
 
 
 if __name__ == "__main__":

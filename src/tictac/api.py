@@ -156,7 +156,7 @@ def rate(
     player, sampling = load_player(agent, shape=shape, **options)._player, Sampling(seed, games, seconds=seconds)
     own = assess(player, sampling)
     if own.unreached_failure:
-        raise own.unreached_failure
+        raise AgentError(own.unreached_failure)
     if opponent is None:
         return own.rating
     return against(own, assess(loading.as_player(opponent, player.game), Sampling(seed, brief=True)), sampling)
