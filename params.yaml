@@ -58,8 +58,8 @@ cnn:
   steps_per_epoch: null           # null is one pass over the training images
   learning_rate: 0.002
   schedule: wsd                   # wsd (warm-up, stable, decay) | one_cycle | constant
-  decay_epochs: 6                 # the last epochs of wsd, in which the rate falls to 0
-  decay_at: 0.88                  # the validation accuracy at which those start early, or null
+  decay_epochs: 7                 # the last epochs of wsd, in which the rate falls to 0
+  decay_at: 0.8                   # the validation accuracy at which those start early, or null
   muon_rate: 0.007                # Muon's step for the smaller hidden layers, as a share of their size; null is AdamW alone
   weight_decay: 1                 # AdamW's; at 0 it is Adam
   muon_decay: 5                   # the layers that Muon takes decay so many times as fast

@@ -8,6 +8,7 @@ import numpy as np
 
 from tictac.agents import loading
 from tictac.agents.player import Player
+from tictac.agents.user_code.answers import AgentError
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.convention import STYLES, Convention
 from tictac.agents.user_code.process import CodeOptions
