@@ -92,8 +92,9 @@ def search(
     for width in widths:
         scores = np.where(forest.children[:count] == _SETTLED, -np.inf, forest.values[:count] + noise)
         picked = np.argsort(-scores, axis=1, kind="stable")[:, :width].copy()
+        first_new = used
         used = _descend(rules, forest, picked, used)
-        leaves = slice(used, used)
+        leaves = slice(first_new, used)
         forest.values[leaves] = action_values(forest.boards[leaves])
         _back_up_all(forest, leaves.start, leaves.stop)
     return Searched(forest.values[:count], forest.visits[:count], forest.children[:count] != _UNTRIED, first_values)
