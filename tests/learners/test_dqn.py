@@ -80,5 +80,5 @@ def test_a_mirrored_board_gets_mirrored_values(game):
 def test_orthogonalising_evens_out_the_singular_values():
     torch.manual_seed(0)
     left, right = (torch.linalg.qr(torch.randn(6, 6)).Q for _ in range(2))
-    evened = left.T @ orthogonalised((left * torch.logspace(0, -2, 6) @ right)[None])[0] @ right.T
+    evened = left.T @ orthogonalised((left * torch.logspace(0, -2, 6) @ right)[None], iterations=5)[0] @ right.T
     torch.testing.assert_close(evened, torch.eye(6), atol=0.35, rtol=0)

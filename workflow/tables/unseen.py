@@ -29,7 +29,7 @@ def memory() -> str:
 def one_split() -> str:
     run, stages = one_run("unseen"), {name: stage for name, (stage, _) in NETWORKS.items()} | {"The thinker": "thinker"}
     rows = [
-        [name, *(percent(run[f"train_{stage}.{part}_accuracy"]) for part in ("validation", "test"))]
+        [name, percent(run[f"train_{stage}.validation_accuracy"]), percent(run[f"test_{stage}.accuracy"])]
         for name, stage in stages.items()
     ]
     return table(["Network", "Validation accuracy", "Test accuracy"], rows)
