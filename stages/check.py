@@ -8,15 +8,20 @@ from stages.support.own_networks import check_own
 from stages.support.sections import SECTIONS, read_section
 from stages.support.training import build
 from tictac.core.seeds import derive_seed
+from tictac.core.settings import validate
 from tictac.game.game import Game
+from tictac.project.own_section import own_networks
+from tictac.project.params_file import PARAMS, parse
 from tictac.training.device import pick_device
 from tictac.vision.config import TIMM, require_architecture
-from tictac.vision.networks.own import is_own_file
+from tictac.vision.networks.own import OwnRecipe, is_own_file
 from tictac.vision.networks.own_check import rehearse
 from tictac.vision.pretrained import check_source
 
 
 def main() -> None:
+    networks = own_networks(parse(PARAMS))  # each by itself first, so that a message can list the keys
+    recipes = {name: validate(f"own.{name}", keys, OwnRecipe) for name, keys in networks.items()}
     settings, board = {key: read_section(key) for key in SECTIONS}, params.read("board", Game)
 
     # Settings that are each fine, but may not suit each other or this machine.
@@ -34,7 +39,7 @@ def main() -> None:
             build(name, settings[name], stage.ARCHITECTURES, board)
         if settings[name].weights:
             check_source(settings[name].weights, f"{name}.weights")
-    own = {name: check_own(name, recipe, board).model_dump() for name, recipe in settings["own"].items()}
+    own = {name: check_own(name, recipe, board).model_dump() for name, recipe in recipes.items()}
 
     # DVC needs a folder to exist before a stage can depend on it, even if nothing else lands there.
     files.write_text(files.OWN_RECIPES, json.dumps(own, indent=2) + "\n")

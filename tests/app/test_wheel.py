@@ -70,7 +70,7 @@ def test_the_light_install_needs_only_what_it_declares(tmp_path):
             megabytes += sum(file.locate().stat().st_size for file in library.files if file.locate().exists()) / 1e6
             needs = map(Requirement, library.requires or [])
             waiting += [need for need in needs if not need.marker or need.marker.evaluate({"extra": ""})]
-    assert megabytes < 450
+    assert megabytes < 470  # the manual promises 500, and pip and setuptools take 25
 
     (empty / "class").mkdir()
     shutil.copy(ROOT / "examples/starter.py", empty / "class")

@@ -34,6 +34,7 @@ SPELLINGS = {
     "pandas": lambda lines: ",0,1,2\n" + joined(numbered(lines, 0), ",", ".0\n"),
     "an empty first column": lambda lines: "".join(f",{joined([line], ',', '')}\n" for line in lines),
     "deleted rows": lambda lines: "Line;a;b;c\n" + joined([[3 * n, *line] for n, line in enumerate(lines)], ";", "\n"),
+    "decimals": lambda lines: "line,a,b,c\n" + joined(numbered(lines, 1), ".0,", ".0\n"),
     "a title with a comma": lambda lines: "Lines, by row\n" + joined(lines, ",", "\n"),
     "a padded title": lambda lines: ",My game,\n" + joined(lines, ",", "\n"),
     "a numbered list": lambda lines: "".join(f"{n}. {joined([line], ' ', '')}\n" for n, line in enumerate(lines, 1)),
@@ -52,6 +53,8 @@ def test_every_spelling_gives_the_same_game(spelling, lines):
     ("typed", "message"),
     [
         ("1,0,2,3\n2,3,4,5\n3,0,1,5", "cells or the numbers of the rows"),
+        ("a,b,c,line\n0,4,8,1\n3,4,5,2", "seems to number the rows"),
+        ("line,a,b,c\n,0,4,8\n2,3,4,5", "seems to number the rows"),
         ("0, 1,2 3", "unclear where one line ends"),
         ("[[0, 1], [1, 2]]\n2 3", "'2 3' is not a line"),
         ("0,1,2\n2,#REF!,4", "is not a line"),

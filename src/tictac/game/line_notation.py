@@ -25,8 +25,9 @@ Line = list[int]
 
 def parse_game(text: str, cells: int | None = None) -> Game:
     """Lists like [[0, 1, 2], [2, 3]], JSON with `cells` and `lines`, a line of the game per row, or `0 1 2, 2 3`."""
+    text = re.sub(r"(?<=\d)\.0+\b", "", text)  # pandas writes 2.0 in a column that has gaps
     headings, rows, had_row_numbers = _without_headings(text)
-    body = re.sub(r"(?<=\d)\.0+\b", "", "\n".join(row for _, row in rows))  # pandas writes 2.0 beside gaps
+    body = "\n".join(row for _, row in rows)
     if body.lstrip().startswith("{"):
         try:
             given = json.loads(body)
@@ -79,6 +80,10 @@ def _listed(text: str) -> list[Line]:
 
 
 def _tabled(rows: list[str], header: str) -> list[Line]:
+    names = [name.lower() for name in cells_of(header) if name]
+    numbering = next((name for name in names if name in NAMES_OF_ROW_NUMBERS), None)
+    if numbering and len(names) > 1:
+        raise InputError(f"the column `{numbering}` seems to number the rows; put it first and fill it, or delete it")
     if rows and all(map(_ROW_NUMBER.match, rows)):
         return [line for row in rows for line in _lines_in(_ROW_NUMBER.sub("", row, count=1))]
     lines = [line for row in rows for line in _lines_in(row)]
