@@ -21,7 +21,8 @@ from tictac.sweep.plan import Planner
 
 # A stage that tells where it ran, and that waits while a file exists.
 PROBE = """
-import json, os, pathlib, time
+import json, os, pathlib, signal, time
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # or a single trial would show its traceback, with all its output
 pathlib.Path(os.environ["PROBE_FOLDER"], f"started-{os.getpid()}").write_text(os.getcwd())
 while pathlib.Path(os.environ["PROBE_FOLDER"], "wait").exists():
     time.sleep(0.05)
