@@ -144,6 +144,8 @@ def test_the_list_runs_nothing_and_comes_back_corrected(read, tmp_path, capsys):
     roster = tmp_path / "roster.csv"
     roster.write_text("My class\n\n" + table.rename(columns=str.title).to_csv(sep=";", index=False))
     assert read(export, roster=roster)["=two"][2] == {"=two.py": agent(2), "table.json": "2"}
+    roster.write_text("student,files\n't Student,one.py")
+    assert list(read(export, roster=roster)) == ["'t Student"]
     for rows, message in (("a,gone.py", "has no entry gone.py"), ("a,one.py\nb,one.py", "is in two rows")):
         roster.write_text(f"student,files\n{rows}")
         with pytest.raises(InputError, match=message):

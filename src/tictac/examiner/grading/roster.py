@@ -3,6 +3,7 @@
 An *entry* is a file or a folder at the top of the hand-in. Each ends in one student's row, or is named as left out.
 """
 
+import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -22,6 +23,7 @@ from tictac.examiner.grading.archives import Unpacker, is_zip
 from tictac.examiner.grading.layouts import GRADESCOPE_METADATA, Upload, upload_of
 
 _BETWEEN_ENTRIES = " | "  # in the column `files`; Windows allows no bar in a name
+_GUARD = re.compile(r"^'(?='*[=+\-@])")  # what our CSV files put before a formula; any other apostrophe is the name's
 
 
 class Row(NamedTuple):
@@ -134,8 +136,7 @@ def read_roster(path: Path, hand_in: HandIn) -> list[Row]:
     known = {entry.name for entry in hand_in.entries}
     rows: list[Row] = []
     for number, line in lines.items():
-        # Our CSV files put an apostrophe before what a spreadsheet would take for a formula.
-        cells = {name.lower(): cell.removeprefix("'") for name, cell in zip(header, line, strict=False)}
+        cells = {name.lower(): _GUARD.sub("", cell) for name, cell in zip(header, line, strict=False)}
         entries = tuple(filter(None, (name.strip() for name in cells.get("files", "").split(_BETWEEN_ENTRIES.strip()))))
         row = Row(cells.get("student", ""), cells.get("id", ""), entries, cells.get("agent") or None)
         if not row.student or row.student.casefold() in {other.student.casefold() for other in rows}:
