@@ -66,11 +66,11 @@ stages:
       - metrics/split.json: {cache: false}
 
   render_test:
-    desc: Draws the test positions afresh, if test_images asks for other images than those of training
+    desc: Makes the test images as test_images asks, and new images of some training positions
     cmd: python -m stages.render_test
-    params: [seed, heatmap, render, test_images]
+    params: [seed, label, positions, heatmap, render, test_images]
     deps: [data/fingerprints/render_test, data/drawing.safetensors, data/images.safetensors, data/split.csv]
-    outs: [data/test_images.safetensors]
+    outs: [data/test_images.safetensors, data/seen_images.safetensors, data/test_pictures.csv]
 
   check:
     desc: Tries every other setting and your own networks. Every long stage waits for it
@@ -79,7 +79,6 @@ stages:
       - data/fingerprints
       - params.yaml
       - data/labels.safetensors
-      - data/images.safetensors
       - data/fresh_images.safetensors
       - data/split.csv
     outs: [data/checked.txt, models/own/recipes.json, models/learners/rated.json]
@@ -249,7 +248,12 @@ stages:
       desc: Scores one network on the test images
       cmd: python -m stages.test
       params: [device, threads]
-      deps: [data/fingerprints/test, data/test_images.safetensors, "models/${item}.safetensors"]
+      deps:
+        - data/fingerprints/test
+        - data/split.csv
+        - data/seen_images.safetensors
+        - data/test_images.safetensors
+        - models/${item}.safetensors
       outs:
         - data/answers/${item}.csv
         - data/answers/${item}.json
@@ -265,6 +269,8 @@ stages:
       deps:
         - data/fingerprints/test_own
         - data/fingerprints/train_own@${key}
+        - data/split.csv
+        - data/seen_images.safetensors
         - data/test_images.safetensors
         - models/own/${key}.safetensors
       outs:
@@ -276,14 +282,14 @@ stages:
   evaluate:
     desc: Builds the accuracy table, and analyses each network's mistakes
     cmd: python -m stages.evaluate
-    params: [label, cnn, resnet, effnet, thinker]
+    params: [label, test_images.folder, cnn, resnet, effnet, thinker]
     deps:
       - data/fingerprints/evaluate
       - assets/published/vision.json
       - data/answers
       - data/fresh_predictions.csv
-      - data/images.safetensors
       - data/split.csv
+      - data/test_images.safetensors
       - models/own
     outs:
       - data/predictions.csv
@@ -374,6 +380,7 @@ stages:
     deps:
       - data/fingerprints/report
       - assets/published/td_sweep.csv
+      - data/answers
       - data/drawing.safetensors
       - data/errors_by_cause.csv
       - data/errors_by_kind.csv
@@ -386,6 +393,7 @@ stages:
       - data/predictions.csv
       - data/selfplay_runs.csv
       - data/test_images.safetensors
+      - data/test_pictures.csv
       - data/unseen_scores.csv
       - metrics/accuracy.json
       - metrics/accuracy_by_shift.csv

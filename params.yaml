@@ -8,10 +8,11 @@ board: {rows: 3, cols: 3, in_a_row: 3}
 positions:
   subset: all                     # which positions are drawn: all | finished | open
   sampled: 5478                   # beyond 16 cells: how many are taken from plausible games
-  proof_nodes: 200000             # the search's budget for each of those; any that it leaves unknown is left out
+  proof_nodes: 50000              # the search's budget for each of those; any that it leaves unknown is left out
+  move_nodes: 500                 # its budget for the results of all moves of one, which a loss of your own may use
 
 label:
-  method: heuristic               # heuristic | minimax
+  method: heuristic               # heuristic | minimax | a file such as own/labels.py, with a function label(board)
   turn_bonus: 5                   # points for the side to move; the authors' code has 0
   one_mark: 5                     # points for a line with one mark of a side and none of the other
   two_marks: 10
@@ -39,7 +40,8 @@ split:
   validation: 0.1
   test: 0.1
   stratify: true                  # each part gets the same shares of the labels; false splits at random
-  train_images: null              # how many of the training images are used, or null for all; smaller sets nest
+  train_positions: null           # how many positions the training images may show, or null for all; smaller sets nest
+  train_images: null              # how many of those images are used, likewise
 
 test_images:                      # how the test positions are drawn; null is as in training. These retrain nothing
   tiles: null                     # as under heatmap
@@ -47,6 +49,7 @@ test_images:                      # how the test positions are drawn; null is as
   noise: null                     # as under render
   blur: null
   glyphs: null
+  folder: null                    # instead, your own pictures or photos, with a labels.csv of file and board
 
 cnn:
   architecture: paper_cnn         # here and in resnet and effnet also: vit_small | vit_b_32 | timm/NAME
@@ -187,7 +190,7 @@ thinker:                          # our own small network, which reads the cells
   dropout: null
   late: null
 
-# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow.
+# Your own networks, such as {mine: {file: own/mine.py, epochs: 5}}. Any key of `cnn` may follow, and `args`.
 # In the place of a file, {architecture: timm/NAME} takes one of timm's backbones. Keep the braces if there are none.
 own: {}
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tictac.app.judging.labels_file import match_rows, read_labels
 from tictac.core.csv_tables import as_csv
+from tictac.dataset.labels_file import match_rows, read_labels
 
 
 def answers(folder: Path) -> pd.DataFrame:

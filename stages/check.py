@@ -7,14 +7,17 @@ from stages.support.own_learners import declared_learners
 from stages.support.own_networks import check_own
 from stages.support.sections import SECTIONS, read_section
 from stages.support.training import build
+from tictac.core.own_files import is_own_file
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import validate
+from tictac.dataset.labels import Labels
+from tictac.dataset.own_labels import try_out_labels
 from tictac.game.game import Game
 from tictac.project.own_section import own_networks
 from tictac.project.params_file import PARAMS, parse
 from tictac.training.device import pick_device
 from tictac.vision.config import TIMM, require_architecture
-from tictac.vision.networks.own import OwnRecipe, is_own_file
+from tictac.vision.networks.own import OwnRecipe
 from tictac.vision.networks.own_check import rehearse
 from tictac.vision.pretrained import check_source
 
@@ -26,10 +29,11 @@ def main() -> None:
 
     # Settings that are each fine, but may not suit each other or this machine.
     pick_device(settings["device"])
+    if settings["label"].is_own:
+        try_out_labels(settings["label"].method, board)
     rl_qlearn.starting_table(settings["qlearn"].start_from, board)
-    evaluate_unseen.folds_of(
-        evaluate_unseen.load()[1], settings["unseen"], derive_seed(params.read("seed", int), "unseen")
-    )
+    fresh = evaluate_unseen.one_fresh_image_each(Labels.load(files.LABELS))
+    evaluate_unseen.folds_of(fresh, settings["unseen"], derive_seed(params.read("seed", int), "unseen"))
     model, _ = settings["unseen"].network(board, seed=0)
     if is_own_file(model.config.architecture):
         rehearse(model)
@@ -39,7 +43,7 @@ def main() -> None:
             build(name, settings[name], stage.ARCHITECTURES, board)
         if settings[name].weights:
             check_source(settings[name].weights, f"{name}.weights")
-    own = {name: check_own(name, recipe, board).model_dump() for name, recipe in recipes.items()}
+    own = {name: check_own(name, recipe, board) for name, recipe in recipes.items()}
 
     # DVC needs a folder to exist before a stage can depend on it, even if nothing else lands there.
     files.write_text(files.OWN_RECIPES, json.dumps(own, indent=2) + "\n")

@@ -11,7 +11,6 @@ from stages.support.networks import fresh_predictions, own_recipes, tested_netwo
 from stages.support.position_facts import facts_about, with_answers
 from tictac.core.csv_tables import read_csv
 from tictac.dataset.labels import LabelSettings
-from tictac.dataset.split_file import read_parts
 from tictac.game.board import LABEL_NAMES
 from tictac.game.examples import Examples
 from tictac.report.accuracy import describe, scores_with_interval
@@ -29,16 +28,18 @@ def main() -> None:
         "thinker": params.read("thinker", ThinkerRecipe).model_dump(),
     }
     recipes |= {name: own | {"architecture": own["file"] or own["architecture"]} for name, own in own_recipes().items()}
-    examples, published = Examples.load(files.IMAGES), json.loads(Path("assets/published/vision.json").read_text())
-    test = np.flatnonzero(read_parts(files.SPLIT, len(examples)) == "test")
+    test, published = Examples.load(files.TEST_IMAGES), json.loads(Path("assets/published/vision.json").read_text())
+    facts = facts_about(test, np.arange(len(test)), params.read("label", LabelSettings))
+    if not params.read("test_images.folder", str | None):  # then they are numbered as in the data set
+        facts["image"] = np.flatnonzero(read_csv(files.SPLIT)["part"] == "test")
     answers = {name: read_csv(files.answers_path(name)) for name in tested_networks()}
-    on_test = with_answers(facts_about(examples, test, params.read("label", LabelSettings)), answers)
+    on_test = with_answers(facts, answers)
     files.write_table(files.DATA / "predictions.csv", on_test)
 
     table = {}
     for name, rows in on_test.groupby("model", sort=False):
-        size = json.loads(files.answers_path(name).with_suffix(".json").read_text("utf-8"))
-        table[name] = {**scores_with_interval(rows), **size, **describe(recipes[name], published)}
+        size = json.loads(files.answers_path(name).with_suffix(".json").read_text("utf-8"))["parameters"]
+        table[name] = {**scores_with_interval(rows), "parameters": size, **describe(recipes[name], published)}
         named = {column: np.take(LABEL_NAMES, rows[column]) for column in ("label", "predicted")}
         files.write_table(files.METRICS / "confusion" / f"{name}.csv", pd.DataFrame(named))
     files.write_metrics("accuracy", table)
@@ -46,7 +47,7 @@ def main() -> None:
     # The test images alone hold too few mistakes to tell their causes apart.
     on_both = pd.concat([on_test, fresh_predictions()], ignore_index=True)
     causes = by_cause(on_both)
-    if examples.game.fits_a_table:  # a sample of a larger board has hardly any positions that differ in two cells
+    if on_both["label_if_passed"].notna().all():
         causes = causes.merge(by_turn(on_both), on="model")
     files.write_table(files.DATA / "errors_by_cause.csv", causes)
 

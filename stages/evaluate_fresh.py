@@ -12,7 +12,7 @@ from stages.support.answers import answers_to
 from stages.support.hardware import set_up_torch
 from stages.support.networks import BUILT_IN, network_path, own_recipes
 from stages.support.position_facts import facts_about, with_answers
-from stages.support.test_part import read_test_part, training_images
+from stages.support.test_part import read_part, training_images
 from tictac.core.errors import InputError
 from tictac.dataset.labels import LabelSettings
 from tictac.dataset.redraw import redraw, shifts_up_to
@@ -57,7 +57,7 @@ def main() -> None:
     for model in models.values():
         move_to(model.network, device)
 
-    test, fresh = read_test_part(), Examples.load(files.FRESH_IMAGES)
+    test, fresh = read_part("test"), Examples.load(files.FRESH_IMAGES)
     again = np.flatnonzero(np.isin(board_keys(fresh.boards), board_keys(test.boards)))
     answers = {name: answers_to(fresh.images[again], model) for name, model in models.items()}
     table = with_answers(facts_about(fresh, again, params.read("label", LabelSettings)), answers)

@@ -10,6 +10,7 @@ from stages.support.hardware import set_up_torch
 from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.dataset.labels import Labels
+from tictac.dataset.move_leaks import without_leaks
 from tictac.dataset.splits import TEST, TRAIN, VALIDATION, class_folds
 from tictac.game.board import board_keys, count_marks, to_text
 from tictac.game.examples import Examples
@@ -23,17 +24,11 @@ from tictac.vision.trainer import Trainer
 from tictac.vision.unseen_recipe import UnseenSettings
 
 
-def load() -> tuple[Examples, Examples, np.ndarray, np.ndarray]:
-    """With minimax labels: the images to train on, and one fresh image per position.
-
-    Then the position that each training image shows, and the heuristic's label of each position.
-    """
-    labels, examples, fresh = Labels.load(files.LABELS), Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
-    keys, first = np.unique(board_keys(fresh.boards), return_index=True)
-    ids, position_of_image = labels.rows_of(fresh.boards[first]), np.searchsorted(keys, board_keys(examples.boards))
-    truth = labels.minimax[ids]
-    examples, fresh = replace(examples, labels=truth[position_of_image]), replace(fresh[first], labels=truth)
-    return examples, fresh, position_of_image, labels.heuristic[ids]
+def one_fresh_image_each(labels: Labels) -> Examples:
+    """Of every drawn position, in the order of their keys, and with minimax labels."""
+    fresh = Examples.load(files.FRESH_IMAGES)
+    fresh = fresh[np.unique(board_keys(fresh.boards), return_index=True)[1]]
+    return replace(fresh, labels=labels.minimax[labels.rows_of(fresh.boards)])
 
 
 def folds_of(fresh: Examples, settings: UnseenSettings, seed: int) -> np.ndarray:
@@ -45,13 +40,16 @@ def folds_of(fresh: Examples, settings: UnseenSettings, seed: int) -> np.ndarray
 def main() -> None:
     settings, seed = params.read("unseen", UnseenSettings), derive_seed(params.read("seed", int), "unseen")
     device = set_up_torch()
-    examples, fresh, position_of_image, heuristic = load()
+    labels = Labels.load(files.LABELS)
+    fresh, examples = one_fresh_image_each(labels), Examples.load(files.IMAGES)
+    position_of_image = np.searchsorted(board_keys(fresh.boards), board_keys(examples.boards))
+    examples = replace(examples, labels=fresh.labels[position_of_image], turned_labels=None)
     folds = folds_of(fresh, settings, seed)
     answers = {column: np.zeros(len(fresh), int) for column in ("fold", "predicted", "plain", "commonest")}
     folder = checkpoint_folder("unseen", settings, seed, device, *vars(examples).values())
     for fold, parts in enumerate(folds):
         train, validation = (examples[parts[position_of_image] == part] for part in (TRAIN, VALIDATION))
-        test = parts == TEST
+        train, test = without_leaks(train, fresh.boards[parts != TRAIN]), parts == TEST
         shown = fresh[test]
         answers["fold"][test] = fold
         answers["commonest"][test] = np.bincount(train.labels).argmax()
@@ -59,7 +57,14 @@ def main() -> None:
             own_seed = derive_seed(seed, fold, architecture)
             model, recipe = (settings.baseline if column == "plain" else settings.network)(fresh.game, own_seed)
             trainer = Trainer(
-                model.network, recipe, train=train, validation=validation, device=device, seed=own_seed, name="unseen"
+                model.network,
+                recipe,
+                train=train,
+                validation=validation,
+                device=device,
+                seed=own_seed,
+                name="unseen",
+                own=model.own,
             )
             title, part = f"{architecture}, fold {fold + 1} of {len(folds)}", 2 * fold + (column == "plain")
             trainer.fit(Tracking(folder / f"{column}-{fold}.safetensors", title=title, part=(part, 2 * len(folds))))
@@ -67,7 +72,7 @@ def main() -> None:
             if column == "predicted" and settings.shares_reader():
                 train, validation, shown = (as_read_by(model.network, each) for each in (train, validation, shown))
     facts = {
-        "heuristic": heuristic,
+        "heuristic": labels.heuristic[labels.rows_of(fresh.boards)],
         "minimax": fresh.labels,
         "marks": count_marks(fresh.boards),
         "symmetry_class": symmetry_classes(fresh.game, fresh.boards),

@@ -6,7 +6,6 @@ report is made of parts. One whose results are stale is left out and named, whic
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,7 +106,9 @@ def accuracy_part() -> Part:
         "loss": figures.loss_curves({name: read_csv(files.curve_path(name)) for name in accuracy}),
         "confusion": figures.confusions(read_csv(files.DATA / "predictions.csv")),
     }
-    return Part(vision_sections.accuracy_section(accuracy, redrawn), drawn)
+    by_leakage = {name: json.loads(files.answers_path(name).with_suffix(".json").read_bytes()) for name in accuracy}
+    about_the_images = vision_sections.about_the_test_images(redrawn, read_csv(files.TEST_PICTURES))
+    return Part(vision_sections.accuracy_section(accuracy, about_the_images, by_leakage), drawn)
 
 
 def shift_part() -> Part:
@@ -133,10 +134,8 @@ def generalist_part() -> Part:
 
 def mistakes_part() -> Part:
     on_test, on_fresh = (read_csv(files.DATA / name) for name in ("predictions.csv", "fresh_predictions.csv"))
-    examples, fresh = Examples.load(files.IMAGES), Examples.load(files.FRESH_IMAGES)
-    images = examples.images.copy()
-    images[on_test["image"].unique()] = Examples.load(files.TEST_IMAGES).images  # which may have been drawn afresh
-    examples = replace(examples, images=images)
+    examples, fresh = Examples.load(files.TEST_IMAGES), Examples.load(files.FRESH_IMAGES)
+    on_test["image"] = on_test.groupby("model").cumcount()  # its row among the test images
     # A good model makes too few mistakes on the test images to fill a row, so those on fresh images follow.
     mistakes = {
         name: (mistake_tiles(on_test, examples, name) + mistake_tiles(on_fresh, fresh, name))[:TILES_PER_ROW]

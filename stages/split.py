@@ -7,7 +7,7 @@ from stages import files, params
 from tictac.core.seeds import derive_seed
 from tictac.core.tensor_file import read_arrays
 from tictac.dataset.split_file import NO_PART, PARTS
-from tictac.dataset.splits import SplitSettings, seen_in_training, split_images
+from tictac.dataset.splits import TRAIN, SplitSettings, seen_in_training, split_images
 from tictac.game.board import board_keys, to_text
 from tictac.game.examples import Examples
 from tictac.game.symmetry import symmetry_classes
@@ -22,6 +22,7 @@ def main() -> None:
     files.write_table(files.SPLIT, pd.DataFrame(rows))
     metrics = {
         **dict(zip(PARTS, np.bincount(parts)[: len(PARTS)].tolist(), strict=True)),
+        "train_positions": len(np.unique(board_keys(examples.boards[parts == TRAIN]))),
         "test_position_seen": seen_in_training(board_keys(examples.boards), parts),
         "test_position_or_mirror_seen": seen_in_training(symmetry_classes(examples.game, examples.boards), parts),
     }

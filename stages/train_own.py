@@ -15,7 +15,7 @@ from tictac.vision.networks.own_check import files_read_by
 
 def main(name: str) -> None:
     section, recipe, board = f"own.{name}", params.read(f"own.{name}", OwnRecipe), board_of_the_images()
-    files = files_read_by(recipe.file, board, Path()) if recipe.file else []
+    files = files_read_by(recipe.file, board, Path(), recipe.args) if recipe.file else []
     model = replace(recipe.build(board, seed_of(section)), sources={file: code_hash(Path(file)) for file in files})
     train_model(section, recipe.suited_to(model, section), model)
 

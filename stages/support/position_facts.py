@@ -12,12 +12,13 @@ from tictac.game.tactics import kinds
 
 def facts_about(examples: Examples, images: np.ndarray, labelling: LabelSettings) -> pd.DataFrame:
     game, boards = examples.game, examples.boards[images]
+    can_pass = game.fits_a_table and not labelling.is_own  # a user's function is never told whose turn it is
     return pd.DataFrame(
         {
             "image": images,
             "board": to_text(boards),
             "label": examples.labels[images],
-            "label_if_passed": labels_if_other_side_moved(game, boards, labelling) if game.fits_a_table else None,
+            "label_if_passed": labels_if_other_side_moved(game, boards, labelling) if can_pass else None,
             "kind": kinds(game, boards),
             "symmetry_class": symmetry_classes(game, boards),
             "standing": how_far_ahead(game, boards, examples.labels[images], labelling),

@@ -23,7 +23,7 @@ def checkpoint_folder(name: str, *inputs: object) -> Path:
     code = taken.read_text("utf-8") if taken.is_file() else fingerprint(Path(sys.argv[0]).resolve(), ImportGraph(ROOT))
     digest = hashlib.sha256(code.encode())
     for item in (*inputs, torch.get_num_threads()):
-        digest.update(item.tobytes() if isinstance(item, np.ndarray) else repr(item).encode())
+        digest.update(np.ascontiguousarray(item).data if isinstance(item, np.ndarray) else repr(item).encode())
     folder = Path(os.environ.get("DVC_ROOT", ".")) / ".checkpoints" / f"{name}-{digest.hexdigest()[:16]}"
     remove_on_success(folder)
     return folder

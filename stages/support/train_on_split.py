@@ -3,6 +3,7 @@
 from stages import files
 from stages.support.training import build, fit
 from tictac.core.tensor_file import read_header
+from tictac.dataset.move_leaks import without_leaks
 from tictac.dataset.split_file import read_parts
 from tictac.game.examples import Examples
 from tictac.game.game import Game
@@ -20,10 +21,15 @@ def train_on_split(name: str, recipe: Recipe, architectures: Architectures) -> N
     train_model(name, recipe, build(name, recipe, architectures, board_of_the_images()))
 
 
-def train_model(section: str, recipe: Recipe, model: Model) -> None:
+def _train_and_validation() -> tuple[Examples, Examples]:
     examples = Examples.load(files.IMAGES)
     parts = read_parts(files.SPLIT, len(examples))
-    metrics = fit(section, recipe, model, examples[parts == "train"], examples[parts == "validation"])
+    held_out = examples.boards[(parts == "validation") | (parts == "test")]
+    return without_leaks(examples[parts == "train"], held_out), examples[parts == "validation"]
+
+
+def train_model(section: str, recipe: Recipe, model: Model) -> None:
+    metrics = fit(section, recipe, model, *_train_and_validation())
     model.save(files.model_path(section.replace(".", "/")))
     stage = f"train_{section.removeprefix('own.')}"
     files.write_metrics(stage, {stage: metrics} | processor(next(model.network.parameters()).device))

@@ -37,7 +37,9 @@ def fit(section: str, recipe: Recipe, model: Model, train: Examples, validation:
     for key in idle_keys(recipe, model.network):
         print(f"note: {section}.{key} does not apply to {model.config.architecture}", file=sys.stderr)
     inputs = [model.sources, *weights_of(model.network).values(), *vars(train).values(), *vars(validation).values()]
-    trainer = Trainer(model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section)
+    trainer = Trainer(
+        model.network, recipe, train=train, validation=validation, device=device, seed=seed, name=section, own=model.own
+    )
     folder = checkpoint_folder(section, recipe, seed, trainer.hardware, *inputs)
     history = trainer.fit(
         Tracking(folder / "last.safetensors", partial(files.write_curve, section.removeprefix("own.")))

@@ -13,7 +13,7 @@ from PIL import Image
 from tests.photo.pictures import BOARD, drawing
 from tests.support import ENV, INTERRUPTIBLE, ROOT, run, tictac
 from tictac import api
-from tictac.app.judging.labels_file import match_rows, read_labels
+from tictac.dataset.labels_file import match_rows, read_labels
 
 EVERY_CELL = "\n".join("012345678") + "\n"
 

@@ -31,10 +31,10 @@ STARTS = [parse(upgraded((ROOT / name).read_text("utf-8"))) for name in ("params
 MAY_IMPORT = {
     **{name: set() for name in ("core", "game", "training")},
     **{name: {"game"} for name in ("solver", "graph", "report")},
-    "dataset": {"game", "solver"},
+    "dataset": {"game", "solver", "photo"},
     **{name: {"game", "training"} for name in ("vision", "photo")},
     "generalist": {"game", "solver", "graph", "training", "vision"},
-    "project": {"game", "vision"},
+    "project": {"game", "dataset", "vision"},
     "sweep": {"project"},
     "agents": {"game", "solver", "dataset", "graph", "training", "vision", "generalist", "project"},
     "learners": {"game", "agents", "graph", "training"},

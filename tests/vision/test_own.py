@@ -57,7 +57,7 @@ def train(model, examples, **keys):
     recipe = OwnRecipe(file=model.config.architecture, **keys).suited_to(model, "own.mine")
     cpu = torch.device("cpu")
     return Trainer(
-        model.network, recipe, train=examples, validation=examples[::9], device=cpu, seed=0, name="mine"
+        model.network, recipe, train=examples, validation=examples[::9], device=cpu, seed=0, name="mine", own=model.own
     ).fit()
 
 

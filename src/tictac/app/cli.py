@@ -223,15 +223,24 @@ def explain(
 
 @app.command()
 def export(
-    name: Annotated[str, Argument(metavar="AGENT|NETWORK", help="An agent, or a network by its name or path.")],
+    name: Annotated[str, Argument(metavar="AGENT|NETWORK|images", help="An agent, a network, or the data set.")],
     kind: Annotated[ExportFormat, Option("--format", case_sensitive=False)],
-    out: Annotated[Path | None, Option(help="The file to write. An agent goes to standard output without it.")] = None,
+    out: Annotated[Path | None, Option(help="Where to write. An agent goes to standard output without it.")] = None,
     approximate: Annotated[bool, Option("--approximate", help="Even if the table would move otherwise.")] = False,
 ) -> None:
-    """Write an agent as the tutorial's q_table.csv or the TD page's level1.txt, or a network as ONNX or .pt2."""
+    """Write an agent as q_table.csv or level1.txt, a network as ONNX or .pt2, or the images as PNG or Parquet."""
     from tictac.app.commands.export import export_agent, export_trained_network
 
-    if kind in (ExportFormat.onnx, ExportFormat.pt2):
+    is_for_images = kind in (ExportFormat.png, ExportFormat.parquet)
+    if is_for_images and name.lower() != "images":
+        raise InputError(
+            f"--format {kind} is for the data set, as in tictac export images --format {kind} --out images"
+        )
+    if is_for_images:
+        from tictac.app.commands.export_images import export_images
+
+        export_images(out, as_parquet=kind == ExportFormat.parquet)
+    elif kind in (ExportFormat.onnx, ExportFormat.pt2):
         export_trained_network(name, "onnx" if kind == ExportFormat.onnx else "pt2", out)
     else:
         export_agent(name, as_q_csv=kind == ExportFormat.q_csv, approximate=approximate, out=out)

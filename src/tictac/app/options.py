@@ -62,6 +62,8 @@ class ExportFormat(StrEnum):
     td_text = "td-text"
     onnx = "onnx"
     pt2 = "pt2"
+    png = "png"
+    parquet = "parquet"
 
 
 class ComparisonFormat(StrEnum):

@@ -34,6 +34,23 @@ def replacing(path: Path) -> Iterator[Path]:
             partial.unlink()
 
 
+@contextmanager
+def new_folder(option: str, path: Path) -> Iterator[Path]:
+    """A folder beside `path`, which takes its place once it is complete. Nothing that is there is ever replaced."""
+    if exists(path) and (not path.is_dir() or any(path.iterdir())):
+        raise InputError(f"{option} {path}: should be a new or empty folder")
+    target = path.resolve()
+    partial = target.with_name(f".{os.getpid()}.partial.{target.name[-100:]}")
+    try:
+        partial.mkdir(parents=True)
+        yield partial
+        if target.exists():
+            target.rmdir()
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as partial:
         partial.write_bytes(data)

@@ -1,5 +1,6 @@
 """The image data set: which positions are drawn, how often, and with which glyphs."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from tictac.game.examples import Examples
 from tictac.game.game import Game
 from tictac.game.layout import MAX_SHIFT, image_size
 
-MAX_MEGABYTES = 1000
+MAX_MEGABYTES = 2100
 
 
 class RenderSettings(Damage):
@@ -54,6 +55,8 @@ def draw_data_set(labels: Labels, glyphs: Glyphs, heatmap: Heatmap, settings: Re
 
     (usual, novel), copies = glyph_pools(glyphs, settings, seed), settings.images_per_position
     main = draw(copies, usual, "main")
+    rows = chosen.repeat(copies)
+    main = replace(main, move_results=labels.results_of_moves(rows), turned_labels=labels.labels_when_turned(rows))
     held_out = np.zeros(len(main), bool)
     if settings.held_out_glyphs:
         held_out[copies - 1 :: copies] = True

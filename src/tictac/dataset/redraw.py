@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from tictac.core.errors import InputError
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import Settings
 from tictac.dataset.glyphs import Glyphs, load_glyphs
@@ -22,6 +23,13 @@ class RedrawSettings(Settings):
     noise: Noise | None
     blur: Blur | None
     glyphs: str | None = Field(min_length=1)
+    folder: str | None = Field(min_length=1)  # of pictures that take the place of the test images
+
+    @model_validator(mode="after")
+    def _draws_or_reads(self) -> Self:
+        if self.folder and len(self.changes()) > 1:
+            raise InputError("the pictures of a folder are not drawn, so beside it the other keys should be null")
+        return self
 
     def changes(self) -> dict[str, object]:
         return self.model_dump(exclude_none=True)
@@ -54,4 +62,4 @@ def redraw(examples: Examples, training: TrainingImages, wanted: RedrawSettings)
 def shifts_up_to(pixels: int) -> RedrawSettings:
     """Every shift of a mark or a line up to that size is equally likely."""
     weights = [1.0] * (2 * pixels + 1)
-    return RedrawSettings(tiles=weights, lines=weights, noise=None, blur=None, glyphs=None)
+    return RedrawSettings(tiles=weights, lines=weights, noise=None, blur=None, glyphs=None, folder=None)

@@ -8,7 +8,7 @@ from tictac.core.csv_tables import read_csv
 from tictac.core.errors import DamagedFileError
 
 PARTS = ("train", "validation", "test")
-NO_PART = "unused"  # a training image that `split.train_images` leaves out
+NO_PART = "unused"  # a training image that `split.train_positions` or `split.train_images` leaves out
 
 
 def read_parts(path: Path, images: int) -> np.ndarray:

@@ -21,7 +21,8 @@ class SplitSettings(Settings):
     validation: float = Field(gt=0, lt=1)
     test: float = Field(gt=0, lt=1)
     stratify: bool  # whether each part gets the same shares of the labels
-    train_images: int | None = Field(ge=2)  # None for all
+    train_positions: int | None = Field(ge=2)  # None for all
+    train_images: int | None = Field(ge=2)  # of those positions; None for all
 
     @model_validator(mode="after")
     def _leaves_training_data(self) -> Self:
@@ -33,8 +34,16 @@ class SplitSettings(Settings):
 def split_images(examples: Examples, held_out: np.ndarray, settings: SplitSettings, seed: int) -> np.ndarray:
     """The part of each image, or UNUSED. `held_out` marks images with held-out glyphs."""
     parts = _divide(examples, held_out, settings, seed)
+    # One order serves every size, so that a smaller training set is part of each larger one.
+    if settings.train_positions is not None:
+        keys = board_keys(examples.boards)
+        positions = np.random.default_rng(seed).permutation(np.unique(keys[parts == TRAIN]))
+        if settings.train_positions > len(positions):
+            raise InputError(
+                f"split.train_positions = {settings.train_positions}: should be null or at most {len(positions)}"
+            )
+        parts[(parts == TRAIN) & np.isin(keys, positions[settings.train_positions :])] = UNUSED
     if settings.train_images is not None:
-        # One order serves every size, so that a smaller training set is part of each larger one.
         train = np.random.default_rng(seed).permutation(np.flatnonzero(parts == TRAIN))
         if settings.train_images > len(train):
             raise InputError(f"split.train_images = {settings.train_images}: should be null or at most {len(train)}")

@@ -1,9 +1,9 @@
 # Every setting that a released params.yaml may lack, with the value that keeps such a file's meaning.
 # New settings are added here. A value never changes afterwards, whatever becomes of the default.
 threads: 2                        # how many a stage computes with
-positions: {sampled: 5478, proof_nodes: 200000}
+positions: {sampled: 5478, proof_nodes: 200000, move_nodes: 500}
 render: {ink: 1, mark_corners: null}
-split: {stratify: true, train_images: null}
+split: {stratify: true, train_positions: null, train_images: null}
 qlearn: {opponent: random}
 thinker: &recipe
   stop_rule: no_new_best
@@ -33,6 +33,7 @@ test_images:                      # how the test positions are drawn; null is as
   noise: null                     # as under render
   blur: null
   glyphs: null
+  folder: null
 
 own: {}                           # your own networks, such as {mine: {file: own/mine.py, epochs: 5}}
 

@@ -4,6 +4,7 @@ It is a text with a line for each such thing. `PATH HASH` is a module, or a file
 network reads. `NAME==VERSION` is an installed library. The stage depends on this text, so dvc.lock holds its hash.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +12,8 @@ from typing import Any
 
 from tictac.core.code_hash import code_hash, visible_files
 from tictac.core.errors import InputError
-from tictac.core.paths import local_weights
+from tictac.core.own_files import is_own_file
+from tictac.core.paths import SHIPPED, local_weights
 from tictac.core.settings import validate
 from tictac.game.game import Game
 from tictac.project.imports import ImportGraph, distributions_behind, installed_version
@@ -23,7 +25,9 @@ FOLDER = Path("data/fingerprints")
 _FILE = re.compile(r"(?m)^(.+) (\w{16}|missing)$")
 _LIBRARY = re.compile(r"(?m)^([\w.-]+)==(.*)$")
 _NETWORK = re.compile(r"own\.[^.]+(\.file)?|unseen\.architecture")  # the keys that may name a user's network
-_MAY_BE_NULL = ("test_images.glyphs", "qlearn.start_from")  # so dvc.yaml cannot depend on the paths that they hold
+# These may be null, so dvc.yaml cannot depend on the paths that they hold.
+_MAY_BE_NULL = ("test_images.glyphs", "test_images.folder", "qlearn.start_from")
+_OVERLOOKED = re.compile(r'[."](size|nfiles)[."]')  # DVC's run cache ignores a setting of either name, at any depth
 
 
 def take_fingerprints(pipeline: Pipeline, root: Path, settings_from: Path) -> dict[str, str]:
@@ -37,12 +41,14 @@ def take_fingerprints(pipeline: Pipeline, root: Path, settings_from: Path) -> di
         script = scripts.get(name.partition("@")[0])
         if not script:
             continue
-        files = files_named_by(pipeline[name].settings(settings_from)) if name in pipeline else []
-        if name in pipeline and set(files) & set(pipeline[name].outs):
+        settings = pipeline[name].settings(settings_from) if name in pipeline else {}
+        if name in pipeline and set(files_named_by(settings).values()) & set(pipeline[name].outs):
             raise InputError(f"{name} cannot start from a file that it writes itself; name a copy of it")
+        files = _files_behind(settings, root, settings_from)
         if name == "check":  # it looks for the user's learners there, and DVC lets no stage depend on that file
             files.append("dvc.yaml")
-        taken[name] = fingerprint(script, imports, _with_what_they_read(files, root, settings_from))
+        lines = [json.dumps({key: value}, default=str) + "\n" for key, value in flatten(settings).items()]
+        taken[name] = fingerprint(script, imports, files) + "".join(filter(_OVERLOOKED.search, lines))
     return taken
 
 
@@ -65,30 +71,56 @@ def stage_scripts(root: Path) -> dict[str, Path]:
     return {path.stem: path for path in paths if re.search(rb"(?m)^if __name__ ==", path.read_bytes())}
 
 
-def files_named_by(settings: dict[str, Any]) -> list[str]:
-    """The local weights, users' networks, test glyphs and tables among those settings, as they are written there."""
-    found = []
+def files_named_by(settings: dict[str, Any]) -> dict[str, str]:
+    """By key, the local weights, users' code, folders of pictures and tables among those settings."""
+    found = {}
     for key, value in flatten(settings).items():
         if not isinstance(value, str):
             continue
         is_weights = key.endswith(".weights") and local_weights(value)
-        is_network = _NETWORK.fullmatch(key) and value.endswith(".py")
-        if is_weights or is_network or key in _MAY_BE_NULL:
-            found.append(Path(value.replace("\\", "/")).as_posix())
+        is_code = (_NETWORK.fullmatch(key) or key == "label.method") and value.endswith(".py")
+        if is_weights or is_code or key in _MAY_BE_NULL:
+            found[key] = Path(value.replace("\\", "/")).as_posix()
     return found
 
 
-def _with_what_they_read(names: list[str], root: Path, settings_from: Path) -> list[str]:
-    """A folder stands for its files, and a user's network for all that it imports or opens."""
-    files = list(names)
-    for name in names:
-        if (root / name).is_dir():
-            files += [Path(name, file.relative_to(root / name)).as_posix() for file in visible_files(root / name)]
-        elif name.endswith(".py"):
-            from tictac.vision.networks.own_check import files_read_by  # torch takes seconds to import
-
-            files += files_read_by(name, validate("board", parse(settings_from / PARAMS).get("board"), Game), root)
+def _files_behind(settings: dict[str, Any], root: Path, settings_from: Path) -> list[str]:
+    """Those that are named. A folder stands for its files, and a user's code for all that it imports or opens."""
+    files = []
+    for key, name in files_named_by(settings).items():
+        if key == "test_images.folder":
+            files += [name, *_pictures_and_their_reader(name, root)]
+        elif (root / name).is_dir():
+            files += [
+                name,
+                *(Path(name, file.relative_to(root / name)).as_posix() for file in visible_files(root / name)),
+            ]
+        elif is_own_file(name):
+            board = validate("board", parse(settings_from / PARAMS).get("board"), Game)
+            files += _read_by_code(key, name, settings, board, root)
+        else:
+            files.append(name)
     return files
+
+
+def _pictures_and_their_reader(folder: str, root: Path) -> list[str]:
+    from tictac.dataset.labels_file import files_of_labelled_folder
+
+    inside = files_of_labelled_folder(locate(folder, root))
+    networks = [f"src/tictac/{SHIPPED.name}/{name}.safetensors" for name in ("finder", "cell_reader")]
+    return [*(Path(folder, file).as_posix() for file in inside), *networks]
+
+
+def _read_by_code(key: str, file: str, settings: dict[str, Any], board: Game, root: Path) -> list[str]:
+    if key == "label.method":
+        from tictac.dataset.own_labels import files_read_by_labels
+
+        return files_read_by_labels(file, board, root)
+    from tictac.vision.networks.own_check import files_read_by  # torch takes seconds to import
+
+    section = settings.get(key.removesuffix(".file"))
+    args = section.get("args") if isinstance(section, dict) else None
+    return files_read_by(file, board, root, args if isinstance(args, dict) else None)
 
 
 def files_in(text: str) -> dict[str, str]:

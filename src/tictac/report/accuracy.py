@@ -48,6 +48,8 @@ def describe(recipe: dict[str, Any], published: dict[str, Any]) -> dict[str, Any
     changes = [
         words.format(recipe[key]) for key, words in _RECIPE_WORDS.items() if recipe[key] != published["recipe"][key]
     ]
+    changes += [f"its own {part}" for part in ("loss", "optimiser") if recipe.get(f"own_{part}")]
+    changes += [f"{name}={value}" for name, value in recipe.get("args", {}).items()]
     return {
         "published": published["accuracy"].get(recipe["architecture"]),
         "architecture": recipe["architecture"],

@@ -16,6 +16,8 @@ from tictac.core.study import SETTING, Study
 from tictac.report.seeds import SIGNIFICANCE, holm, p_value
 
 UNSET = "–"  # for a setting that a run's table does not have
+# At null these settings mean the whole training set, whose size is in that metric.
+_SIZES = {"split.train_images": "split.train", "split.train_positions": "split.train_positions"}
 
 
 class Configuration(NamedTuple):
@@ -54,7 +56,7 @@ def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
     runs = runs.drop_duplicates([*varying, "seed", *metrics])
     if varying and runs.duplicated([*varying, "seed"]).any():
         # One table may hold runs of different stages, such as two networks, which share their settings and no metric.
-        measured = runs[metrics].notna()
+        measured = runs[[metric for metric in metrics if not metric.startswith("split.")]].notna()
         times = measured.groupby([runs[key] for key in (*varying, "seed")], dropna=False).sum()
         if measured.any(axis=1).all() and times.le(1).all(axis=None):
             sections = measured.apply(lambda row: dict.fromkeys(key.split(".")[0] for key in row.index[row]), axis=1)
@@ -75,6 +77,9 @@ def configurations(studies: Mapping[str, Study]) -> list[Configuration]:
             if len(studies[source].curves)
         ]
         settings = {column.removeprefix(SETTING): str(group[column].iloc[0]) for column in varying}
+        for setting, size in _SIZES.items():
+            if settings.get(setting) == "null" and size in group and group[size].notna().all():
+                settings[setting] = str(round(group[size].mean()))  # which can vary a little with the seed
         found.append(Configuration(settings, group, pd.concat([pd.DataFrame(), *curves])))
     return found
 

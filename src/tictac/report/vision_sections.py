@@ -14,7 +14,7 @@ def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
         drawn, unknown = metrics["sample"]["drawn"], metrics["sample"]["unknown"]
         about = (
             f"too large for a table. Of {drawn:,} positions from plausible games, the search left "
-            f"{unknown:,} unknown, and those are left out."
+            f"{unknown:,} unknown, and those are left out. Draws are the hardest to prove, so too few of them remain."
         )
     else:
         about = f"{positions['total']:,} positions, of which {positions['finished']:,} are finished."
@@ -32,7 +32,21 @@ def data_section(board: str, method: str, metrics: dict[str, Any]) -> list[str]:
     ]
 
 
-def accuracy_section(accuracy: dict[str, dict[str, Any]], redrawn: dict[str, object]) -> list[str]:
+def about_the_test_images(changes: dict[str, object], pictures: pd.DataFrame) -> list[str]:
+    """`changes` are the keys of `test_images` that are set, and `pictures` those of its folder."""
+    if "folder" in changes:
+        fates = pictures["left_out"].map("Left out: {}".format, na_action="ignore").fillna("Scored").value_counts()
+        about = "The test images are the pictures of a folder. The fresh ones below are drawn as for training."
+        return [about, table(["Pictures", "Number"], [[fate, count(number)] for fate, number in fates.items()])]
+    if changes:
+        about = "The test images were drawn otherwise than those for training and the fresh ones below."
+        return [about, table(["Setting", "For the test images"], changes.items())]
+    return []
+
+
+def accuracy_section(
+    accuracy: dict[str, dict[str, Any]], about_the_images: list[str], by_leakage: dict[str, dict[str, Any]]
+) -> list[str]:
     header = ["Model", "Test accuracy", "95% interval", "Balanced", "Published", "Architecture", "Parameters"]
     rows = [
         [
@@ -42,12 +56,10 @@ def accuracy_section(accuracy: dict[str, dict[str, Any]], redrawn: dict[str, obj
         ]
         for name, row in accuracy.items()
     ]
-    about_the_images = []
-    if redrawn:
-        about_the_images.append(
-            "The test images were drawn otherwise than those for training and the fresh ones below."
-        )
-        about_the_images.append(table(["Setting", "For the test images"], redrawn.items()))
+    seen_and_unseen = [
+        [name, percent(scores["seen_accuracy"]), percent(scores["unseen_accuracy"])]
+        for name, scores in by_leakage.items()
+    ]
     return [
         "## Accuracy on the test images",
         *about_the_images,
@@ -57,6 +69,9 @@ def accuracy_section(accuracy: dict[str, dict[str, Any]], redrawn: dict[str, obj
         "figures), for 3×3 and easier images, and the published EfficientNet is V2-M with ImageNet weights. Each row "
         "is one run. The intervals are Clopper and Pearson's, and allow for all images of a position and of its mirror "
         "images being misjudged together.",
+        "A position is *seen* if it or a mirror image is in training. The same networks score as follows on new images "
+        "of seen positions, and on the test images of unseen ones. The paper's split leaves too few of those to score.",
+        table(["Model", "On seen positions", "On unseen positions"], seen_and_unseen),
         figure("loss", "Loss curves"),
         figure("confusion", "Confusion matrices"),
     ]

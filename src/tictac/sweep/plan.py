@@ -70,7 +70,7 @@ class Planner:
             pipeline = read_pipeline(folder)
             named = stages_named(targets, pipeline)
             # They depend on few settings, and taking them can mean running a user's network.
-            key = repr([files_named_by(settings), settings.get("board"), list(pipeline)])
+            key = repr([files_named_by(settings), settings.get("board"), settings.get("own"), list(pipeline)])
             if key not in self._fingerprints:
                 self._fingerprints[key] = take_fingerprints(pipeline, self.root, settings_from=folder)
             taken, needed = self._fingerprints[key], with_upstream(named, pipeline)

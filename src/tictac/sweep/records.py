@@ -47,6 +47,8 @@ def read_run(repository: Repository, experiment: Experiment) -> Study:
         named = stages_named(asked.get("targets", ()), origins.pipeline)
         stages = [origins.pipeline[name] for name in named if not origins.why_stale(name)]
         metrics = [flatten(parse(root / file)) for stage in stages for file in stage.metrics if (root / file).is_file()]
+        if "split" not in named and any("data/split.csv" in stage.deps for stage in stages):
+            metrics.append(_about_the_split(origins))
         outs = [root / out for stage in stages for out in stage.outs if Path(out).parent.name == "curves"]
         curves = [_curve(experiment.name, path) for path in outs if path.is_file()]
         origin = origins.origin(stage.name for stage in stages)
@@ -66,6 +68,14 @@ def read_run(repository: Repository, experiment: Experiment) -> Study:
         "origin": json.dumps(origin, sort_keys=True),
     }
     return Study(pd.DataFrame([row]), pd.concat([pd.DataFrame(), *curves], ignore_index=True))
+
+
+def _about_the_split(origins: Origins) -> dict[str, Any]:
+    """No accuracy can be read without the size of its training set and the leakage."""
+    if origins.why_stale("split"):
+        return {}
+    metrics = flatten(parse(origins.root / "metrics/split.json"))
+    return {key: value for key, value in metrics.items() if key not in ("split.validation", "split.test")}
 
 
 def _what_was_asked(repository: Repository, experiment: Experiment) -> dict[str, Any]:

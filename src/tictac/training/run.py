@@ -20,7 +20,7 @@ from tqdm import tqdm
 from tictac.core.errors import InputError
 from tictac.core.progress import report_progress
 from tictac.core.seeds import derive_seed
-from tictac.training.checkpoint import Checkpoint, History, moments_of, set_moments
+from tictac.training.checkpoint import Checkpoint, History
 from tictac.training.device import Hardware, exact_arithmetic
 from tictac.training.optimisers import descend
 from tictac.training.randomness import seed_everything
@@ -104,7 +104,7 @@ class TrainingRun:
             if len(rows) >= self._phase.epochs or (rows and stops_early(rows)):
                 return
             if is_first and rows:
-                set_moments(optimiser, self._saved.moments)
+                self._saved.restore(optimiser)
             elif is_first and self.history:  # a new phase goes on from the best of the one before
                 set_weights(self._network, self._saved.best_weights)
             is_first = False
@@ -119,7 +119,7 @@ class TrainingRun:
 
     def step(self, loss: Tensor) -> None:
         for group in self._optimiser.param_groups:
-            group["lr"] = self._phase.learning_rate(self.progress)
+            group["lr"] = self._phase.learning_rate(self.progress) * group.get("rate_factor", 1)
         descend(loss, self._optimiser, self._scaler, self._clip)
         self._total_loss += loss.detach()
         self._step += 1
@@ -145,7 +145,8 @@ class TrainingRun:
         if is_best(saved.history):
             saved.best_weights = saved.weights
         if self._tracking.checkpoint:
-            saved.moments, saved.scaler = moments_of(self._optimiser), self._scaler.state_dict()
+            saved.keep(self._optimiser)
+            saved.scaler = self._scaler.state_dict()
             saved.memory = {key: value.cpu().numpy() for key, value in self._state.items()}
             saved.save(self._tracking.checkpoint)
         self._tracking.on_epoch(saved.history)

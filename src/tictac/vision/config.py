@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
+from pydantic import JsonValue
 from torch import nn
 
 from tictac.core.errors import InputError
@@ -18,6 +19,7 @@ class ModelConfig(Settings):
     board: Game
     reads_cells: bool
     options: dict[str, int]
+    args: dict[str, JsonValue] = {}  # for the `build` of a user's file
 
 
 Architectures = Mapping[str, Callable[[ModelConfig], nn.Module]]  # by family

@@ -13,6 +13,7 @@ from tictac.game.board import LABEL_NAMES
 from tictac.training.weights import read_network, write_network
 from tictac.vision.config import Architectures, ModelConfig, family_of
 from tictac.vision.networks.parts import with_input_of
+from tictac.vision.own_training import NOTHING_REPLACED, OwnTraining
 
 KIND = "network"
 
@@ -23,6 +24,7 @@ class Model:
     network: nn.Module
     extras: Arrays = field(default_factory=dict)  # arrays that travel with the weights
     sources: dict[str, str] = field(default_factory=dict)  # of a user's network, the hash of each file that it needs
+    own: OwnTraining = NOTHING_REPLACED
 
     @classmethod
     def build(cls, config: ModelConfig, architectures: Architectures, seed: int) -> "Model":
@@ -39,7 +41,7 @@ class Model:
     def save(self, path: Path) -> None:
         pixels = "grey / 255" if self.config.options.get("paper_is_one") else "1 - grey / 255"
         header: dict[str, Any] = {
-            "blueprint": self.config.model_dump(),
+            "blueprint": self.config.model_dump(exclude_defaults=True),
             # For whoever takes the weights into other code.
             "input": f"{pixels}, at the image's own size, the same in every channel, and with no further normalisation",
             "classes": LABEL_NAMES,

@@ -32,7 +32,7 @@ def predict_ink(network: nn.Module, batches: Iterable[Tensor]) -> Prediction:
     verdicts, boards = [], []
     with exact_arithmetic(device):
         for ink in batches:
-            verdict, cells = network(ink.to(device))
+            verdict, cells, _ = network(ink.to(device))
             verdicts.append(verdict.softmax(1))
             if cells is not None:
                 boards.append(cells.argmax(2).byte())

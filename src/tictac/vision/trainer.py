@@ -1,5 +1,6 @@
 """Teaching a network to say who is winning, by a recipe."""
 
+import math
 from collections.abc import Iterator
 from itertools import chain, count, islice
 
@@ -18,8 +19,11 @@ from tictac.vision.batches import Batch, Batches
 from tictac.vision.hard_examples import HardExampleSampler
 from tictac.vision.networks.parts import head_layers, hints_of
 from tictac.vision.optimiser import make_optimiser, muon_factors
+from tictac.vision.own_training import NOTHING_REPLACED, OwnTraining
 from tictac.vision.recipe import FineTuning, Late, Recipe
 from tictac.vision.stochastic_depth import WHOLE_EPOCHS, skipping_blocks
+
+_SCORED_TRAINING_IMAGES = 1000  # after each epoch; all of them would take a third as long as the epoch
 
 
 def class_weights(labels: np.ndarray) -> np.ndarray:
@@ -62,12 +66,15 @@ class Trainer:
         device: torch.device,
         seed: int,
         name: str,
+        own: OwnTraining = NOTHING_REPLACED,
     ) -> None:
-        self.recipe = recipe
+        self.recipe, self.own = recipe, own
         quirks, steps = (recipe.quirks, recipe.steps_per_epoch) if isinstance(recipe, FineTuning) else ([], None)
         self._validates_in_training_mode = "validate_in_training_mode" in quirks
         self.train = Batches(train, recipe.batch, device)
         self.validation = Batches(validation, recipe.batch if self._validates_in_training_mode else 256, device)
+        evenly_spaced = slice(None, None, math.ceil(len(train) / _SCORED_TRAINING_IMAGES))
+        self.train_sample = Batches(train[evenly_spaced], 256, device)
         self.class_weights = torch.as_tensor(class_weights(train.labels)).to(device)
         _prepare(network, recipe)
         # A user's network may come with layers that are meant to stay as they are.
@@ -106,7 +113,12 @@ class Trainer:
                             loss_of_batch = self.loss(batch)
                         run.step(loss_of_batch)
                     loss, accuracy = self.validate()
-                    run.end_epoch({"validation_loss": loss, "validation_accuracy": accuracy}, self.is_best)
+                    scores = {
+                        "train_accuracy": self.train_accuracy(),
+                        "validation_loss": loss,
+                        "validation_accuracy": accuracy,
+                    }
+                    run.end_epoch(scores, self.is_best)
         if self.recipe.batch_norm:
             fold_batch_norm(self.network)
         return run.history
@@ -123,6 +135,8 @@ class Trainer:
         for name, parameter in self.network.named_parameters():
             parameter.requires_grad_(parameter in learning and name not in self._always_frozen)
         parameters = [parameter for parameter in self.network.parameters() if parameter.requires_grad]
+        if self.own.optimizer:
+            return self.own.make_optimiser(parameters, phase.peak)
         return make_optimiser(parameters, self.recipe, self._muon_factors, self.hardware)
 
     def set_modes(self, phase: Phase) -> None:
@@ -148,9 +162,12 @@ class Trainer:
 
     def loss(self, batch: Batch) -> Tensor:
         with self.hardware.autocast():
-            verdict, cells = self.network(batch.ink)
-        if (self.recipe.late or self.recipe.focus) and batch.rows is not None:
+            verdict, cells, as_returned = self.network(batch.ink)
+        if self.recipe.late or self.recipe.focus:
             self.hard_examples.observe(batch.rows, verdict, batch.labels)
+        if self.own.loss:
+            with self.hardware.autocast():
+                return self.own.loss(as_returned, batch).float()
         loss = self._verdict_loss(verdict.float(), batch.labels)
         if self._cell_loss:  # the auxiliary loss
             loss = loss + self._cell_loss * cross_entropy(cells.float().flatten(0, 1), batch.boards.flatten())
@@ -185,12 +202,19 @@ class Trainer:
         names = hints_of(self.network).early_layers if self._late(phase) else ()
         return [self.network.get_submodule(name) for name in names]
 
-    @torch.no_grad()
     def validate(self) -> tuple[float, float]:
         """The loss and the accuracy of the verdict alone."""
         self.network.train(self._validates_in_training_mode)
         # In training mode batch norm goes by the batch, which then has to be a fair sample.
-        batches = self.validation.mixed() if self._validates_in_training_mode else self.validation.in_order()
+        return self._scores(self.validation.mixed() if self._validates_in_training_mode else self.validation.in_order())
+
+    def train_accuracy(self) -> float:
+        """In evaluation mode. The epoch's own batches would understate it, with their dropout and hard examples."""
+        self.network.eval()
+        return self._scores(self.train_sample.in_order())[1]
+
+    @torch.no_grad()
+    def _scores(self, batches: Iterator[Batch]) -> tuple[float, float]:
         with self.hardware.autocast():
             answers = [(self.network(batch.ink).verdict.float(), batch.labels) for batch in batches]
         logits, labels = map(torch.cat, zip(*answers, strict=True))

@@ -2,12 +2,13 @@
 
 from pydantic import Field
 
+from tictac.core.own_files import is_own_file
 from tictac.game.game import Game
 from tictac.vision.config import require_architecture
 from tictac.vision.model import Model
 from tictac.vision.networks import plain
 from tictac.vision.networks.catalog import ARCHITECTURES
-from tictac.vision.networks.own import build_own, is_own_file
+from tictac.vision.networks.own import build_own
 from tictac.vision.pretrained import load_pretrained
 from tictac.vision.recipe import Recipe
 

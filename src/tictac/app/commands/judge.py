@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tictac.app.judging.board_lines import boards_in
-from tictac.app.judging.labels_file import read_labels
-from tictac.app.judging.picture_folders import PICTURE_ENDINGS, expand, pictures_in
 from tictac.app.judging.result import Result, result_of
 from tictac.app.judging.scoring import score_readings
 from tictac.app.judging.text import result_as_text
 from tictac.core.console import outlast_the_reader, printable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
+from tictac.core.picture_folders import PICTURE_ENDINGS, expand, pictures_in
+from tictac.dataset.labels_file import read_labels
 from tictac.game.game import CLASSIC, Game
 from tictac.game.notation import looks_like_a_board, parse_board, parse_digits
 from tictac.solver.interface import Solver

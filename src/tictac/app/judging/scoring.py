@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tictac.app.judging.labels_file import match_rows
 from tictac.app.judging.result import Result
 from tictac.core.console import printable
+from tictac.dataset.labels_file import match_rows
 
 
 def score_readings(items: list[str], read: dict[str, Result], truth: dict[str, str | None], table: Path) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tictac.core.code_hash import code_hash
 from tictac.core.errors import InputError
+from tictac.core.own_files import is_own_file
 from tictac.core.paths import require_readable
 from tictac.core.tensor_file import read_header
 from tictac.training.weights import read_network
@@ -23,11 +24,11 @@ ARCHITECTURES = {
 def load_model(path: Path, project: Path = Path()) -> Model:
     """A model of ours, or a user's. A model file holds no code, so a user's is built by its file in own/."""
     config = read_config(path)
-    if not own.is_own_file(config.architecture):
+    if not is_own_file(config.architecture):
         return Model.load(path, ARCHITECTURES)
     require_readable(project / config.architecture)
     for file, trained_with in read_header(path, "network").get("sources", {}).items():
         if code_hash(project / file) != trained_with:
             raise InputError(f"{path}: {file} has changed since it was trained; train it again, or undo the change")
-    build = partial(own.build_own, config.architecture, config.board, 0, project, config.options)
+    build = partial(own.build_own, config.architecture, config.board, 0, project, config.options, config.args)
     return Model(config, *read_network(path, "network", lambda _: build().network))

@@ -1,49 +1,90 @@
 """Trying a user's network out: doing once what training will do for minutes, so that a fault shows now."""
 
-import ast
 import sys
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from contextlib import redirect_stderr
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tictac.core.code_hash import parse_python
 from tictac.core.errors import InputError
+from tictac.core.own_files import blaming, files_needed, is_own_file
+from tictac.game.board import EMPTY
+from tictac.game.examples import NO_RESULT
 from tictac.game.game import Game
 from tictac.game.layout import image_size
+from tictac.game.plausible import plausible_positions
+from tictac.training.checkpoint import Checkpoint
 from tictac.training.optimisers import adamw
 from tictac.training.randomness import keeping_random_state, seed_everything
+from tictac.vision.batches import Batch
 from tictac.vision.model import Model
-from tictac.vision.networks.own import build_own, is_own_file
-from tictac.vision.networks.user_code import blaming, recording_files
+from tictac.vision.networks.own import build_own
 
-_IMAGES = 5
+_IMAGES, _RATE = 5, 0.001
 
 
 def rehearse(model: Model) -> Tensor:
     """Returns its logits for some fixed images after two steps, which spoil the model for real use."""
-    path, network, size = Path(model.config.architecture), model.network, image_size(model.config.board)
+    path, network = Path(model.config.architecture), model.network
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     if not parameters:
         raise InputError(f"{path}: the network has no parameters to train")
+    for name in model.own.unused:
+        print(
+            f"note: {path}: {name} goes unused; training takes only the functions loss(outputs, batch) and "
+            "optimizer(parameters, learning_rate)",
+            file=sys.stderr,
+        )
     seed_everything(0)
-    ink = torch.rand(_IMAGES, 1, *size)
-    with blaming(path, f"in a training step on a batch of shape {tuple(ink.shape)}"):
-        optimiser = adamw(parameters, 0.001)
+    batch = _made_up_batch(model.config.board)
+    with blaming(path, "in optimizer(parameters, learning_rate)"):
+        optimiser = model.own.make_optimiser(parameters, _RATE) if model.own.optimizer else adamw(parameters, _RATE)
+    with blaming(path, f"in a training step on a batch of shape {tuple(batch.ink.shape)}"):
         for _ in range(2):
-            verdict, cells = network.train()(ink.clone())
-            if model.config.reads_cells and cells is None:
-                raise InputError(f"{path}: the network names the cells in evaluation, and should in training too")
-            loss = nn.functional.cross_entropy(verdict, torch.arange(_IMAGES) % 3)
             optimiser.zero_grad()
-            (loss if cells is None else loss + cells.square().mean()).backward()
+            _loss(model, batch, path).backward()
             optimiser.step()
+    with blaming(path, "while its optimiser was saved for resuming"), TemporaryDirectory() as folder:
+        checkpoint = Checkpoint()
+        checkpoint.keep(optimiser)
+        checkpoint.save(Path(folder, "checkpoint"))
     with blaming(path, "while its weights were saved"), TemporaryDirectory() as folder:
         model.save(Path(folder, "model"))
-    return _checked_verdicts(network.eval(), ink, path)
+    return _checked_verdicts(network.eval(), batch.ink, path)
+
+
+def _made_up_batch(game: Game) -> Batch:
+    """Of the right shapes and ranges. Its images are noise, and its targets mean nothing."""
+    rows = torch.arange(_IMAGES)
+    boards = torch.as_tensor(plausible_positions(game, _IMAGES, np.random.default_rng(0))).long()
+    boards = boards[rows % len(boards)]  # a tiny board has fewer positions
+    ink = torch.rand(_IMAGES, 1, *image_size(game))
+    move_results = torch.where(boards == EMPTY, torch.randint(3, boards.shape), NO_RESULT)
+    return Batch(ink, boards, rows % 3, move_results, rows)
+
+
+def _loss(model: Model, batch: Batch, path: Path) -> Tensor:
+    verdict, cells, as_returned = model.network.train()(batch.ink.clone())
+    if model.config.reads_cells and cells is None:
+        raise InputError(f"{path}: the network names the cells in evaluation, and should in training too")
+    if not model.own.loss:
+        loss = nn.functional.cross_entropy(verdict, batch.labels)
+        return loss if cells is None else loss + cells.square().mean()
+    with blaming(path, "in loss(outputs, batch)"):
+        loss = model.own.loss(as_returned, batch)
+    if not isinstance(loss, Tensor) or loss.ndim:
+        found = f"one of shape {tuple(loss.shape)}" if isinstance(loss, Tensor) else type(loss).__name__
+        raise InputError(f"{path}: loss should return a tensor with a single number, such as a mean, not {found}")
+    if not loss.requires_grad:
+        raise InputError(f"{path}: loss has no gradient; compute it from the outputs, without detach() or item()")
+    if not loss.isfinite():
+        raise InputError(f"{path}: loss is {loss.item()}, even in the first steps")
+    return loss
 
 
 @torch.no_grad()
@@ -71,9 +112,9 @@ def _checked_verdicts(network: nn.Module, ink: Tensor, path: Path) -> Tensor:
     return together
 
 
-def require_repeatable(file: str, board: Game) -> None:
+def require_repeatable(file: str, board: Game, args: dict[str, Any] | None = None) -> None:
     with redirect_stderr(StringIO()):
-        first, second = (rehearse(build_own(file, board, seed=0)) for _ in range(2))
+        first, second = (rehearse(build_own(file, board, seed=0, args=args)) for _ in range(2))
     if not _alike(first, second):
         raise InputError(
             f"{file}: two runs with one seed differ; draw from torch, random or np.random itself, which are seeded "
@@ -86,28 +127,11 @@ def _alike(these: Tensor, those: Tensor) -> bool:
     return bool((these - those).abs().max() <= 1e-3 * these.abs().max() + 1e-6)
 
 
-def files_read_by(file: str, board: Game, project: Path) -> list[str]:
-    """The user's files that the network needs, by their paths from `project`. Its faults are left to `check`."""
+def files_read_by(file: str, board: Game, project: Path, args: dict[str, Any] | None = None) -> list[str]:
+    """The user's files that the network needs, by their paths from `project`."""
     if not is_own_file(file):
         return []
-    with chdir(project), redirect_stdout(StringIO()), redirect_stderr(StringIO()), keeping_random_state():
-        with recording_files(Path()) as files, suppress(InputError):
-            rehearse(build_own(file, board, seed=0))
-        # Python does not see a library open a file in compiled code, as safetensors and OpenCV do.
-        with recording_files(Path()) as spelled:
-            for path in (path for code in {file, *files} if code.endswith(".py") for path in _spelled_in(Path(code))):
-                with suppress(OSError, ValueError):
-                    path.open("rb").close()
-    return sorted({file, *files, *spelled})
-
-
-def _spelled_in(code: Path) -> list[Path]:
-    """What the texts in a module might name: a path, a file beside it, or its own name with another ending."""
-    tree = parse_python(code.read_bytes()) if code.is_file() else None
-    nodes = ast.walk(tree) if tree else ()
-    texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-    paths = [path for text in texts if "." in text for path in (Path(text), code.parent / text)]
-    paths += [code.parent / (code.stem + text) for text in texts if text.startswith(".")]
-    with suppress(OSError):
-        return [path for path in paths if len(str(path)) < 200 and path.is_file()]
-    return []
+    with keeping_random_state():
+        return files_needed(
+            file, lambda: rehearse(build_own(file, board, seed=0, args=args)), project, (args or {}).values()
+        )

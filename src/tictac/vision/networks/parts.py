@@ -17,6 +17,7 @@ class Outputs(NamedTuple):
 
     verdict: Tensor  # (n, 3): tie, O, X
     cells: Tensor | None  # (n, cells, 3): empty, O, X
+    as_returned: object = None  # by a user's network that has a loss of its own
 
 
 @dataclass(frozen=True)

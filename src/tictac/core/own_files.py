@@ -1,24 +1,34 @@
-"""Running a user's file: importing it, seeing which files it reads, and naming the line at which it fails."""
+"""Running a user's file in own/: importing it, seeing which files it reads, and naming the line at which it fails."""
 
+import ast
 import importlib
 import os
 import site
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
-from pathlib import Path
+from io import StringIO
+from pathlib import Path, PurePosixPath
 from typing import Any
 
+from tictac.core.code_hash import parse_python
 from tictac.core.errors import InputError
 from tictac.core.user_modules import import_file
 
+FOLDER = "own"
+
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr", sys.prefix, sys.base_prefix, site.getusersitepackages())
-_PACKAGE = Path(__file__).resolve().parents[2]
+_PACKAGE = Path(__file__).resolve().parents[1]
 
 _opened: list[list[str]] = []  # for each recording that is under way, the paths opened so far
 _users_modules: set[str] = set()
+
+
+def is_own_file(name: str) -> bool:
+    path = PurePosixPath(name)
+    return path.suffix == ".py" and path.parts[:1] == (FOLDER,) and ".." not in path.parts
 
 
 def import_afresh(path: Path) -> Any:
@@ -51,6 +61,38 @@ def recording_files(project: Path) -> Iterator[set[str]]:
                 _users_modules.add(name)
                 opened.append(file)
         found.update(filter(None, (_users_name_for(Path(path), project) for path in opened)))
+
+
+def files_needed(
+    file: str, try_out: Callable[[], object], project: Path, arguments: Iterable[object] = ()
+) -> list[str]:
+    """The user's files that `file` needs while it is tried out, by their paths from `project`.
+
+    Any of the `arguments` that it gets may name one too. Its faults are left to the stage that runs it.
+    """
+    with chdir(project), redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        with recording_files(Path()) as opened, suppress(InputError):
+            try_out()
+        # Python does not see a library open a file in compiled code, as safetensors and OpenCV do.
+        candidates = [Path(argument) for argument in arguments if isinstance(argument, str)]
+        for name in {file, *opened}:
+            if name.endswith(".py"):
+                candidates += _spelled_in(Path(name))
+        with recording_files(Path()) as spelled:
+            for path in candidates:
+                with suppress(OSError, ValueError):
+                    if path.is_file():
+                        path.open("rb").close()
+    return sorted({file, *opened, *spelled})
+
+
+def _spelled_in(code: Path) -> list[Path]:
+    """What the texts in a module might name: a path, a file beside it, or its own name with another ending."""
+    tree = parse_python(code.read_bytes()) if code.is_file() else None
+    nodes = ast.walk(tree) if tree else ()
+    texts = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
+    paths = [path for text in texts if "." in text for path in (Path(text), code.parent / text)]
+    return paths + [code.parent / (code.stem + text) for text in texts if text.startswith(".")]
 
 
 @cache

@@ -7,7 +7,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from tictac.core.errors import InputError
+from tictac.core.picture_folders import PICTURE_ENDINGS
 from tictac.core.text_tables import read_table
+from tictac.game.game import CLASSIC, Game
 from tictac.game.notation import parse_board
 
 
@@ -21,11 +23,11 @@ def name_key(name: str) -> str:
     return path_key(name).rpartition("/")[2]
 
 
-def read_labels(path: Path) -> dict[str, str | None]:
+def read_labels(path: Path, game: Game = CLASSIC) -> dict[str, str | None]:
     labels: dict[str, str | None] = {}
     for number, name, text in _rows(path):
         try:
-            board = None if text.lower() == "none" else parse_board(text)
+            board = None if text.lower() == "none" else parse_board(text, game)
             if not name:
                 raise InputError("the file's name is missing")
             if labels.setdefault(path_key(name), board) != board:
@@ -57,6 +59,15 @@ def match_rows(files: Collection[str], rows: Collection[str], table: Path) -> di
             raise InputError(f"{table}: {best[0]} may be {other} or {file}; give paths from the table's folder")
         matched[file] = best[0]
     return matched
+
+
+def files_of_labelled_folder(folder: Path) -> list[Path]:
+    """Its labels.csv and its pictures, at any depth and by their paths from it. Nothing else in it is read."""
+    paths = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
+    return [
+        path for path in visible if path.as_posix().lower() == "labels.csv" or path.suffix.lower() in PICTURE_ENDINGS
+    ]
 
 
 def _whole(path: str | Path) -> str:
