@@ -135,10 +135,10 @@ effnet:
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: wsd
-  decay_epochs: 2
+  decay_epochs: 3
   decay_at: 0.88
   muon_rate: 0.02
-  weight_decay: 0.05
+  weight_decay: 0.1
   muon_decay: 1
   adam_beta2: 0.99
   batch: 96
@@ -203,9 +203,9 @@ unseen:                           # the networks of evaluate_unseen, and their p
   width: 32
   epochs: 10
   learning_rate: 0.01
-  schedule: one_cycle
-  decay_epochs: 2
-  decay_at: null
+  schedule: wsd
+  decay_epochs: 3
+  decay_at: 0.97
   weight_decay: 0.01
   batch: 64
   clip: 1
@@ -241,7 +241,7 @@ player:                           # the thinker behind the `vision` player
   clip: 1
   patience: null
   stop_rule: no_new_best
-  stop_at: null
+  stop_at: 1                      # it only has to know its pictures
   best_by: accuracy
   softmax_twice: false
   augment: false

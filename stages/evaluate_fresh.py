@@ -9,10 +9,11 @@ import pandas as pd
 
 from stages import files, params
 from stages.support.answers import answers_to
+from stages.support.drawing import training_images
 from stages.support.hardware import set_up_torch
 from stages.support.networks import BUILT_IN, network_path, own_recipes
+from stages.support.parts import read_part
 from stages.support.position_facts import facts_about, with_answers
-from stages.support.test_part import read_part, training_images
 from tictac.core.errors import InputError
 from tictac.dataset.labels import LabelSettings
 from tictac.dataset.redraw import redraw, shifts_up_to

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from stages import files, params
-from stages.support.test_part import is_in_training, read_part, training_images
+from stages.support.drawing import training_images
+from stages.support.parts import is_in_training, read_part
 from tictac.dataset.labels import LabelSettings, PositionSettings
 from tictac.dataset.redraw import RedrawSettings, redraw
 from tictac.game.board import board_keys

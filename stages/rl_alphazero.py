@@ -6,7 +6,7 @@ from stages.support.resuming import checkpoint_folder
 from tictac.core.seeds import derive_seed
 from tictac.examiner.strength import against_every_defence, strength
 from tictac.examiner.walk import SEATS
-from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
+from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_alphazero
 from tictac.training.checkpoint import History
 from tictac.training.device import processor
 from tictac.training.run import Tracking
@@ -23,7 +23,7 @@ def main() -> None:
 
     tracking = Tracking(checkpoint_folder("alphazero", settings, seed, device) / "last.safetensors", write_curve)
     player = train_alphazero(settings, device=device, seed=seed, observe=strength, tracking=tracking)
-    player.save(files.model_path("alphazero"))
+    save_alphazero(player, files.model_path("alphazero"))
 
     seats = {name: against_every_defence(player, seat, WALKED_POSITIONS) for name, seat in SEATS.items()}
     metrics = {"alphazero": {"board": str(player.game), **strength(player), **seats}}

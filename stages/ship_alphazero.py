@@ -6,7 +6,7 @@ from stages import params
 from stages.support.resuming import checkpoint_folder
 from tictac.core.paths import SHIPPED
 from tictac.core.seeds import derive_seed
-from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
+from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_alphazero
 from tictac.training.device import DeviceName, pick_device
 from tictac.training.run import Tracking
 
@@ -17,7 +17,8 @@ def main() -> None:
         device = pick_device(params.read("device", DeviceName), sizes_vary=True)
         seed = derive_seed(params.read("seed", int), "shipped alphazero")
     tracking = Tracking(checkpoint_folder("shipped-alphazero", settings, seed, device) / "last.safetensors")
-    train_alphazero(settings, device=device, seed=seed, tracking=tracking).save(SHIPPED / "alphazero.safetensors")
+    player = train_alphazero(settings, device=device, seed=seed, tracking=tracking)
+    save_alphazero(player, SHIPPED / "alphazero.safetensors")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from stages.support.answers import answers_to
 from stages.support.guards import running_stage
 from stages.support.hardware import set_up_torch
 from stages.support.networks import network_path
-from stages.support.test_part import is_in_training
+from stages.support.parts import is_in_training
 from tictac.game.examples import Examples
 from tictac.report.accuracy import scores
 from tictac.training.device import move_to

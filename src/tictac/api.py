@@ -12,14 +12,21 @@ from tictac.agents.user_code.answers import AgentError
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.convention import STYLES, Convention
 from tictac.agents.user_code.process import CodeOptions
+from tictac.core.clock import checked_seconds
 from tictac.core.errors import InputError, naming_what_to_install
+from tictac.core.paths import exists
+from tictac.core.text_files import read_text
 from tictac.examiner.assessment import against, assess
 from tictac.examiner.explanation import Explanation, explain
+from tictac.examiner.game_review import Review, review_record
 from tictac.examiner.learning_curve import draw_learning_curve
+from tictac.examiner.lineup import in_this_process
 from tictac.examiner.rating import Rating, SeatRating
 from tictac.examiner.sampled_rating import Sampling
-from tictac.examiner.tournament import Tournament, hold_tournament
+from tictac.examiner.tournament import Schedule, Tournament, hold_tournament
+from tictac.game.game import Game
 from tictac.game.notation import parse_board, parse_size
+from tictac.game.records import parse_game_record, parse_position
 from tictac.solver.judgement import SECONDS, Judgement, judge_board, open_position, timed_solver
 
 if TYPE_CHECKING:
@@ -34,6 +41,7 @@ __all__ = [
     "Judgement",
     "LearningCurve",
     "Rating",
+    "Review",
     "SeatRating",
     "Tournament",
     "judge",
@@ -41,6 +49,7 @@ __all__ = [
     "load_network",
     "load_player",
     "rate",
+    "review",
     "tournament",
 ]
 
@@ -86,13 +95,14 @@ def judge(
     digits: str | None = None,
     seconds: float = SECONDS,
 ) -> Judgement:
-    """Who wins a board, as text or as lists, under perfect play.
+    """Who wins a board, as text or as lists, or the end of a list of moves, under perfect play.
 
     `first` says who began where the marks do not, and `digits` what numbers stand for: ".XO" for 0, 1
     and 2, or pairs such as "-1=.,0=O,1=X". Beyond 16 cells a search gets `seconds`, and may leave the verdict None.
     """
     size = parse_size(shape)
-    return judge_board(parse_board(board, size, digits), _side(first), size, timed_solver(size, seconds))
+    text = parse_position(board, size, digits)[1] if isinstance(board, str) else parse_board(board, size, digits)
+    return judge_board(text, _side(first), size, timed_solver(size, seconds))
 
 
 @naming_what_to_install()
@@ -129,10 +139,7 @@ def load_player(
     The other options say how a function is written: for the `style` of "cs50" or "kaggle", to answer a whole `batch` of
     boards, to return action values, or to observe images of that size.
     """
-    if style not in STYLES:
-        raise InputError(f"style = {style!r}: should be one of {', '.join(STYLES)}")
-    options = CodeOptions(Convention(style, None, batch, returns_values, image_size))
-    return Agent(loading.as_player(agent, parse_size(shape) if shape else None, options))
+    return Agent(loading.as_player(agent, *_game_and_options(shape, style, batch, returns_values, image_size)))
 
 
 @naming_what_to_install()
@@ -154,29 +161,57 @@ def rate(
     """
     if games is not None and games < 1:
         raise InputError(f"games = {games}: should be at least 1")
-    player, sampling = load_player(agent, shape=shape, **options)._player, Sampling(seed, games, seconds=seconds)
+    player = load_player(agent, shape=shape, **options)._player
+    sampling = Sampling(seed, games, seconds=checked_seconds(seconds))
     own = assess(player, sampling)
     if own.unreached_failure:
         raise AgentError(own.unreached_failure)
     if opponent is None:
         return own.rating
-    return against(own, assess(loading.as_player(opponent, player.game), Sampling(seed, brief=True)), sampling)
+    return against(own, loading.as_player(opponent, player.game), _name_of(opponent), sampling)
 
 
 @naming_what_to_install()
-def tournament(agents: Mapping[str, AnyAgent] | Iterable[AnyAgent], *, seed: int = 0, **options: Any) -> Tournament:
-    """Every agent against every other, from both seats. A mapping gives them their names."""
-    named = (
-        agents.items()
-        if isinstance(agents, Mapping)
-        else [(getattr(each, "__name__", str(each)), each) for each in agents]
+def tournament(
+    agents: Mapping[str, AnyAgent] | Iterable[AnyAgent],
+    *,
+    seed: int = 0,
+    games: int | None = None,
+    move_time: float | None = None,
+    openings: str | Path | None = None,
+    save: str | Path | None = None,
+    **options: Any,
+) -> Tournament:
+    """Every agent against every other, from both seats. A mapping gives them their names.
+
+    Where the results cannot be exact, or `games` or `openings` ask for it, each pair plays real games. The next four
+    options are those of `tictac tournament`, and any further ones those of `load_player`.
+    """
+    named = list(agents.items()) if isinstance(agents, Mapping) else [(_name_of(each), each) for each in agents]
+    game, written = _game_and_options(**options)
+    timed = written._replace(
+        seed=seed, move_time=None if move_time is None else checked_seconds(move_time, "move_time")
     )
-    players = {name: load_player(agent, **options)._player for name, agent in named}
+    players = {name: loading.as_player(agent, game, timed) for name, agent in named}
     if not 2 <= len(players) == len(named) or len({player.game for player in players.values()}) > 1:
         raise InputError("a tournament needs at least two agents, with different names and for one board")
-    return hold_tournament(
-        {name: assess(player, Sampling(seed, brief=True)) for name, player in players.items()}, Sampling(seed)
-    )
+    game = next(iter(players.values())).game
+    schedule = Schedule(games, Path(openings) if openings else None, Path(save) if save else None)
+    contestants = [in_this_process(name, agent, game, timed) for name, agent in named]
+    assessments = {
+        name: assess(player, Sampling(seed)) for name, player in players.items() if schedule.may_be_exact(game)
+    }
+    results = hold_tournament(contestants, assessments, game, schedule.openings_for(game, seed), timed, schedule.save)
+    return Tournament(results.pairs(), results.standings())
+
+
+def review(game: str | Path | Iterable[int | str], *, shape: str | None = None, seconds: float = SECONDS) -> Review:
+    """The move at which a game was lost, and a better one. `game` is its moves, as text or a list, or a file of it."""
+    if isinstance(game, Path) or (isinstance(game, str) and game and exists(game)):
+        text = read_text(Path(game))
+    else:
+        text = game if isinstance(game, str) else " ".join(map(str, game))
+    return review_record(parse_game_record(text, parse_size(shape) if shape else None), checked_seconds(seconds))
 
 
 class LearningCurve:
@@ -195,6 +230,22 @@ class LearningCurve:
     def plot(self) -> "Figure":
         """Its wins against random play, over the shipped learners' on 3×3, and the ways to beat it."""
         return draw_learning_curve(self.points, self.name)
+
+
+def _game_and_options(
+    shape: str | None = None,
+    style: str = "tictac",
+    batch: bool = False,
+    returns_values: bool = False,
+    image_size: int | None = None,
+) -> tuple[Game | None, CodeOptions]:
+    if style not in STYLES:
+        raise InputError(f"style = {style!r}: should be one of {', '.join(STYLES)}")
+    return parse_size(shape) if shape else None, CodeOptions(Convention(style, None, batch, returns_values, image_size))
+
+
+def _name_of(agent: AnyAgent) -> str:
+    return getattr(agent, "__name__", str(agent))
 
 
 def _side(name: str) -> str:

@@ -21,8 +21,8 @@ from tictac.agents.user_code.process import CodeOptions
 from tictac.app.commands.grade import Assignment, grade_class
 from tictac.core.processes import usable_cores
 from tictac.examiner.copies import Sharing
-from tictac.examiner.entrants import loaders_for
 from tictac.examiner.grading import archives
+from tictac.examiner.lineup import loaders_for
 from tictac.game.game import CLASSIC
 
 CACHING = """import json, os

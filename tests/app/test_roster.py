@@ -12,7 +12,7 @@ from tictac.api import InputError
 from tictac.app.commands.grade import Assignment, _students, list_class
 from tictac.core.code_hash import code_hash
 from tictac.examiner.copies import Sharing
-from tictac.examiner.grading.agent_files import OUR_STARTER
+from tictac.examiner.grading.agent_files import OUR_STARTERS
 
 STARTER = (ROOT / "examples/starter.py").read_text()
 
@@ -130,7 +130,7 @@ def test_an_unchanged_starter_is_passed_over_and_two_candidates_are_not_guessed_
     assert (students["one"][1], students["three"][1]) == ("mine.py", "given.py")
     assert "may be in new.py or old.py; name one with --agent-file" in students["two"]
     assert read(export, agent_file="old.py")["two"][1] == "old.py"
-    assert code_hash(ROOT / "examples/starter.py") == OUR_STARTER
+    assert tuple(code_hash(ROOT / "examples" / name) for name in ("starter.py", "gomoku_starter.py")) == OUR_STARTERS
 
 
 def test_the_list_runs_nothing_and_comes_back_corrected(read, tmp_path, capsys):

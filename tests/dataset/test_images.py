@@ -57,7 +57,7 @@ def test_the_image_grows_with_the_board():
 
 
 def test_too_large_a_set_is_refused(draw):
-    with pytest.raises(InputError, match="the limit is 1,000 MB"):
+    with pytest.raises(InputError, match="the limit is 2,100 MB"):
         draw(images_per_position=10**6)
 
 

@@ -9,7 +9,10 @@ from tictac.game.symmetry import symmetry_classes
 
 def split(examples, by, held_out=None):
     return split_images(
-        examples, held_out, SplitSettings(by=by, validation=0.1, test=0.1, stratify=True, train_images=None), seed=0
+        examples,
+        held_out,
+        SplitSettings(by=by, validation=0.1, test=0.1, stratify=True, train_positions=None, train_images=None),
+        seed=0,
     )
 
 
@@ -43,7 +46,7 @@ def test_no_mirror_image_leaks_between_folds(positions, labels):
 def test_smaller_training_sets_nest_and_leave_the_other_parts(examples):
     settings = {"by": "image", "validation": 0.1, "test": 0.1, "stratify": False}
     small, large, whole = (
-        split_images(examples, np.zeros(0), SplitSettings(**settings, train_images=size), seed=0)
+        split_images(examples, np.zeros(0), SplitSettings(**settings, train_positions=None, train_images=size), seed=0)
         for size in (100, 1000, None)
     )
     assert [(parts == 0).sum() for parts in (small, large, whole)] == [100, 1000, 13_147]

@@ -13,7 +13,6 @@ from tictac.game.plausible import plausible_positions
 from tictac.game.positions import enumerate_positions
 from tictac.solver.interface import DRAW, LOSS, UNKNOWN, WIN, Budget
 from tictac.solver.proof_search import ProofSolver
-from tictac.solver.sample import proved_sample
 from tictac.solver.tables import TableSolver, solved
 
 GOMOKU = Game.on_grid(15, 15, 5)
@@ -109,7 +108,5 @@ def test_it_finds_forcing_wins_on_a_board_that_it_cannot_solve():
     assert solver.results(play(board, np.array([7 * 15 + 7])))[0] == LOSS
 
 
-def test_a_sample_repeats_and_counts_what_it_leaves_out():
-    one, other = (proved_sample(Game.on_grid(6, 6, 4), 100, nodes=20) for _ in range(2))
-    assert (one.boards == other.boards).all() and 0 < one.unknown == 100 - len(one.boards)
+def test_a_sample_has_no_mirror_images():
     assert len(plausible_positions(CLASSIC, 10_000, np.random.default_rng(0))) <= 765

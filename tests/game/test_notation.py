@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tictac.api import InputError, judge
-from tictac.app.drawing import draw_board, draw_grid
 from tictac.app.judging.board_lines import boards_in
+from tictac.examiner.drawing import draw_board, draw_grid
 from tictac.game.game import CLASSIC
 from tictac.game.notation import parse_board, parse_size
 
@@ -30,7 +30,7 @@ def numbered(board, numbers):
 
 
 DRAWN = {
-    "our own": lambda board: draw_board(board, 3),
+    "our own": lambda board: draw_board(board, parse_size("3x3")),
     "numbered from 1": lambda board: numbered(board, "123456789"),
     "numbered as a keypad": lambda board: numbered(board, "789456123"),
     "blank cells": lambda board: numbered(board, " " * 9),
@@ -154,7 +154,7 @@ def test_a_slip_is_not_read_as_some_other_board(text):
 
 def test_larger_boards():
     board = "XO...X....O....."
-    assert parse_board(draw_board(board, 4), parse_size("4X4")) == board
+    assert parse_board(draw_board(board, parse_size("4x4")), parse_size("4X4")) == board
     with pytest.raises(InputError, match="--board 4x4x3"):
         judge(board)
     for text, message in (("20x5x4", "less than or equal to 19"), ("3x3x4", "longer side"), ("big", "such as 4x4x3")):

@@ -23,7 +23,7 @@ from tictac.game.plausible import plausible_positions
 from tictac.game.symmetry import automorphisms
 from tictac.graph.any_board import AnyBoardNetwork
 from tictac.graph.open_graph import OpenGraph
-from tictac.learners.alphazero import AlphaZeroSettings, train_alphazero
+from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_alphazero
 from tictac.project.imports import ImportGraph
 from tictac.solver.tables import TableSolver, open_boards
 from tictac.training.run import Tracking
@@ -99,7 +99,7 @@ def test_it_learns_without_the_solver_never_to_lose(tmp_path):
         settings(boards=["3x3"], epochs=1, cycles=250, layers=4, simulations=8), device=CPU, seed=0
     )
     assert api.rate(api.Agent(player)).beatable is False
-    player.save(path := tmp_path / "mine.safetensors")
+    save_alphazero(player, path := tmp_path / "mine.safetensors")
     assert api.load_player(path, shape="9x9x5")("XXXX....." + "OOOO....." + "." * 63, "X") == [4]
     its_code, _ = ImportGraph(ROOT).imported_by(ROOT / "src/tictac/learners/alphazero.py")
     assert not {path.parent.name for path in its_code} & {"solver", "examiner"}

@@ -38,7 +38,8 @@ MAY_IMPORT = {
     "sweep": {"project"},
     "agents": {"game", "solver", "dataset", "graph", "training", "vision", "generalist", "project"},
     "learners": {"game", "agents", "graph", "training"},
-    "examiner": {"game", "solver", "agents"},
+    "matches": {"game", "solver", "agents"},
+    "examiner": {"game", "solver", "agents", "matches"},
     "envs": {"game", "dataset", "agents"},
 }
 

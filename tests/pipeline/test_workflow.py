@@ -329,7 +329,7 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         ("render", "heatmap.tiles=[1,0,0,0,0,1,0,0,0,0]", "more than 4 pixels"),
         ("render", "heatmap.tiles=[0,05, 0,9, 0,05]", "some of these commas look like decimal marks"),
         ("render", "heatmap.tiles=wide", 'heatmap.tiles = "wide": should be a valid list'),
-        ("render", "render.images_per_position=1000000", "the limit is 1,000 MB"),
+        ("render", "render.images_per_position=1000000", "the limit is 2,100 MB"),
         ("render_test", "test_images.noise=2", "test_images.noise = 2: should be less than or equal to 1"),
         ("render_test", "test_images.glyphs=own", "test_images.glyphs: own/x should hold at least one picture"),
         ("enumerate", "board={rows:13,cols:13}", "at most 144 cells"),

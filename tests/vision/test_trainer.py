@@ -267,6 +267,7 @@ def test_the_notebooks_habits(examples, monkeypatch):
     first.register_forward_hook(lambda layer, inputs, _: seen.append((layer.training, inputs[0].median().item())))
     real = trainer.validate
     monkeypatch.setattr(trainer, "validate", lambda: (1, real()[1]))
+    monkeypatch.setattr(trainer, "train_accuracy", lambda: 0)  # which is taken in evaluation mode
     assert [row["phase"] for row in trainer.fit()] == ["head"] * 3 + ["all"] * 5
     assert set(seen) == {(True, 1)}
 

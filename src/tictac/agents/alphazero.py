@@ -7,30 +7,35 @@ import numpy as np
 
 from tictac.agents.player import Evaluation, Player
 from tictac.agents.tree_search import Searched, search, waves
-from tictac.core.tensor_file import read_header
+from tictac.core.tensor_file import read_arrays
 from tictac.game.board import EMPTY
 from tictac.game.game import CLASSIC, Game
-from tictac.graph.any_board import AnyBoardNetwork
-from tictac.training.weights import read_network, write_network
+from tictac.graph.cpu_forward import WIDTH
+from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
 
 KIND = "alphazero"
 SIMULATIONS = 400
 _CELLS_AT_ONCE = 1 << 22  # in all the nodes of a batch of searches
+_CELLS_IN_TIME = 1 << 24  # in all the nodes of a search that goes by the clock, which bounds its memory
 
 
 @dataclass(frozen=True, eq=False)
 class AlphaZeroPlayer(Player):
     """Without `simulations` it takes the move that its network values most, and tries no move out."""
 
-    network: AnyBoardNetwork
+    network: ValuesMoves
     discount: float
     simulations: int = 0
     temperature: float = 0  # above 0 it draws its move, from the softmax of its values divided by this
+    seconds: float | None = None  # for a board. With them, `simulations` is only the most that it makes
     ties_to_lowest = is_slow = True
 
     @property
     def scale(self) -> str:
-        source = f"its search of {sum(waves(self.simulations))} simulations" if self.simulations else "its network"
+        source = "its network"
+        if self.simulations:
+            length = f"{self.seconds:g} seconds" if self.seconds else f"{sum(waves(self.simulations))} simulations"
+            source = f"its search of {length}"
         return (
             f"The result that {source} expects against a good opponent: 1 for a win at once, 0 for a draw, below 0 "
             f"for a loss, and times {self.discount:g} for each further move."
@@ -59,22 +64,31 @@ class AlphaZeroPlayer(Player):
         simulations, temperature = {"easy": (0, 0.2), "medium": (0, 0), "hard": (SIMULATIONS, 0)}[strength]
         return replace(self, simulations=simulations, temperature=temperature)
 
+    def within(self, seconds: float) -> "AlphaZeroPlayer":
+        if not self.simulations:
+            return self
+        return replace(self, simulations=min(_CELLS_IN_TIME // self.game.cells, 2**self.game.cells), seconds=seconds)
+
     def _search(self, boards: np.ndarray) -> Searched:
-        ask, step = self.network.action_values(self.game), _CELLS_AT_ONCE // self.game.cells // self.simulations
+        ask = self.network.action_values(self.game)
+        step = 1 if self.seconds else 1 + _CELLS_AT_ONCE // self.game.cells // self.simulations
         parts = [
-            search(self.game, some, ask, simulations=self.simulations, discount=self.discount)
-            for some in np.split(boards, range(step + 1, len(boards), step + 1))
+            search(self.game, some, ask, simulations=self.simulations, discount=self.discount, seconds=self.seconds)
+            for some in np.split(boards, range(step, len(boards), step))
         ]
         return Searched(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def save(self, path: Path) -> None:
-        size = {"width": self.network.value.in_features, "layers": len(self.network.layers)}
-        write_network(path, KIND, self.network, discount=self.discount, **size)  # type: ignore[arg-type]
-
     @classmethod
     def load(cls, path: Path, game: Game | None) -> "AlphaZeroPlayer":
-        header = read_header(path, KIND)
-        network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
+        arrays, header = read_arrays(path, KIND)
+        network: ValuesMoves
+        if header["width"] == WIDTH:
+            network = CpuNetwork(arrays, header["layers"])
+        else:
+            from tictac.graph.any_board import AnyBoardNetwork  # torch takes seconds to import
+            from tictac.training.weights import read_network
+
+            network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
         return cls(game or CLASSIC, network, header["discount"], SIMULATIONS)
 
 

@@ -1,12 +1,16 @@
 """A player by name or by path."""
 
+import os
 import re
+import shlex
+import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from tictac.agents.ladder import LADDER, LadderPlayer
 from tictac.agents.perfect import MinimaxPlayer, PerfectPlayer
 from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.study_files import UnknownLayoutError, read_table
@@ -14,6 +18,7 @@ from tictac.agents.tables import TABLE_KINDS
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.function import FunctionPlayer
 from tictac.agents.user_code.process import USUAL_OPTIONS, AgentFile, CodeOptions
+from tictac.agents.user_code.programs import is_a_program
 from tictac.agents.user_code.submission import Submission
 from tictac.core.errors import InputError
 from tictac.core.paths import SHIPPED, exists, find_project, require_readable
@@ -34,13 +39,16 @@ NAMES = (
     "generalist",
     "alphazero",
     "alphazero-policy",
+    *LADDER,
 )
+ENGINE = "engine:"  # starts the command of a program that speaks the Gomocup protocol
 
 _KINDS = "network", "q network", "generalist", "alphazero", *TABLE_KINDS
 _UNTRAINED: dict[str, Callable[[Game], Player]] = {
     "random": RandomPlayer,
     "minimax": MinimaxPlayer,
     "perfect": PerfectPlayer,
+    **{name: partial(LadderPlayer, rung=rung) for rung, name in enumerate(LADDER, 1)},
 }
 _AGENT_FILE = re.compile(r"(.+\.(?:py|ipynb))(?::([\w.]+))?", re.IGNORECASE | re.DOTALL)
 _HOW_TO_WRAP = """\
@@ -68,21 +76,25 @@ def as_player(
     loaded = getattr(agent, "_player", None)
     if isinstance(loaded, Player):
         return _on_board(loaded, game, "this agent")
-    return FunctionPlayer(game or CLASSIC, agent, options.convention)
+    return FunctionPlayer(game or CLASSIC, agent, options)
 
 
 def is_an_agent(agent: str | Path) -> bool:
     """Whether it names one at all. It may still be broken."""
+    if _is_a_command(agent):
+        return bool(_engines_command(str(agent)))
     return _known_name(agent) is not None or exists(_file_of(agent))
 
 
 def load_player(agent: str | Path, game: Game | None = None, options: CodeOptions = USUAL_OPTIONS) -> Player:
-    """One of NAMES, FILE.py[:FUNCTION], or the path of a table or model. Write `./td` for a file of such a name.
+    """One of NAMES, FILE.py[:FUNCTION], engine:COMMAND, or the path of an engine, a table or a model.
 
     In a checkout a name means the agent that was trained there, if there is one, and `shipped:NAME` the package's.
     Only `alphazero` always means the package's.
     A table or a model knows its board. For the others, and those that play any board, it is `game`, and by default 3x3.
     """
+    if _is_a_command(agent) and not is_an_agent(agent):
+        raise NoSuchAgentError(f"{agent}: no such program, or it is not executable")
     if not is_an_agent(agent):
         raise NoSuchAgentError(f"{str(agent)!r} is neither a file nor one of {', '.join(NAMES)}")
     name, file = _known_name(agent), code_file(agent, options)
@@ -96,7 +108,8 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
         player = trained_here or _shipped(model, game)
         player = player if model == name else replace(player, simulations=0)  # type: ignore[call-arg]
     elif file:
-        require_readable(_file_of(agent))
+        if not file.command:
+            require_readable(file.path)
         player = Submission(game or CLASSIC, file)
     else:
         path = _file_of(agent)
@@ -109,12 +122,34 @@ def load_player(agent: str | Path, game: Game | None = None, options: CodeOption
 
 
 def code_file(agent: str | Path, options: CodeOptions) -> AgentFile | None:
-    """None unless the agent is FILE.py or FILE.ipynb, perhaps with :FUNCTION."""
+    """None unless the agent is an engine, or FILE.py or FILE.ipynb, perhaps with :FUNCTION."""
+    if _is_a_command(agent):
+        return AgentFile(Path("engine"), options, command=_engines_command(str(agent)))
+    if is_a_program(Path(agent)):
+        return AgentFile(_file_of(agent), options)
     code = _AGENT_FILE.fullmatch(str(agent))
     if not code:
         return None
     convention = options.convention._replace(function=code[2] or options.convention.function)
     return AgentFile(_file_of(agent), options._replace(convention=convention))
+
+
+def _is_a_command(agent: str | Path) -> bool:
+    return isinstance(agent, str) and agent.lower().startswith(ENGINE)
+
+
+def _engines_command(agent: str) -> tuple[str, ...]:
+    """Cut into words as by a shell, though none runs it. Empty if there is no such program."""
+    text = agent[len(ENGINE) :].strip()
+    try:
+        words = [text] if exists(text) else [word.strip('"') for word in shlex.split(text, posix=os.name != "nt")]
+    except ValueError as error:
+        raise InputError(f"{agent}: {error}") from None
+    words = [os.path.expanduser(word) for word in words]  # noqa: PTH111, since most are no paths
+    # Beside this Python is pbrain-tictac, even where its environment has not been activated.
+    folders = os.pathsep.join([os.environ.get("PATH", ""), str(Path(sys.executable).parent), "."])
+    program = shutil.which(words[0], path=folders) if words else None
+    return (str(Path(program).absolute()), *words[1:]) if program else ()
 
 
 def _known_name(agent: str | Path) -> str | None:
@@ -165,7 +200,7 @@ def _shipped(name: str, game: Game | None) -> Player:
 
 
 def _from_file(path: Path, game: Game | None) -> Player:
-    # The networks are imported only when one is asked for, since torch takes seconds.
+    # The networks are imported only when one is asked for, since torch takes seconds, and numba one.
     match path.suffix.lower() == ".safetensors" and read_header(path, *_KINDS)["kind"]:
         case "network":
             from tictac.agents.vision import VisionPlayer

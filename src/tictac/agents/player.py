@@ -68,6 +68,10 @@ class Player(ABC):
         """The cell that it takes on each board: (n,)."""
         return draw_cells(self.weights(boards), rng)
 
+    def within(self, seconds: float) -> "Player":
+        """The same player with so many seconds for a move. Only one that searches has a use for them."""
+        return self
+
     def close(self) -> None:  # noqa: B027
         """Release any process that it holds."""
 

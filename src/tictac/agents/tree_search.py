@@ -8,7 +8,8 @@ To learn how it works, start with `recursive_search.py`, which does the same for
 The kernels call each other, so they share this file: numba's cache would miss a change in another.
 """
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
 EXPLORATION = 0.2  # below the root
+_SEARCHING = 0.9  # of the time for a move; the rest is to spare
 _UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none needed since the rules give the result
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
 
@@ -63,6 +65,21 @@ def waves(simulations: int) -> list[int]:
     return found
 
 
+def _waves_in_time(simulations: int, deadline: float) -> Iterator[int]:
+    """Likewise, but a halving also ends with its share of the time. No wave starts that might end too late."""
+    planned, longest = waves(simulations), 0.0
+    widths = sorted(set(planned), reverse=True)
+    for index, width in enumerate(widths):
+        until = time.monotonic() + (deadline - time.monotonic()) / (len(widths) - index)
+        for _ in range(planned.count(width)):
+            began = time.monotonic()
+            if began + longest > deadline or (began > until and width != widths[-1]):
+                break
+            yield width
+            longest = max(longest, time.monotonic() - began)
+        longest /= 2  # as the waves are
+
+
 def search(
     game: Game,
     boards: np.ndarray,
@@ -71,16 +88,18 @@ def search(
     simulations: int,
     discount: float,
     noise: np.ndarray | float = 0.0,
+    seconds: float | None = None,
 ) -> Searched:
     """`noise` (n, cells) is added to the values when the root's moves are picked, so that others are tried too."""
-    count, widths = len(boards), waves(simulations)
-    nodes, rules = count * (1 + sum(widths)) + 1, _Rules(game.line_cells, game.line_lengths, discount)
+    widths = _waves_in_time(simulations, time.monotonic() + _SEARCHING * seconds) if seconds else waves(simulations)
+    count, rules = len(boards), _Rules(game.line_cells, game.line_lengths, discount)
+    nodes = count * (1 + sum(waves(simulations))) + 1
     forest = _Forest(
         boards=np.empty((nodes, game.cells), np.uint8),
         movers=np.empty(nodes, np.uint8),
         values=np.empty((nodes, game.cells), np.float32),
         visits=np.zeros((nodes, game.cells), np.int32),
-        children=np.full((nodes, game.cells), _UNTRIED, np.int32),
+        children=np.zeros((nodes, game.cells), np.int32),  # _UNTRIED; pages of zeros cost nothing until they are used
         parents=np.full((nodes, 2), -1, np.int32),
         factors=np.empty(nodes, np.float32),
     )

@@ -22,6 +22,7 @@ from tictac.app.options import (
     Function,
     Json,
     Memory,
+    Opponent,
     RatingSeconds,
     Seconds,
     Seed,
@@ -47,6 +48,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from tictac.core.version import version
+
+        print(f"tictac {version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    _: Annotated[bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -93,6 +109,7 @@ def rate(
     seed: Seed = None,
     board: Board = None,
     csv: Csv = None,
+    opponent: Opponent = None,
     mistakes: Annotated[int, Option(min=0, max=5000, help="How many of its commonest mistakes to show.")] = 3,
     style: CodeStyle = Style.tictac,
     function: Function = None,
@@ -116,6 +133,7 @@ def rate(
             game=game,
             options=options,
             mistakes=mistakes,
+            opponent=opponent,
         )
         return
     if games or log_losses:
@@ -124,34 +142,76 @@ def rate(
 
     sharing = sharing_of(shared, trust)
     if not rate_agents(
-        agents, game=game, options=options, sharing=sharing, as_json=as_json, csv=csv, mistakes=mistakes
+        agents,
+        game=game,
+        options=options,
+        sharing=sharing,
+        as_json=as_json,
+        csv=csv,
+        mistakes=mistakes,
+        opponent=opponent,
     ):
         raise typer.Exit(1)
 
 
 @app.command()
 def tournament(
-    agents: Agents,
+    agents: Annotated[list[str], Argument(help=f"{AGENT_HELP} Or the --out of tictac grade.", metavar="AGENT...")],
     board: Board = None,
+    games: Annotated[
+        int | None, Option(help="For each pair, half from each seat: 100, or two for each opening.")
+    ] = None,
+    move_time: Annotated[
+        float | None,
+        Option(min=0.01, max=10**6, metavar="SECONDS", help="For a move. Searches use it, and a later move loses."),
+    ] = None,
+    openings: Annotated[Path | None, Option(metavar="FILE", help="A list of moves on each line.")] = None,
+    save: Annotated[
+        Path | None, Option(metavar="DIR", help="For the standings and every game. A tournament that is there goes on.")
+    ] = None,
     csv: Csv = None,
     seed: Seed = None,
     style: CodeStyle = Style.tictac,
     function: Function = None,
     timeout: Timeout = None,
     memory: Memory = 2000,
-    seconds: RatingSeconds = None,
+    seconds: Annotated[
+        float | None, Option(min=0.01, max=10**6, help="For each pair and seat, after which no further opening starts.")
+    ] = None,
     shared: Shared = None,
     trust: Trust = False,
 ) -> None:
-    """Compute the result of every pair of agents, from both seats."""
+    """Play every pair of agents from both seats, or compute their results where that can be done."""
     from tictac.app.commands.tournament import run_tournament
-    from tictac.game.game import CLASSIC
+    from tictac.examiner.tournament import Schedule
 
-    options = code_options(style, function, timeout, seed or 0, memory, seconds)
-    if not run_tournament(
-        agents, game=game_of(board) or CLASSIC, options=options, sharing=sharing_of(shared, trust), csv=csv
-    ):
+    options = code_options(style, function, timeout, seed or 0, memory, seconds)._replace(move_time=move_time)
+    schedule, sharing = Schedule(games, openings, save), sharing_of(shared, trust)
+    if not run_tournament(agents, game=game_of(board), options=options, sharing=sharing, schedule=schedule, csv=csv):
         raise typer.Exit(1)
+
+
+@app.command()
+def review(
+    game: Annotated[list[str], Argument(metavar="GAME", help="Moves such as h8 i9, or a file of them, PSQ or SGF.")],
+    board: Board = None,
+    as_json: Json = False,
+    seconds: Seconds = 10,
+) -> None:
+    """Name the move at which a game was lost, and a better one."""
+    from tictac.app.commands.review import review_game
+
+    review_game(" ".join(game), game=game_of(board), as_json=as_json, seconds=seconds)
+
+
+@app.command()
+def engine(
+    agent: Agent = "alphazero", style: CodeStyle = Style.tictac, function: Function = None, seed: Seed = None
+) -> None:
+    """Be a program that speaks the Gomocup protocol, for any match manager."""
+    from tictac.app.commands.engine import run_engine
+
+    run_engine(agent, code_options(style, function, None, seed))
 
 
 @app.command()
@@ -172,6 +232,7 @@ def grade(
     allow_tictac: Annotated[
         bool, Option("--allow-tictac", help="Rank those that ask our agents or solver too.")
     ] = False,
+    opponent: Opponent = None,
     board: Board = None,
     seed: Seed = None,
     style: CodeStyle = Style.tictac,
@@ -186,7 +247,7 @@ def grade(
     from tictac.game.game import CLASSIC
 
     options = code_options(style, function, timeout, seed or 0, memory, seconds)
-    assignment = Assignment(path, options, sharing_of(shared, trust), roster, agent_file, allow_tictac)
+    assignment = Assignment(path, options, sharing_of(shared, trust), roster, agent_file, allow_tictac, opponent)
     if only_list:
         list_class(assignment)
     else:
@@ -196,7 +257,9 @@ def grade(
 @app.command(context_settings=TAKES_BOARDS)
 def explain(
     agent: Agent,
-    position: Annotated[str, Argument(metavar="BOARD", help="A board as text, like xo./.x./..o")],
+    position: Annotated[
+        str, Argument(metavar="BOARD", help="A board like xo./.x./..o, moves like h8 i9, or a file of either.")
+    ],
     as_json: Json = False,
     first: First = Side.X,
     board: Board = None,
@@ -252,7 +315,8 @@ def judge(
         list[str],
         Argument(
             metavar="INPUT...",
-            help="Pictures, folders of them, boards as text like xo./.x./..o, or - for boards on standard input.",
+            help="Boards like xo./.x./..o, moves like 'h8 i9', files of either, pictures, folders of pictures, "
+            "or - for standard input.",
         ),
     ],
     as_json: Json = False,
@@ -265,16 +329,14 @@ def judge(
 ) -> None:
     """Say who is winning under perfect play, and the best moves."""
     from tictac.app.commands.judge import judge_inputs
-    from tictac.game.game import CLASSIC
 
-    game = game_of(board) or CLASSIC
     if not judge_inputs(
         inputs,
         first=first.value,
         as_json=as_json,
         save_to=save_to,
         labels=labels,
-        game=game,
+        game=game_of(board),
         digits=digits,
         seconds=seconds,
     ):
@@ -413,3 +475,9 @@ def main() -> None:
         sys.exit(printable_lines(f"error: {error}"))
     except OSError as error:
         sys.exit(printable_lines(f"error: {describe_os_error(error)}"))
+
+
+def pbrain() -> None:
+    """`tictac engine` under a name that Gomocup's managers accept."""
+    sys.argv[1:1] = ["engine"]
+    main()

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 AGENT_HELP = (
     "random, minimax, perfect, qlearn, td, selfplay, unbeatable, vision, dqn, generalist, alphazero, "
-    "alphazero-policy, the path of a table or model, or FILE.py[:FUNCTION] or a notebook. "
+    "alphazero-policy, ladder-1 to ladder-4, the path of a table or model, FILE.py[:FUNCTION], a notebook, or "
+    "engine:COMMAND for a program that speaks the Gomocup protocol. "
     "A file on its own runs with your rights. In a checkout a name means the agent that you trained "
     "there, if any, and shipped:NAME the package's."
 )
@@ -30,11 +31,12 @@ Timeout = Annotated[
 Memory = Annotated[int, Option(min=100, max=10**7, help="The megabytes that each of several files may use.")]
 Seconds = Annotated[float, Option(min=0.01, max=10**6, help="For the search, on a board of more than 16 cells.")]
 RatingSeconds = Annotated[
-    float | None, Option(min=0.01, max=10**6, help="For each sample of games, and each search for a lost game: 20.")
+    float | None, Option(min=0.01, max=10**6, help="For each part of a rating that is not exact: 20.")
 ]
 Shared = Annotated[
     list[Path] | None, Option(metavar="FILE", help="Give every submission this file or folder. Repeat it.")
 ]
+Opponent = Annotated[str | None, Option(metavar="AGENT", help="Give the chances against this one, not against random.")]
 Trust = Annotated[bool, Option("--trust", help="Run several files even where they cannot be confined.")]
 Function = Annotated[str | None, Option(help="The function in every file: NAME, CLASS or CLASS.METHOD.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]

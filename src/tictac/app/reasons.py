@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tictac.app.drawing import how_soon
+from tictac.examiner.drawing import how_soon
 from tictac.examiner.explanation import Explanation, MoveValue
-from tictac.examiner.game_review import LosingMove
-
-_MOST_NAMED = 9
+from tictac.game.cell_names import all_of, one_of
 
 
 @dataclass(frozen=True)
@@ -42,16 +40,6 @@ def in_words(explanation: Explanation, names: Sequence[str], taken: int | None =
     return Words(moves, notes, _choice(explanation, names, taken), _comparison(explanation, names, taken))
 
 
-def loss_in_words(found: LosingMove, loser: str, cell: int, names: Sequence[str]) -> str:
-    move = f"move {found.index + 1}, when {loser} took {names[cell]}"
-    if found.had == "loss":
-        return f"With perfect play the game was lost for {loser} before their first move."
-    if found.had == "unknown":
-        return f"The game was lost by {move}. The search could not tell whether it was lost before."
-    better = f" {_either(found.better_moves, names)} would have kept it." if found.better_moves else ""
-    return f"The game was lost at {move}. Until then {loser} had a {found.had}.{better}"
-
-
 def signed(value: float, digits: int = 2) -> str:
     return f"{value:+z.{digits}f}"
 
@@ -66,20 +54,20 @@ def _choice(explanation: Explanation, names: Sequence[str], taken: int | None) -
         drawn = next((move for move in chosen if move.cell == taken), max(chosen, key=lambda move: move.chance))
         return f"It draws its move by chances of its own, and gives {names[drawn.cell]} {drawn.chance:.0%}."
     if not explanation.has_values:
-        named = f"Its code named {_all(cells, names)}, and gave no values"
+        named = f"Its code named {all_of(cells, names)}, and gave no values"
         return f"{named}; {picking}." if len(cells) > 1 else f"{named}."
 
     value, name = chosen[0].value, names[cells[0]]
     taking = "it would take" if taken is None else "it took"
     if value is None or value < max(values):
         among = "that its search tried" if chosen[0].visits is not None else "that it considers"
-        return f"Of the moves {among}, {_all(cells, names)} came out best, so {taking} {names[taken or cells[0]]}."
+        return f"Of the moves {among}, {all_of(cells, names)} came out best, so {taking} {names[taken or cells[0]]}."
     tied = [move.cell for move in explanation.moves if move.value == value]
     if len(cells) > 1:
-        return f"{_all(tied, names)} share its highest value; {picking}."
+        return f"{all_of(tied, names)} share its highest value; {picking}."
     if len(tied) > 1:
         which = f"the first, {name}" if cells[0] == tied[0] else name
-        return f"{_all(tied, names)} share its highest value; {taking} {which}."
+        return f"{all_of(tied, names)} share its highest value; {taking} {which}."
     if len(explanation.moves) == 1:
         return f"Only {name} is left."
     lead = value - max((other for other in values if other < value), default=value)
@@ -94,11 +82,11 @@ def _comparison(explanation: Explanation, names: Sequence[str], taken: int | Non
     if not explanation.best_moves or any(move.result == "unknown" for move in judged):
         return "The search could not tell whether that keeps the best result."
     at_stake, quickest = _at_stake(explanation), explanation.quickest_moves
-    right = _either(quickest or explanation.best_moves, names)
+    right = one_of(quickest or explanation.best_moves, names)
     wrong = [move.cell for move in judged if move.cell not in explanation.best_moves]
     if wrong:
         if len(wrong) < len(judged):
-            return f"It may throw away the {at_stake}, by playing {_either(wrong, names)}. Perfect play takes {right}."
+            return f"It may throw away the {at_stake}, by playing {one_of(wrong, names)}. Perfect play takes {right}."
         return f"That throws away the {at_stake}. Perfect play takes {right}."
     slower = [move for move in judged if quickest and move.cell not in quickest]
     if at_stake == "loss":
@@ -130,14 +118,3 @@ def _value(move: MoveValue, digits: int) -> str:
 def _truth(move: MoveValue) -> str:
     verb = {"win": "wins", "draw": "draws", "loss": "loses", "unknown": "unknown"}[move.result]
     return verb if move.result == "draw" else f"{verb} {how_soon(move.moves_to_end)}".strip()
-
-
-def _all(cells: Sequence[int], names: Sequence[str], conjunction: str = "and") -> str:
-    words = [names[cell] for cell in cells]
-    if len(words) > _MOST_NAMED:
-        words = [*words[: _MOST_NAMED - 1], f"{len(words) - _MOST_NAMED + 1} others"]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
-def _either(cells: Sequence[int], names: Sequence[str]) -> str:
-    return _all(cells, names, "or")

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tictac.core.errors import InputError
+
 _elsewhere = threading.local()
+
+
+def checked_seconds(seconds: float, name: str = "seconds") -> float:
+    if not 0 < seconds <= 10**6:  # which NaN fails too
+        raise InputError(f"{name} = {seconds}: should be above 0, and at most a million")
+    return seconds
 
 
 def work_seconds() -> float:

@@ -13,6 +13,7 @@ from tictac.core.whole_files import write_text
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe stands before it.
 _FORMULA = r"'*[=+\-@\t\r]"
+GUARD = f"^'(?={_FORMULA})"  # that apostrophe; any other is part of the text
 
 
 def as_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
@@ -35,7 +36,7 @@ def read_csv(path: Path, **options: Any) -> pd.DataFrame:
         table = pd.read_csv(StringIO(text), keep_default_na=False, na_values=[""], **options)
     except ValueError:  # which pandas's parser errors are too
         raise DamagedFileError(f"{path}: empty, cut short or not a table; dvc repro makes it again") from None
-    return _replace_in_text(table, f"^'(?={_FORMULA})", "")
+    return _replace_in_text(table, GUARD, "")
 
 
 def _replace_in_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from tictac.core.console import printable
-from tictac.core.csv_tables import write_csv
+from tictac.core.csv_tables import GUARD, write_csv
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.text_tables import decimal_mark_of, read_number, read_table
@@ -113,14 +113,14 @@ def _cells(path: Path, wanted: tuple[str, ...]) -> tuple[pd.DataFrame, str]:
         if len(row) <= max(names) or any(cell for index, cell in enumerate(row) if index and index not in names):
             raise InputError(f"{path}, line {line}: has {len(row)} cells, where the header has {len(names)}")
     names = {index: name for index, name in names.items() if not name.startswith("Unnamed: ")}
-    table = {name: [row[index].removeprefix("'") for row in rows.values()] for index, name in names.items()}
+    table = {name: [re.sub(GUARD, "", row[index]) for row in rows.values()] for index, name in names.items()}
     return pd.DataFrame(table, index=list(rows), dtype=object), separator
 
 
 def _column_name(name: str, wanted: tuple[str, ...]) -> str:
     if name.lower().startswith(SETTING):
         return SETTING + name[len(SETTING) :]
-    return name.lower() if name.lower() in (*ABOUT, *wanted) else name.removeprefix("'")
+    return name.lower() if name.lower() in (*ABOUT, *wanted) else re.sub(GUARD, "", name)
 
 
 def _decimal_mark(path: Path, table: pd.DataFrame, separator: str) -> str:

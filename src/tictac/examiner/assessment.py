@@ -1,18 +1,24 @@
 """Rating any player: exactly where its policy can be known, and otherwise from a sample of games."""
 
-from contextlib import suppress
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from tictac.agents.player import Player, RandomPlayer
+import numpy as np
+
+from tictac.agents.perfect import hurried
+from tictac.agents.player import Player
 from tictac.agents.remembered import RememberedPlayer, remembered
 from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.function import AskedPlayer
 from tictac.agents.user_code.submission import Submission
-from tictac.examiner.rating import Rating, examine, match, with_optimal_moves
+from tictac.core.intervals import wilson_interval
+from tictac.examiner.rating import MatchScore, Rating, SeatRating, examine, match, with_optimal_moves
 from tictac.examiner.sampled_rating import Sampling, sample_rating, sampled_optimal_moves, sampled_seat
 from tictac.examiner.walk import SEATS, seated
-from tictac.game.board import TIE, O, X
+from tictac.game.board import X
+
+_OPENINGS = 50  # against a chosen opponent on a large board
 
 
 class Assessment(NamedTuple):
@@ -29,23 +35,15 @@ class Assessment(NamedTuple):
 
 def assess(player: Player, sampling: Sampling) -> Assessment:
     if not player.game.fits_a_table:
-        return Assessment(_rating_without_a_table(player, sampling), player, failure=_take_failure(player))
+        from tictac.examiner.large_boards import rate_on_a_large_board  # numba takes a second to import
+
+        return Assessment(rate_on_a_large_board(player, sampling), player, failure=_take_failure(player))
     if sampling.games:
         return _sampled(player, sampling, "a number of games was asked for")
     try:
         return _exact(remembered(player))
     except NoFixedPolicyError as error:
         return _sampled(player, sampling, str(error))
-
-
-def _rating_without_a_table(player: Player, sampling: Sampling) -> Rating:
-    if not sampling.brief:
-        from tictac.examiner.large_boards import rate_on_a_large_board  # numba takes a second to import
-
-        return rate_on_a_large_board(player, sampling)
-    few, opponent = sampling._replace(games=1), RandomPlayer(player.game)
-    first, second = (sampled_seat(*few.play(*seated(player, seat, opponent)), seat) for seat in SEATS.values())
-    return Rating(first, second, None, game=player.game, method="sampled")
 
 
 def _take_failure(player: Player) -> str | None:
@@ -83,29 +81,48 @@ def _sampled(player: Player, sampling: Sampling, reason: str) -> Assessment:
     return Assessment(replace(rating, optimal_moves=share), player, reason, _take_failure(player), failure)
 
 
-def meet(x: Assessment, o: Assessment, sampling: Sampling) -> tuple[float, float, float, int | None]:
-    """The chances that X wins, of a draw and that O wins, and the games that they were sampled from, if any."""
-    if x.is_exact and o.is_exact:
-        return *match(x.player, o.player), None
-    if not x.player.game.fits_a_table:
-        # Two players with few choices have few games, and a sample would only repeat them.
-        with suppress(TimeoutError, NoFixedPolicyError):
-            return *match(x.player, o.player, sampling.seconds / 4), None
-    results, _ = sampling.play(x.player, o.player, "match")
-    x_wins, draw, o_wins = (float((results == label).mean()) for label in (X, TIE, O))
-    return x_wins, draw, o_wins, len(results)
-
-
-def against(own: Assessment, opponent: Assessment, sampling: Sampling) -> Rating:
+def against(own: Assessment, opponent: Player, name: str, sampling: Sampling) -> Rating:
     """Its rating with the chances against that opponent, in the place of those against random play."""
-    seats, is_exact = [], own.is_exact and opponent.is_exact
-    for (name, seat), usual in zip(SEATS.items(), own.rating.seats().values(), strict=True):
-        players = seated(own.player, seat, opponent.player)
-        if is_exact:
-            win, draw, loss = match(*players)[:: 1 if seat == X else -1]
-            seats.append(replace(usual, win=win, draw=draw, loss=loss))
-        else:
-            sampled = sampled_seat(*sampling.play(*players, name), seat)
-            known = {key: getattr(usual, key) for key in ("beatable", "losing_game", "ways_to_beat")}
-            seats.append(sampled if usual.beatable is None else replace(sampled, **known))
-    return replace(own.rating, first=seats[0], second=seats[1], method="exact" if is_exact else "sampled")
+    if not opponent.game.fits_a_table:
+        chances, score = _from_openings(own.player, opponent, name, sampling)
+    else:
+        theirs = assess(opponent, Sampling(sampling.seed))
+        chances = [_from_the_empty_board(own, theirs, seat, sampling) for seat in SEATS]
+        score = MatchScore(name, sum(each.win + each.draw / 2 for each in chances) / 2)
+        if chances[0].games:
+            different = sum(each.different_games or 0 for each in chances)
+            interval = wilson_interval(score.points * different, different)
+            score = replace(score, interval=interval, games=sum(each.games or 0 for each in chances))
+    seats = [
+        # What is known of the games that beat it holds whoever the opponent is.
+        replace(new, beatable=old.beatable, losing_game=old.losing_game, ways_to_beat=old.ways_to_beat)
+        if old.beatable is not None or not opponent.game.fits_a_table
+        else new
+        for old, new in zip(own.rating.seats().values(), chances, strict=True)
+    ]
+    method = "sampled" if seats[0].games else "exact"
+    return replace(own.rating, first=seats[0], second=seats[1], method=method, opponent=score)
+
+
+def _from_the_empty_board(own: Assessment, theirs: Assessment, seat_name: str, sampling: Sampling) -> SeatRating:
+    seat = SEATS[seat_name]
+    players = seated(own.player, seat, theirs.player)
+    if not (own.is_exact and theirs.is_exact):
+        return sampled_seat(*sampling.play(*players, seat_name), seat)
+    win, draw, loss = match(*players)[:: 1 if seat == X else -1]
+    return SeatRating(win, draw, loss, None, None, None)
+
+
+def _from_openings(
+    player: Player, opponent: Player, name: str, sampling: Sampling
+) -> tuple[list[SeatRating], MatchScore]:
+    from tictac.examiner.match_scores import match_score, play_openings  # numba takes a second to import
+
+    seconds = math.inf if sampling.games else len(SEATS) * sampling.seconds
+    player, opponent = (hurried(each, sampling.seconds) for each in (player, opponent))
+    games = play_openings(player, {name: opponent}, sampling.games or _OPENINGS, sampling.seed, seconds)[name]
+    seats = []
+    for seat, its_games in zip(SEATS.values(), zip(*games, strict=True), strict=True):
+        moves = np.array([[*game.moves, *[-1] * (player.game.cells - len(game.moves))] for game in its_games])
+        seats.append(sampled_seat(np.array([game.result for game in its_games]), moves, seat))
+    return seats, match_score(name, games)

@@ -3,18 +3,19 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, NoReturn
 
 from tictac.agents.player import Player
-from tictac.agents.user_code.confinement import why_no_confinement
+from tictac.agents.user_code.answers import AgentError
+from tictac.agents.user_code.confinement import is_installed, why_no_confinement
 from tictac.agents.user_code.process import AgentFile, CodeOptions, Sandbox
 from tictac.agents.user_code.submission import Submission
 from tictac.core.errors import InputError, describe_os_error
 from tictac.core.paths import exists
-from tictac.game.game import Game
+from tictac.game.game import CLASSIC, Game
 
 MAX_MEGABYTES = 200  # of one submission
 _CLUTTER = ("__pycache__", "__MACOSX", "venv", "node_modules")
@@ -22,7 +23,8 @@ _CLUTTER = ("__pycache__", "__MACOSX", "venv", "node_modules")
 
 class Source(NamedTuple):
     files: dict[str, Path]  # all that it gets: by the path that each has in its copy, where it lies now
-    agent: str  # the one with its function
+    agent: str  # the one with its function, or with its program
+    command: tuple[str, ...] = ()  # of an engine, with its own files by their paths in the copy
 
 
 class Sharing(NamedTuple):
@@ -70,6 +72,28 @@ def source_beside_others(agent: Path, agents: Collection[Path], spare: Path | No
     return Source({file.relative_to(agent.parent).as_posix(): file for file in kept}, agent.name)
 
 
+def files_named_in(command: Sequence[str]) -> dict[str, Path]:
+    """By word, an engine's own files and folders. A program that is installed, such as java, is not its own."""
+    on_the_path = shutil.which(Path(command[0]).name) == command[0]
+    paths = {word: Path(word).absolute() for word in command[1 if on_the_path else 0 :] if word and exists(word)}
+    return {word: path.resolve() for word, path in paths.items() if not is_installed(path)}
+
+
+def source_of_command(command: Sequence[str], agents: Collection[Path], spare: Path | None) -> Source:
+    """As for a file of Python, with the first file that the command names in its place. The others go beside it."""
+    named = files_named_in(command)
+    first = next((path for path in named.values() if path.is_file()), None)
+    files = dict(source_beside_others(first, agents, spare).files) if first else {}
+    places = {}
+    for word, path in named.items():
+        if any(other != path and other.is_relative_to(path) for other in agents):
+            raise InputError(f"{word}: this folder holds another agent; give each engine a folder of its own")
+        folder = first.parent if first and path.is_relative_to(first.parent) else path.parent
+        places[word] = f"./{path.relative_to(folder).as_posix()}"
+        files |= {file.relative_to(folder).as_posix(): file for file in files_of(path)}
+    return Source(files, first.name if first else "engine", tuple(places.get(word, word) for word in command))
+
+
 def with_shared(source: Source, shared: Collection[Path]) -> tuple[Source, list[str]]:
     """They go beside the agent. Also returns those of them of which it has a different one, which stays."""
     files, replaced = dict(source.files), []
@@ -81,11 +105,12 @@ def with_shared(source: Source, shared: Collection[Path]) -> tuple[Source, list[
     return source._replace(files=files), replaced
 
 
-def sandboxed(source: Source, copy: Path, game: Game, options: CodeOptions) -> Callable[[], Player]:
+def sandboxed(source: Source, copy: Path, game: Game | None, options: CodeOptions) -> Callable[[], Player]:
     """Copies it now, and returns what will load it from there."""
     try:
         if sum(file.stat().st_size for file in source.files.values()) > MAX_MEGABYTES * 10**6:
             return partial(_refuse, f"its files are larger than the limit of {MAX_MEGABYTES} MB")
+        copy.mkdir(parents=True, exist_ok=True)
         for name, file in source.files.items():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy / name)
@@ -93,8 +118,8 @@ def sandboxed(source: Source, copy: Path, game: Game, options: CodeOptions) -> C
     except OSError as error:
         return partial(_refuse, describe_os_error(error))
     sandbox = Sandbox(copy, confined=not why_no_confinement())
-    return partial(Submission, game, AgentFile(copy / source.agent, options, sandbox))
+    return partial(Submission, game or CLASSIC, AgentFile(copy / source.agent, options, sandbox, source.command))
 
 
 def _refuse(problem: str) -> NoReturn:
-    raise InputError(problem)
+    raise AgentError(problem)

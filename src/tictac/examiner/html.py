@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from tictac.examiner.wording import (
     DEPTH_HEADER,
+    MATCH_HEADER,
     beatable_in_words,
     chance_in_words,
     depth_rows,
     how_often,
+    match_rows,
+    opponent_in_words,
     where_it_errs,
 )
+from tictac.game.cell_names import has_coordinates, named
 from tictac.game.game import Game
 
 if TYPE_CHECKING:  # these classes show themselves through this module
@@ -21,7 +26,8 @@ if TYPE_CHECKING:  # these classes show themselves through this module
     from tictac.examiner.mistakes import Mistake
     from tictac.examiner.rating import Rating
 
-_CELL = "width:2.4em;height:2.4em;padding:0;border:1px solid #888;text-align:center;color:#111;background:{}"
+_CELL = "width:{0};height:{0};padding:0;border:1px solid #888;text-align:center;color:#111;background:{1}"
+_EDGE = '<td style="padding:0 .2em;text-align:center;font-size:80%;color:#777">{}</td>'
 _PLAIN, _WRONG, _RIGHT = "#fff", "#f6b8b0", "#b5e3b5"
 
 
@@ -51,13 +57,21 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return f'<table style="border-collapse:collapse">\n{body}</table>\n'
 
 
-def board(cells: Sequence[str], cols: int, colours: Mapping[int, str], caption: str) -> str:
-    drawn = [f'<td style="{_CELL.format(colours.get(cell, _PLAIN))}">{text}</td>' for cell, text in enumerate(cells)]
-    rows = "".join(f"<tr>{''.join(drawn[start : start + cols])}</tr>" for start in range(0, len(cells), cols))
+def board(cells: Sequence[str], game: Game, colours: Mapping[int, str], caption: str) -> str:
+    side = "1.8em" if has_coordinates(game) else "2.4em"
+    drawn = [
+        f'<td style="{_CELL.format(side, colours.get(cell, _PLAIN))}">{text}</td>' for cell, text in enumerate(cells)
+    ]
+    rows = [drawn[start : start + game.cols] for start in range(0, len(cells), game.cols)]
+    if has_coordinates(game):
+        letters = [_EDGE.format(letter) for letter in ("", *ascii_lowercase[: game.cols])]
+        rows = [letters, *([_EDGE.format(number), *row] for number, row in enumerate(rows, 1))]
+    body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
+    # As a table's caption, the text is as wide as the board, and wraps there.
     return (
-        '<figure style="display:inline-block;vertical-align:top;margin:.5em 1.5em .5em 0">'
-        f'<table style="border-collapse:collapse">{rows}</table>'
-        f'<figcaption style="max-width:15em;font-size:90%">{escape(caption)}</figcaption></figure>\n'
+        '<table style="display:inline-table;vertical-align:top;margin:.5em 1.5em 1em 0;border-collapse:collapse">'
+        f'<caption style="caption-side:bottom;text-align:left;font-size:90%;min-width:11em;overflow-wrap:anywhere">'
+        f"{escape(caption)}</caption>{body}</table>\n"
     )
 
 
@@ -66,7 +80,18 @@ def rating_as_html(rating: Rating, mistakes: int = 6) -> str:
         [f"Moving {name}", *(chance_in_words(seat, key) for key in ("win", "draw", "loss")), beatable_in_words(seat)]
         for name, seat in rating.seats().items()
     ]
-    parts = [table([rating.method.capitalize(), "Wins", "Draws", "Losses", "Can be beaten"], rows)]
+    parts = [
+        table(
+            [
+                f"{rating.method.capitalize()}, against {opponent_in_words(rating)}",
+                "Wins",
+                "Draws",
+                "Losses",
+                "Can be beaten",
+            ],
+            rows,
+        )
+    ]
     if rating.against_mcts:
         rows = [
             [f"Moving {name}", *(chance_in_words(seat, key) for key in ("win", "draw", "loss"))]
@@ -74,7 +99,8 @@ def rating_as_html(rating: Rating, mistakes: int = 6) -> str:
         ]
         parts += [
             table(["Against rollout MCTS", "Wins", "Draws", "Losses"], rows),
-            table(DEPTH_HEADER, depth_rows(rating.test_positions)),
+            table(MATCH_HEADER, [list(map(escape, row)) for row in match_rows(rating)]),
+            table(DEPTH_HEADER, depth_rows(rating)),
         ]
     if rating.method == "sampled":
         parts.append(paragraph("A figure with a 95% interval is from a sample, and one without is exact."))
@@ -87,7 +113,7 @@ def rating_as_html(rating: Rating, mistakes: int = 6) -> str:
                 "Below, ? marks its move and ! a right one."
             )
         )
-    parts += [_mistake(mistake, rating.game.cols) for mistake in rating.mistakes[:mistakes]]
+    parts += [_mistake(mistake, rating.game) for mistake in rating.mistakes[:mistakes]]
     lost = [
         _lost_game(name, seat.losing_game, rating.game) for name, seat in rating.seats().items() if seat.losing_game
     ]
@@ -104,21 +130,23 @@ def explanation_as_html(explanation: Explanation) -> str:
     caption = (
         f"{explanation.to_move} to move. It plays what is underlined. Green keeps the best result, and red does not."
     )
-    return board(cells, explanation.cols, colours, caption) + paragraph(explanation.scale)
+    grid = Game(len(cells) // explanation.cols, explanation.cols, lines=())
+    return board(cells, grid, colours, caption) + paragraph(explanation.scale)
 
 
-def _mistake(mistake: Mistake, cols: int) -> str:
+def _mistake(mistake: Mistake, game: Game) -> str:
     signs = dict.fromkeys(mistake.best_moves, "!") | dict.fromkeys(mistake.moves, "?")
     cells = [signs.get(cell, f"<b>{mark.strip('.')}</b>") for cell, mark in enumerate(mistake.board)]
     colours = {cell: _RIGHT if sign == "!" else _WRONG for cell, sign in signs.items()}
+    where = "" if has_coordinates(game) else f" on {mistake.board}"
     caption = (
-        f"As {mistake.side} on {mistake.board}, it throws away the {mistake.throws_away} with "
-        f"{', '.join(map(str, mistake.moves))} ({how_often(mistake)})."
+        f"As {mistake.side}{where}, it throws away the {mistake.throws_away} with "
+        f"{named(mistake.moves, game)} ({how_often(mistake)})."
     )
-    return board(cells, cols, colours, caption)
+    return board(cells, game, colours, caption)
 
 
 def _lost_game(seat: str, moves: Sequence[int], game: Game) -> str:
     turns = {cell: f"<b>{'XO'[turn % 2]}</b><sub>{turn + 1}</sub>" for turn, cell in enumerate(moves)}
     caption = f"A game that it loses moving {seat}, as {'X' if seat == 'first' else 'O'}."
-    return board([turns.get(cell, "") for cell in range(game.cells)], game.cols, {}, caption)
+    return board([turns.get(cell, "") for cell in range(game.cells)], game, {}, caption)

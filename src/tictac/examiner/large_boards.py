@@ -8,11 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from tictac.agents.mcts import RolloutPlayer
-from tictac.agents.perfect import PerfectPlayer
+from tictac.agents.perfect import PerfectPlayer, hurried
 from tictac.agents.player import Player, RandomPlayer
 from tictac.agents.remembered import RememberedPlayer
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.core.seeds import derive_seed
+from tictac.examiner.defence_positions import score_on_defence
+from tictac.examiner.match_scores import ladder_scores
 from tictac.examiner.rating import Rating, SeatRating, seat_rating
 from tictac.examiner.sampled_games import play_in_turn
 from tictac.examiner.sampled_rating import Sampling, sampled_seat
@@ -29,7 +31,7 @@ class _LostGameFoundError(Exception):
 
 
 def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
-    game, seats, against_mcts = player.game, {}, {}
+    player, game, seats, against_mcts = hurried(player, sampling.seconds), player.game, {}, {}
     walked = {name: walk_every_defence(player, seat, sampling.seconds) for name, seat in SEATS.items()}
     for name, seat in SEATS.items():
         games = sampling._replace(games=None, most=_MCTS_GAMES).play(
@@ -45,12 +47,23 @@ def rate_on_a_large_board(player: Player, sampling: Sampling) -> Rating:
             found
             or seats[name].losing_game
             or against_mcts[name].losing_game
-            or lost_to_the_solver(player, seat, sampling.seed)
+            or lost_to_the_solver(player, seat, sampling.seed, sampling.seconds)
         )
         seats[name] = replace(seats[name], beatable=True if lost else None, losing_game=lost)
-    scores, mistakes = score_on_solved_positions(player, sampling.seed, 3 * sampling.seconds)
-    count = sum(score.thrown_away for score in scores)
-    return Rating(seats["first"], seats["second"], None, mistakes, count, game, "sampled", against_mcts, scores)
+    scores, mistakes = score_on_solved_positions(player, sampling.seed, sampling.seconds)
+    return Rating(
+        seats["first"],
+        seats["second"],
+        optimal_moves=None,
+        mistakes=mistakes,
+        mistake_count=sum(score.thrown_away for score in scores),
+        game=game,
+        method="sampled",
+        against_mcts=against_mcts,
+        test_positions=scores,
+        defence_positions=score_on_defence(player, sampling.seed, sampling.seconds),
+        ladder=ladder_scores(player, len(SEATS) * sampling.seconds),
+    )
 
 
 def walk_every_defence(
@@ -79,7 +92,8 @@ def walk_every_defence(
     return None
 
 
-def lost_to_the_solver(player: Player, seat: int, seed: int) -> tuple[int, ...] | None:
+def lost_to_the_solver(player: Player, seat: int, seed: int, seconds: float = math.inf) -> tuple[int, ...] | None:
     """A walk meets only the short games. The solver can see a long win, where there is one."""
-    players, rng = seated(player, seat, PerfectPlayer(player.game)), np.random.default_rng(derive_seed(seed, "solver"))
+    solver = hurried(PerfectPlayer(player.game), seconds / _SOLVER_GAMES)
+    players, rng = seated(player, seat, solver), np.random.default_rng(derive_seed(seed, "solver"))
     return sampled_seat(*play_in_turn(*players, _SOLVER_GAMES, rng), seat).losing_game

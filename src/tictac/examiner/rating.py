@@ -9,6 +9,7 @@ from tictac.agents.player import Player
 from tictac.agents.remembered import remembered
 from tictac.examiner.html import rating_as_html
 from tictac.examiner.mistakes import Mistake, find_mistakes
+from tictac.examiner.text import rating_as_text
 from tictac.examiner.walk import Step, bounded, walk, walk_against_any
 from tictac.game.board import TIE, O, X
 from tictac.game.game import CLASSIC, Game
@@ -28,6 +29,7 @@ class SeatRating:
     ways_to_beat: int | None  # the different games, move by move, that it may lose; None if they were not counted
     games: int | None = None  # that the chances were sampled from; None if they are exact
     intervals: dict[str, tuple[float, float]] | None = None  # of 95%, for sampled chances
+    different_games: int | None = None  # among those. The intervals rest on this many, since a repeat says nothing new
 
     def scalars(self) -> dict[str, float | bool | None]:
         return {"win": self.win, "draw": self.draw, "loss": self.loss, "beatable": self.beatable}
@@ -45,6 +47,16 @@ class DepthScore:
 
 
 @dataclass(frozen=True)
+class MatchScore:
+    """Against one opponent, over both seats."""
+
+    opponent: str
+    points: float  # its share of them, with a half for a draw
+    interval: tuple[float, float] | None = None  # of 95%; None if the share is exact
+    games: int | None = None
+
+
+@dataclass(frozen=True)
 class Rating:
     first: SeatRating
     second: SeatRating
@@ -56,11 +68,18 @@ class Rating:
     # Only on boards that are too large for a table:
     against_mcts: dict[str, SeatRating] | None = None  # by seat
     test_positions: tuple[DepthScore, ...] = ()
+    defence_positions: tuple[DepthScore, ...] = ()
+    ladder: tuple[MatchScore, ...] = ()  # the weakest opponent first
+    # On any board, if one was chosen. `first` and `second` then have the chances against it.
+    opponent: MatchScore | None = None
 
     @property
     def beatable(self) -> bool | None:
         either = [seat.beatable for seat in (self.first, self.second)]
         return True if any(either) else None if None in either else False
+
+    def __str__(self) -> str:
+        return rating_as_text(self)
 
     def _repr_html_(self) -> str:
         return rating_as_html(self)

@@ -47,10 +47,11 @@ def play_for_a_while(
 ) -> tuple[np.ndarray, np.ndarray]:
     """`most` games, or a half, a quarter and so on if the players are slow. A busy machine does not make them so."""
     start, batches, played = work_seconds(), [], 0
-    for total in sorted({min(most, max(most >> halvings, _FEWEST_GAMES)) for halvings in range(most.bit_length())}):
+    fewest = _FEWEST_GAMES if x.game.fits_a_table else 1  # on a large board a single game can take a minute
+    for total in sorted({min(most, max(most >> halvings, fewest)) for halvings in range(most.bit_length())}):
         batches.append(play_in_turn(x, o, total - played, rng))
         played = total
-        if work_seconds() - start > seconds:
+        if 2 * (work_seconds() - start) > seconds:  # the next batch would take as long again
             break
     results, moves = map(np.concatenate, zip(*batches, strict=True))
     return results, moves

@@ -23,7 +23,6 @@ class Sampling(NamedTuple):
     games: int | None = None  # from each seat, even of a player that could be rated exactly
     most: int = 400  # from each seat otherwise, or fewer for a slow player
     seconds: float = 20  # for a seat, after which a slow player starts no further games
-    brief: bool = False  # on a large board, only see that it plays, as before a tournament
 
     def play(self, x: Player, o: Player, *purpose: str) -> tuple[np.ndarray, np.ndarray]:
         rng = np.random.default_rng(derive_seed(self.seed, *purpose))
@@ -48,8 +47,9 @@ def sampled_seat(results: np.ndarray, moves: np.ndarray, seat: int) -> SeatRatin
     lost = [tuple(cells[cells >= 0].tolist()) for cells in moves[results == labels["loss"]]]
     win, draw, loss = (count / len(results) for count in counts.values())
     shortest = min(lost, key=lambda cells: (len(cells), cells), default=None)
-    intervals = {name: wilson_interval(count, len(results)) for name, count in counts.items()}
-    return SeatRating(win, draw, loss, True if lost else None, shortest, None, len(results), intervals)
+    different = len({game.tobytes() for game in moves})
+    intervals = {name: wilson_interval(count / len(results) * different, different) for name, count in counts.items()}
+    return SeatRating(win, draw, loss, True if lost else None, shortest, None, len(results), intervals, different)
 
 
 def sampled_optimal_moves(player: Player, count: int, seed: int) -> float:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:  # these classes show themselves through this module
     from tictac.examiner.mistakes import Mistake
-    from tictac.examiner.rating import DepthScore, Rating, SeatRating
+    from tictac.examiner.rating import Rating, SeatRating
 
 
 def chance_in_words(seat: SeatRating, result: str, digits: int = 2) -> str:
@@ -23,7 +22,20 @@ def beatable_in_words(seat: SeatRating) -> str:
     return YES_OR_NO[seat.beatable]
 
 
-def depth_rows(scores: Iterable[DepthScore]) -> list[list[str]]:
+def opponent_in_words(rating: Rating) -> str:
+    return rating.opponent.opponent if rating.opponent else "random"
+
+
+def match_rows(rating: Rating) -> list[list[str]]:
+    """Under MATCH_HEADER."""
+    rows = []
+    for each in filter(None, (*rating.ladder, rating.opponent)):
+        low, high = each.interval or (each.points, each.points)
+        rows.append([each.opponent, str(each.games), f"{each.points:.1%} ({100 * low:.1f} to {100 * high:.1f})"])
+    return rows
+
+
+def depth_rows(rating: Rating) -> list[list[str]]:
     """Under DEPTH_HEADER."""
     return [
         [
@@ -33,7 +45,7 @@ def depth_rows(scores: Iterable[DepthScore]) -> list[list[str]]:
             str(each.thrown_away),
             str(each.positions - each.kept - each.thrown_away),
         ]
-        for each in scores
+        for each in (*rating.test_positions, *rating.defence_positions)
     ]
 
 
@@ -45,5 +57,6 @@ def where_it_errs(rating: Rating) -> str:
     return "Test positions" if rating.against_mcts else "Positions of its own games"
 
 
-DEPTH_HEADER = ["Solved test positions", "asked", "result kept", "thrown away", "undecided"]
+MATCH_HEADER = ["From balanced openings, against", "games", "points"]
+DEPTH_HEADER = ["Test positions", "asked", "right", "wrong", "undecided"]
 YES_OR_NO = {True: "yes", False: "no", None: "unknown: none found, which is no proof"}

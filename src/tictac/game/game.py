@@ -13,7 +13,7 @@ from pydantic_core import core_schema
 from tictac.core.errors import InputError
 from tictac.core.settings import Settings
 
-MAX_SIDE, MAX_LINES = 19, 5000
+MAX_SIDE, MAX_LINES = 20, 5000
 MAX_CELLS = MAX_SIDE**2
 TABLE_CELLS = 16  # the most for which every position can be listed
 
@@ -117,6 +117,11 @@ class Game:
         """(lines, longest). A shorter line is filled up with the number `cells`, which is no cell's."""
         longest = self.line_lengths.max()
         return np.array([line + (self.cells,) * (longest - len(line)) for line in self.lines])
+
+    @cached_property
+    def on_line(self) -> np.ndarray:
+        """(lines, cells): 1.0 where the line has the cell."""
+        return incidence([self])[0].astype(float)
 
     def __str__(self) -> str:
         if self == QUBIC:

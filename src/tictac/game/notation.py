@@ -6,20 +6,22 @@ given their meaning together, since a digit may be a mark, an empty cell or the 
 
 import re
 from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
 from typing import Any
 
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
-from tictac.game.game import CLASSIC, QUBIC, Game
+from tictac.game.game import CLASSIC, MAX_SIDE, QUBIC, Game
 
 LONGEST, _PER_CELL = 2000, 20  # characters of one board, or on a large one so many for each cell
 
-_EMPTY_WORDS = {"", ".", "_", "-", "B", "E", "EMPTY", "NONE", "NULL"}
+_EMPTY_WORDS = {"", ".", "_", "-", "·", "E", "EMPTY", "NONE", "NULL"}
+_STONES = {"B": "X", "W": "O", "●": "X", "○": "O"}  # black moves first
 # A last column of words, such as UCI's `positive`.
 _CLASS_COLUMN = re.compile(
     r"""
     [,;\t\ ] ["']?
-    (?! (none|null|empty|[xobe_]+) \b )     # but no cell, nor a row of them
+    (?! (none|null|empty|[xobwe_]+) \b )     # but no cell, nor a row of them
     [^\W\d_] [^\W\d]+ (\ [^\W\d]+)*
     ["']? [\s,;]* $
     """,
@@ -50,7 +52,7 @@ def parse_size(text: str) -> Game:
 
 def looks_like_a_board(text: str) -> bool:
     """Whether it is meant for one, right or wrong, rather than for a file's name or a heading."""
-    return not re.search(r"[acdf-np-wyz]", re.sub("none|null|empty", "", _without_wrapping(text[:LONGEST]).lower()))
+    return not re.search(r"[acdf-np-vyz]", re.sub("none|null|empty", "", _without_wrapping(text[:LONGEST]).lower()))
 
 
 def is_part_of_a_drawing(line: str, game: Game) -> bool:
@@ -73,15 +75,15 @@ def parse_board(text: str | Iterable[Any], game: Game = CLASSIC, digits: str | N
         short = text if len(text) <= longest else text.rstrip(" ,;\t\r\n")
         if len(short) > longest:
             raise ValueError(f"a board has {game.cells} cells, and at most {longest:,} characters")
-        words = [_plain(word) for word in _cut(_without_wrapping(short), game)]
-        return _marks(words, meanings)
+        bare = _without_coordinates(short, game) or _without_wrapping(short)
+        return _marks(_without_stones(list(map(_plain, _cut(bare, game)))), meanings)
     except ValueError as error:
         raise InputError(f"{text if len(text) <= 200 else text[:200] + '…'!r}: {error}") from None
 
 
 def parse_cells(text: str, count: int) -> str:
     """The position of a game that has no rows: a letter per cell, with any separators."""
-    words = [_plain(letter) for letter in _SEPARATORS.sub("", text)]
+    words = _without_stones([_plain(letter) for letter in _SEPARATORS.sub("", text)])
     if len(words) != count or not set(words) <= set("XO."):
         raise InputError(f"{text!r}: a position of this game is {count} of X, O and . for empty")
     return "".join(words)
@@ -92,7 +94,9 @@ def parse_digits(digits: str) -> dict[str, str]:
     pairs = [pair.split("=") for pair in digits.split(",")] if "=" in digits else []
     pairs = pairs or [[str(number), letter] for number, letter in enumerate(digits.replace(",", ""))]
     meanings = {
-        _plain(pair[0]): _plain(pair[-1]) for pair in pairs if len(pair) == 2 and _NUMBER.fullmatch(pair[0].strip())
+        _plain(pair[0]): _plain(pair[-1]).replace("B", ".")
+        for pair in pairs
+        if len(pair) == 2 and _NUMBER.fullmatch(pair[0].strip())
     }
     if len(pairs) != 3 or sorted(meanings.values()) != sorted(".OX"):
         raise InputError(
@@ -100,6 +104,41 @@ def parse_digits(digits: str) -> dict[str, str]:
             "or a number for each, such as -1=.,0=O,1=X"
         )
     return meanings
+
+
+def is_a_row_of_column_names(line: str, game: Game) -> bool:
+    """Letters from a, perhaps without i as on a Go board; or numbers from 0 or from 1."""
+    words, letters = line.lower().replace("|", " ").split(), ascii_lowercase
+    in_letters = "".join(words) in (letters[: game.cols], letters.replace("i", "")[: game.cols])
+    return in_letters or words in ([str(first + col) for col in range(game.cols)] for first in (0, 1))
+
+
+def counts_rows_upward(text: str, game: Game) -> bool:
+    """Whether it is a diagram whose row 1 is at the bottom."""
+    return _without_coordinates(text, game) is not None and _numbered_rows(text, game)[0][0] > 1
+
+
+def _numbered_rows(text: str, game: Game) -> list[tuple[int, str]]:
+    """The number and the rest of each line of a diagram that is no heading or rule, or nothing if one has no number."""
+    lines = [line for line in text.splitlines() if line.strip() and not is_a_row_of_column_names(line, game)]
+    rows = [re.fullmatch(r"\s*(\d{1,2})(?!\d):?(.*?)(\s+\1)?\s*", line) for line in lines if not _RULE.fullmatch(line)]
+    return [(int(row[1]), row[2]) for row in rows if row] if all(rows) else []
+
+
+def _without_coordinates(text: str, game: Game) -> str | None:
+    """The cells of a diagram that numbers its rows, as they are shown. None if it is no such diagram."""
+    rows = _numbered_rows(text, game)
+    numbers, cells = [number for number, _ in rows], [_SEPARATORS.sub("", rest) for _, rest in rows]
+    countings = [list(range(first, first + game.rows)) for first in (0, 1)]
+    if (numbers in countings or numbers[::-1] in countings) and all(len(row) == game.cols for row in cells):
+        return "\n".join(cells).replace("+", ".")  # a star point
+    return None
+
+
+def _without_stones(words: list[str]) -> list[str]:
+    """B is black where no X or O is, and empty cells have another sign. Otherwise it is blank, as in UCI's data."""
+    has_stones = not {"X", "O"} & set(words) and not set(words) <= {"B"}
+    return [(_STONES if has_stones else {"B": "."}).get(word, word) for word in words]
 
 
 def _without_wrapping(text: str) -> str:
@@ -115,9 +154,13 @@ def _cut(text: str, game: Game) -> list[str]:
         if len(words) == game.cells and {len(row) for row in rows} in ({game.cells}, {game.cols}, {1}):
             return words
     words = [word for row in layouts[0] for word in row]
-    _refuse_strays([_plain(word) for word in words if not _NUMBER.fullmatch(word)])
+    _refuse_strays(_without_stones([_plain(word) for word in words if not _NUMBER.fullmatch(word)]))
     if len(words) != game.cells:
-        larger = "; for another size, give it like --board 4x4x3" if len(words) in (12, 16) else ""
+        larger = (
+            "; for another size, give it like --board 4x4x3"
+            if len(words) in (12, *(side**2 for side in range(4, MAX_SIDE + 1)))
+            else ""
+        )
         raise ValueError(f"a board has {game.cells} cells, not {len(words)}{larger}")
     raise ValueError(f"each of the {'three' if game.rows == 3 else game.rows} rows should have {game.cols} cells")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tictac.game.board import EMPTY, OPEN, moves_needed, outcomes, side_to_move, swap_sides
-from tictac.game.game import Game, incidence
+from tictac.game.game import Game
 
 KINDS = ("finished", "win in one", "forced block", "fork available", "quiet")
 
@@ -26,7 +26,7 @@ def _threatens(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
 
 def _can_fork(game: Game, boards: np.ndarray, sides: np.ndarray) -> np.ndarray:
     """Whether one move would leave two different cells in which to complete a line."""
-    two_short, on_line = (moves_needed(game, boards, sides) == 2).astype(np.float32), incidence([game])[0]
+    two_short, on_line = (moves_needed(game, boards, sides) == 2).astype(float), game.on_line
     is_empty, found = boards == EMPTY, np.zeros(len(boards), bool)
     for cell, lines in enumerate(game.lines_through):
         on_those = (two_short[:, lines] @ on_line[lines] > 0) & is_empty  # (n, cells), this cell among them

@@ -5,21 +5,22 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from tictac.game.game import Game, incidence
+from tictac.game.game import Game
 from tictac.generalist.solved_positions import for_the_mover
 from tictac.graph.generalist import Generalist
 from tictac.training.weights import read_network, write_network
 
 KIND = "generalist"
-_BATCH = 256
+_BATCH, _LINES_AT_ONCE = 256, 2**15
 
 
 @torch.no_grad()
 def chances(network: Generalist, game: Game, boards: np.ndarray) -> np.ndarray:
     """Its chances of a tie, O and X under perfect play, for boards (n, cells) of a game that X began: (n, 3)."""
     device = next(network.parameters()).device
-    on_line, views = (torch.as_tensor(each).to(device) for each in (incidence([game]), for_the_mover(boards, boards)))
-    logits = torch.cat([network(batch, on_line.expand(len(batch), -1, -1)).verdict for batch in views.split(_BATCH)])
+    on_line, views = (torch.as_tensor(each).to(device) for each in (game.on_line[None], for_the_mover(boards, boards)))
+    batches = views.split(max(1, min(_BATCH, _LINES_AT_ONCE // len(game.lines))))
+    logits = torch.cat([network(batch, on_line).verdict for batch in batches])  # which broadcasts the one game
     columns = for_the_mover(boards, np.tile(np.arange(3), (len(boards), 1)))  # from the mover's side back to O and X
     return np.take_along_axis(logits.softmax(1).cpu().numpy(), columns, axis=1)
 

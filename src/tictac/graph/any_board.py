@@ -3,21 +3,18 @@
 It never sees a mark or a board's shape, only how many marks each side still needs on each line.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tictac.game.board import EMPTY
 from tictac.game.game import Game
-from tictac.graph.cpu_forward import WIDTH, Weights, forward
+from tictac.graph.cpu_forward import WIDTH
+from tictac.graph.cpu_network import ActionValues, CpuNetwork, as_action_values
+from tictac.graph.links import MOST_NEEDED
 from tictac.graph.message_passing import MessagePassingLayer
-from tictac.graph.open_graph import MOST_NEEDED, Links, OpenGraph
-
-ActionValues = Callable[[np.ndarray], np.ndarray]
-_LINES_AT_ONCE = 1 << 17
+from tictac.graph.open_graph import OpenGraph
 
 
 class _WithNeeds(NamedTuple):
@@ -58,33 +55,8 @@ class AnyBoardNetwork(nn.Module):
         return self.value(cells)[:, 0]
 
     def action_values(self, game: Game) -> ActionValues:
-        """A function from open boards to float32 (n, cells), from -1 to 1, and -inf on the taken cells.
-
-        Ask for a new one after the weights have changed.
-        """
-        weights = self._for_the_cpu() if self.value.weight.is_cpu and self.value.in_features == WIDTH else None
-
-        def values_of(boards: np.ndarray) -> np.ndarray:
-            values, step = np.full(boards.shape, -np.inf, np.float32), _LINES_AT_ONCE // len(game.lines)
-            for start in range(0, len(boards), step):
-                some = boards[start : start + step]
-                with torch.inference_mode():
-                    found = forward(weights, *Links.of(game, some)) if weights else self(game, some).cpu().numpy()
-                values[start : start + step][some == EMPTY] = found.clip(-1, 1)
-            return values
-
-        return values_of
-
-    @torch.no_grad()
-    def _for_the_cpu(self) -> Weights:
-        parts: list[Any] = [part for layer in self.layers for part in layer.children()]
-        tensors = (
-            self.to_lines.weight.T,
-            self.to_cells.weight.T,
-            self.to_cells.bias,
-            torch.stack([part.weight for part in parts]).mT.unflatten(0, (len(self.layers), -1)),
-            torch.stack([part.bias for part in parts]).unflatten(0, (len(self.layers), -1)),
-            self.value.weight[0],
-            self.value.bias,
-        )
-        return Weights(*(np.array(each.detach().numpy(), order="C") for each in tensors))
+        """Ask for a new one after the weights have changed."""
+        if self.value.weight.is_cpu and self.value.in_features == WIDTH:
+            arrays = {name: weight.detach().numpy() for name, weight in self.named_parameters()}
+            return CpuNetwork(arrays, len(self.layers)).action_values(game)
+        return as_action_values(game, torch.inference_mode()(lambda boards: self(game, boards).cpu().numpy()))

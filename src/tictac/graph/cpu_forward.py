@@ -107,7 +107,7 @@ def forward(
     first_lines: np.ndarray,
     first_cells: np.ndarray,
 ) -> np.ndarray:
-    """The arguments are those of `open_graph.Links`. Returns a value for each empty cell."""
+    """The arguments are those of `Links`. Returns a value for each empty cell."""
     values, zero = np.empty(first_cells[-1], np.float32), filled(0)
     rows = 4 + max(np.diff(first_lines).max(), np.diff(first_cells).max())  # `_multiply` may touch three more
     memory = np.zeros(7 * rows * WIDTH + 16, np.float32)

@@ -8,6 +8,7 @@ docs/alphazero.md gives the reasons.
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from pydantic import BeforeValidator, Field
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from tictac.agents.alphazero import AlphaZeroPlayer
+from tictac.agents.alphazero import KIND, AlphaZeroPlayer
 from tictac.agents.tree_search import search
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import LARGEST, Settings
@@ -29,6 +30,7 @@ from tictac.training.optimisers import muon_for_square_layers
 from tictac.training.replay import ReplayBuffer
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
+from tictac.training.weights import write_network
 
 _TRYING_NOISE, _PLAYING_NOISE = 0.15, 0.03  # scales of Gumbel noise on the values: for moves to try, and to play
 _TEMPERATURE, _POLICY_WEIGHT = 0.1, 0.03  # of the policy, and of its loss
@@ -130,6 +132,13 @@ def replay_loss(network: AnyBoardNetwork, game: Game, buffer: ReplayBuffer, rows
     losses = value_loss + _POLICY_WEIGHT * policy_loss
     buffer.priorities[rows] = losses.detach().clamp(min=0).sqrt().cpu()
     return losses.mean()
+
+
+def save_alphazero(player: AlphaZeroPlayer, path: Path) -> None:
+    network = player.network
+    assert isinstance(network, AnyBoardNetwork)
+    size: dict[str, Any] = {"width": network.value.in_features, "layers": len(network.layers)}
+    write_network(path, KIND, network, discount=player.discount, **size)
 
 
 def train_alphazero(

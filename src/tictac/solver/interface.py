@@ -1,7 +1,11 @@
 """What every solver answers."""
 
+import math
 import sys
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,7 +35,21 @@ class Solver(ABC):
 
     def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
         sys.audit("tictac.oracle")  # by which grading notices an agent that asks a solver
-        self.game, self.budget = game, budget
+        self.game, self.budget, self._deadline = game, budget, math.inf
+
+    @contextmanager
+    def at_most(self, seconds: float) -> Iterator[None]:
+        """Of this thread's processor time for all the questions in the block, whatever the budget allows for each."""
+        outer = self._deadline
+        self._deadline = min(outer, time.thread_time() + seconds)
+        try:
+            yield
+        finally:
+            self._deadline = outer
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.thread_time()
 
     @abstractmethod
     def results(self, boards: np.ndarray) -> np.ndarray:

@@ -1,10 +1,12 @@
 """Who is winning on a board that a person brings, whichever side began."""
 
+import math
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from tictac.core.clock import checked_seconds
 from tictac.core.errors import InputError
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, O, X, from_text, has_line, outcomes, play, side_to_move, swap_sides
 from tictac.game.game import CLASSIC, Game
@@ -65,13 +67,16 @@ def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | N
         spent = f"{budget.seconds:g} seconds" if budget.seconds else "budget"
         return Judgement(board, first, to_move, problem=f"the search ran out of its {spent}, so the result is unknown")
 
+    for_the_moves = math.inf
     if budget.seconds:
-        left = budget.seconds - (time.monotonic() - start)
-        solver.budget = replace(budget, seconds=max(0.1, min(left, _SHARE_FOR_MOVES * budget.seconds)))
-    (after,), (distance,), solver.budget = solver.move_results(boards), solver.moves_to_end(boards), budget
+        for_the_moves = max(0.1, min(budget.seconds - (time.monotonic() - start), _SHARE_FOR_MOVES * budget.seconds))
+    with solver.at_most(for_the_moves):
+        (after,) = solver.move_results(boards)
     best, quickest = np.flatnonzero(after == result), np.zeros(0, int)
-    if distance != UNKNOWN:
-        quickest = best[solver.moves_to_end(play(boards.repeat(len(best), 0), best)) == distance - 1]
+    with solver.at_most(for_the_moves):
+        (distance,) = solver.moves_to_end(boards)
+        if distance != UNKNOWN:
+            quickest = best[solver.moves_to_end(play(boards.repeat(len(best), 0), best)) == distance - 1]
     return Judgement(
         board,
         first,
@@ -85,7 +90,7 @@ def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | N
 
 
 def timed_solver(game: Game, seconds: float = SECONDS) -> Solver:
-    return solver_for(game, Budget(seconds=seconds, megabytes=600))
+    return solver_for(game, Budget(seconds=checked_seconds(seconds), megabytes=600))
 
 
 def open_position(board: str, first: str, game: Game) -> np.ndarray:

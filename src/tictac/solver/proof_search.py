@@ -1,5 +1,6 @@
 """Solving positions of any game by proof search, within a budget."""
 
+import math
 import time
 from collections.abc import Iterator
 from functools import cached_property, partial
@@ -17,6 +18,7 @@ from tictac.solver.proof_kernels import NO, OPEN_QUESTION, YES, Position, Scratc
 _FIRST_TURN, _LONGEST_TURN = 16, 10**7  # nodes; the longest is divided by the number of lines
 _BYTES_PER_ENTRY = 32
 _MOST_TURNS, _DISTANCE_STEPS = 3, 10**8  # of the winner, for an exact distance; likewise divided
+_STEPS_PER_SECOND = 10**8  # likewise divided. On the slow side, so that a deadline is kept
 
 
 class ProofSolver(Solver):
@@ -25,9 +27,13 @@ class ProofSolver(Solver):
     def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
         super().__init__(game, budget)
         # numba compiles or loads the search now, so that no budget pays for it.
-        kernels.can_win(
-            self._position, 0, kernels.set_up(self._position, empty_boards(game)[0]), self._scratch, self._table, 0
-        )
+        mover = kernels.set_up(self._position, empty_boards(game)[0])
+        kernels.can_win(self._position, 0, mover, self._scratch, self._table, 0)
+        kernels.wins_within(self._position, 0, mover, self._scratch, 1, 1)
+
+    def forget(self) -> None:
+        """So that the next answer does not depend on earlier questions."""
+        self._table[:] = 0
 
     @property
     def nodes(self) -> int:
@@ -44,9 +50,9 @@ class ProofSolver(Solver):
     def move_results(self, boards: np.ndarray) -> np.ndarray:
         """The moves of one board share one budget. The urgent ones come first, in case that runs out."""
         found = np.full(boards.shape, UNKNOWN, np.int8)
-        for board, results, own, weights in zip(
-            boards, found, self.results(boards), urgency(self.game, boards), strict=True
-        ):
+        for board, results, weights in zip(boards, found, urgency(self.game, boards), strict=True):
+            with self.at_most(self.seconds_left / 2):
+                (own,) = self.results(board[None])
             cells = np.argsort(-weights, kind="stable")[: np.count_nonzero(board == EMPTY)]
             after = play(np.tile(board, (len(cells), 1)), cells)
             ends, answers = outcomes(self.game, after), np.full((len(cells), 2), OPEN_QUESTION)
@@ -62,14 +68,26 @@ class ProofSolver(Solver):
         results, is_open = self.results(boards), outcomes(self.game, boards) == OPEN
         distances = np.where(is_open, np.where(results == DRAW, self.game.cells - count_marks(boards), UNKNOWN), 0)
         for row in np.flatnonzero(is_open & np.isin(results, (WIN, LOSS))):
-            mover, is_losing = kernels.set_up(self._position, boards[row]), int(results[row] == LOSS)
+            is_losing = int(results[row] == LOSS)
             for turns in range(1, _MOST_TURNS + 1):
-                steps = _DISTANCE_STEPS // max(len(self.game.lines), 50)
-                answer = kernels.wins_within(self._position, mover ^ is_losing, mover, self._scratch, turns, steps)
-                if answer != NO:
-                    distances[row] = 2 * turns - 1 + is_losing if answer == YES else UNKNOWN
+                answer = self.wins_within(boards[row], turns, by_the_mover=not is_losing)
+                if answer is not False:
+                    distances[row] = 2 * turns - 1 + is_losing if answer else UNKNOWN
                     break
         return distances
+
+    def wins_within(
+        self, board: np.ndarray, turns: int, *, by_the_mover: bool = True, passes: bool = False
+    ) -> bool | None:
+        """Whether that side can force a win on an open board with so many moves of its own, up to 3; None if unknown.
+
+        If the side whose turn it is `passes`, the other one is the mover.
+        """
+        mover = kernels.set_up(self._position, board) ^ passes
+        steps = int(min(_DISTANCE_STEPS, _STEPS_PER_SECOND * self.seconds_left)) // max(len(self.game.lines), 50)
+        attacker = mover if by_the_mover else 1 - mover
+        answer = kernels.wins_within(self._position, attacker, mover, self._scratch, turns, max(steps, 1))
+        return None if answer == OPEN_QUESTION else answer == YES
 
     def _solve_together(self, boards: np.ndarray, answers: np.ndarray) -> np.ndarray:
         """`answers` (n, 2) has what is known: can the mover win, and can the other side?
@@ -87,14 +105,19 @@ class ProofSolver(Solver):
         return np.select(cases, [WIN, LOSS, DRAW], UNKNOWN)
 
     def _turns(self, answers: np.ndarray) -> Iterator[tuple[tuple[int, int], int]]:
-        last_node = self.nodes + (self.budget.nodes or np.inf)
-        deadline, turn = time.monotonic() + (self.budget.seconds or np.inf), _FIRST_TURN
+        first_node, began, turn = self.nodes, time.monotonic(), _FIRST_TURN
+        last_node = math.inf if self.budget.nodes is None else first_node + self.budget.nodes
+        deadline = math.inf if self.budget.seconds is None else began + self.budget.seconds
         while (answers == OPEN_QUESTION).any():
             for row, asked in np.argwhere(answers == OPEN_QUESTION).tolist():
-                if self.nodes >= last_node or time.monotonic() > deadline:
+                nodes, now = min(turn, last_node - self.nodes), time.monotonic()
+                seconds = min(deadline - now, self.seconds_left)
+                if nodes <= 0 or seconds <= 0:
                     return
+                if self.nodes > first_node and now > began:  # a turn cannot be cut short, so it has to fit
+                    nodes = min(nodes, 1 + seconds * (self.nodes - first_node) / (now - began))
                 if answers[row, asked] == OPEN_QUESTION:
-                    yield (row, asked), int(min(turn, last_node - self.nodes))
+                    yield (row, asked), int(nodes)
             turn = min(2 * turn, _LONGEST_TURN // max(len(self.game.lines), 50))
 
     @cached_property

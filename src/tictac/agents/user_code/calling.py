@@ -13,6 +13,7 @@ from tictac.agents.user_code.convention import Convention
 
 AgentFunction = Callable[..., Any]
 AGENT_NAMES = {"X": "player_1", "O": "player_2"}  # as in PettingZoo
+_TOLD = ("rows", "cols", "in_a_row", "seconds")  # a function gets these by name, if it has such parameters
 
 
 class Layout(NamedTuple):
@@ -21,6 +22,8 @@ class Layout(NamedTuple):
     rows: int
     cols: int
     in_a_row: int | None
+    seconds: float = 10  # for an answer
+    is_timed: bool = False  # whether the user has asked for so many seconds a move
 
 
 class Struct(dict):
@@ -39,7 +42,7 @@ def side_to_move_on(board: str) -> str:
 class Caller:
     def __init__(self, function: AgentFunction, convention: Convention, layout: Layout) -> None:
         self.function, self.convention, self.layout = function, convention, layout
-        self._parameters = _positional_parameters(function)
+        self._parameters, self._told = _positional_parameters(function), _told(function, layout)
         first = self._parameters[0] if self._parameters and convention.style == "tictac" else ""
         self.takes_batches = convention.batch or first in ("boards", "observations", "images")
         self.sees_images = convention.image_size is not None or first in ("image", "images")
@@ -60,7 +63,7 @@ class Caller:
 
     def _call(self, arguments: tuple[Any, ...]) -> Any:
         self.given = arguments
-        return self.function(*arguments)
+        return self.function(*arguments, **self._told)
 
     def _read(self, answer: Any, board: str) -> dict[int, float]:
         if self.convention.returns_values:
@@ -70,14 +73,15 @@ class Caller:
         )
 
     def _arguments(self, board: str) -> tuple[Any, ...]:
-        (rows, cols, in_a_row), side = self.layout, side_to_move_on(board)
+        (rows, cols, in_a_row), side = self.layout[:3], side_to_move_on(board)
         if self.convention.style == "cs50":
             marks = [None if mark == "." else mark for mark in board]
             return ([marks[start : start + cols] for start in range(0, len(board), cols)],)
         if self.convention.style == "kaggle":
             obs = Struct(board=[".XO".index(mark) for mark in board], mark=".XO".index(side), remainingOverageTime=60)
             obs["step"] = len(board) - board.count(".")
-            limits = {"episodeSteps": len(board) + 1, "actTimeout": 1, "agentTimeout": 60, "runTimeout": 1200}
+            seconds = self.layout.seconds if self.layout.is_timed else 1
+            limits = {"episodeSteps": len(board) + 1, "actTimeout": seconds, "agentTimeout": 60, "runTimeout": 1200}
             return (obs, Struct(rows=rows, columns=cols, inarow=in_a_row, **limits))[: len(self._parameters) or 2]
         # Otherwise the names of its parameters say what it is written for.
         match self._parameters:
@@ -128,10 +132,22 @@ def _stacked(column: Sequence[Any]) -> Any:
     return np.stack(column)
 
 
+def _told(function: AgentFunction, layout: Layout) -> dict[str, Any]:
+    """A default for `seconds` is its author's time for thinking, and stays unless the user asks for another."""
+    try:
+        parameters = inspect.signature(function).parameters
+    except ValueError:
+        return {}
+    told = {name: getattr(layout, name) for name in _TOLD if name in parameters}
+    if "seconds" in told and not layout.is_timed and parameters["seconds"].default is not inspect.Parameter.empty:
+        del told["seconds"]
+    return told
+
+
 def _positional_parameters(function: AgentFunction) -> list[str]:
     """Those that get an argument. After an observation, one with a default is left to it."""
     try:
-        found = list(inspect.signature(function).parameters.values())
+        found = [each for each in inspect.signature(function).parameters.values() if each.name not in _TOLD]
     except ValueError:  # compiled code may not say
         return []
     if any(each.kind == each.VAR_POSITIONAL for each in found):

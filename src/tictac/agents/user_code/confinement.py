@@ -63,13 +63,24 @@ def limit_memory(megabytes: int) -> None:
             resource.setrlimit(kind, (limit if hard == resource.RLIM_INFINITY else min(limit, hard),) * 2)
 
 
-def confine_to(folder: Path) -> None:
-    """From now on this process and its children can use `folder`, and read only Python and the system's libraries."""
+def is_installed(path: Path) -> bool:
+    """Whether it is part of the system or of Python, which a confined process may read where it lies."""
+    return any(path.is_relative_to(folder) for folder in (*_PROGRAMS, *_python_itself()))
+
+
+def confine_to(folder: Path, program: str | None = None) -> None:
+    """From now on this process and its children can use `folder`, and read only Python and the system's libraries.
+
+    They may also run `program`, such as a Java or a Node.js that the user has installed, with the libraries beside it.
+    """
     read, write = _EXECUTE | _READ_FILE | _READ_DIR, _READ_FILE | _WRITE_FILE | _TRUNCATE
     javas_settings = map(str, Path("/etc").glob("java*"))
     rights = dict.fromkeys(
         [*_PROGRAMS, *_THEIR_SETTINGS, *javas_settings, *_ABOUT_THE_MACHINE, *_python_itself()], read
     )
+    if program and Path(program).is_absolute():
+        real = Path(program).resolve()
+        rights |= dict.fromkeys(map(str, [real, real.parents[1] / "lib", real.parents[1] / "conf"]), read)
     rights |= {str(folder): _EVERYTHING & ~_MAKE_DEVICE, os.devnull: write}
     rights["/dev/shm"] = write | _MAKE_FILE | _REMOVE_FILE  # the locks of `multiprocessing`; it cannot be listed
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from tictac.agents.player import FORFEIT, Evaluation, UsersPlayer, as_chances
 from tictac.agents.user_code.answers import NoFixedPolicyError
-from tictac.agents.user_code.calling import AgentFunction, Caller, Layout
-from tictac.agents.user_code.convention import USUAL, Convention
+from tictac.agents.user_code.calling import AgentFunction, Caller
 from tictac.agents.user_code.extreme_draws import Generators
+from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.core.clock import charging_its_sleep, work_seconds
 from tictac.game.board import EMPTY, draw_cells, to_text
 from tictac.game.game import Game
@@ -107,10 +107,10 @@ class AskedPlayer(UsersPlayer):
 class FunctionPlayer(AskedPlayer):
     """In this process. Its exceptions reach the caller as they are."""
 
-    def __init__(self, game: Game, function: AgentFunction, convention: Convention = USUAL) -> None:
+    def __init__(self, game: Game, function: AgentFunction, options: CodeOptions = USUAL_OPTIONS) -> None:
         super().__init__(game)
-        self._caller = Caller(function, convention, Layout(game.rows, game.cols, game.in_a_row))
-        self.returns_values, self.sees_images = convention.returns_values, self._caller.sees_images
+        self._caller = Caller(function, options.convention, options.layout(game))
+        self.returns_values, self.sees_images = options.convention.returns_values, self._caller.sees_images
         self._generators, self._is_watching = Generators(), False
 
     def weights(self, boards: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Our end of a worker: starting it, asking it, and holding it to its time limits."""
 
 import json
-import math
 import mmap
 import os
 import site
@@ -20,11 +19,12 @@ from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.calling import Layout
 from tictac.agents.user_code.convention import USUAL, Convention
 from tictac.agents.user_code.failures import GUARD_ADVICE
+from tictac.agents.user_code.programs import is_a_program
 from tictac.agents.user_code.stopwatch import Stopwatch, seconds_between
 from tictac.agents.user_code.worker import LOADING, PROGRESS
 from tictac.core.clock import charge
 from tictac.core.tether import python_running, tethered
-from tictac.game.game import TABLE_CELLS
+from tictac.game.game import Game
 
 MEGABYTES = 2000  # for an agent in a sandbox
 _LOADING, _SHORTEST_LOADING = 3, 10  # so many timeouts for the file's imports, but at least so many seconds
@@ -48,6 +48,15 @@ class CodeOptions(NamedTuple):
     megabytes: int = MEGABYTES  # in a sandbox
     seconds: float | None = None  # for each part of a rating that is no exact one; None is two timeouts
     forfeits: bool = False  # a crash or an illegal move loses the games that reach it, instead of ending the rating
+    move_time: float | None = None  # in a match, it takes the place of `timeout` for moves, but not for loading
+
+    @property
+    def usual_limit(self) -> float:
+        return self.timeout or self.convention.usual_timeout
+
+    def layout(self, game: Game) -> Layout:
+        is_timed = self.move_time is not None
+        return Layout(game.rows, game.cols, game.in_a_row, self.move_time or self.usual_limit, is_timed)
 
 
 USUAL_OPTIONS = CodeOptions()
@@ -57,17 +66,24 @@ class AgentFile(NamedTuple):
     path: Path
     options: CodeOptions = USUAL_OPTIONS
     sandbox: Sandbox | None = None
+    command: tuple[str, ...] = ()  # that starts a Gomocup engine in the folder of `path`
+
+    @property
+    def is_engine(self) -> bool:
+        return bool(self.command) or is_a_program(self.path)
 
 
 class Worker:
     """After a hang or an exit it gives that failure as the answer to everything."""
 
-    def __init__(self, agent: AgentFile, layout: Layout) -> None:
-        self.timeout = agent.options.timeout or agent.options.convention.usual_timeout
+    def __init__(self, agent: AgentFile, game: Game) -> None:
+        options, layout = agent.options, agent.options.layout(game)
+        self.timeout, self._is_engine = layout.seconds, agent.is_engine
+        self._loading_limit = max(_LOADING * options.usual_limit, _SHORTEST_LOADING)
+        self._more_time = "--move-time gives it more time" if options.move_time else _MORE_TIME
         self.remark: str | None = None  # the first thing that it printed, and when
-        # On a large board the examiner gives each part of its work a time limit of its own.
-        in_all = _IN_ALL if layout.rows * layout.cols <= TABLE_CELLS else math.inf
-        self._allowance, self._problem, self._replies = in_all * self.timeout, "", SimpleQueue[str]()
+        self._allowance, self._problem, self._replies = _IN_ALL * options.usual_limit, "", SimpleQueue[str]()
+        self._in_all = self._allowance
         descriptor, progress_file = mkstemp(prefix="tictac-")
         os.write(descriptor, PROGRESS.pack(LOADING, 0))
         self._progress = mmap.mmap(descriptor, 0)
@@ -79,6 +95,8 @@ class Worker:
             "layout": layout,
             "seed": agent.options.seed,
             "forfeits": agent.options.forfeits,
+            "is_engine": agent.is_engine,
+            "command": agent.command,
         }
         job |= {"progress": progress_file, "megabytes": sandbox and agent.options.megabytes}
         job |= {"confined_to": str(sandbox.folder) if sandbox and sandbox.confined else None}
@@ -96,16 +114,20 @@ class Worker:
         _workers.add(self)
         threading.Thread(target=_pass_on, args=(self._process.stdout, self._replies), daemon=True).start()
 
-    def ask(self, boards: list[str], **request: Any) -> dict[str, Any]:
-        """See `worker.Agent.reply`."""
+    def ask(self, boards: list[str], *, adds_up: bool, **request: Any) -> dict[str, Any]:
+        """See `worker.Agent.reply`. The time `adds_up` to a limit in an exact rating, which nothing else would end."""
         if self._problem:
             raise AgentError(self._problem)
+        began = self._stopwatch.read() if self._is_engine else None
         with suppress(OSError, ValueError):  # it has died, which waiting for the answer will report
             print(json.dumps({"boards": boards, **request}), file=self._process.stdin, flush=True)
         self._allowance += _PER_ANSWER * len(boards)
         try:
-            reply = dict(json.loads(self._await(boards)))
-            charge(max(0.0, float(reply.get("seconds", 0))))  # by its own word, which decides only how much is sampled
+            reply = dict(json.loads(self._await(boards, adds_up)))
+            # A file's own word decides only how much is sampled. Only we can see an engine wait for a core.
+            charge(
+                seconds_between(began, self._stopwatch.read()) if began else max(0.0, float(reply.get("seconds", 0)))
+            )
         except (ValueError, TypeError) as error:
             self.fail(
                 str(error) if isinstance(error, AgentError) else "it wrote into the pipe that carries its answers"
@@ -120,7 +142,7 @@ class Worker:
         self.stop()
         raise AgentError(problem)
 
-    def _await(self, boards: list[str]) -> str:
+    def _await(self, boards: list[str], adds_up: bool) -> str:
         """Most answers come before the first look at the clock, and so cost no reading of it."""
         step, asked, step_began = None, None, (0.0, 0.0, 0.0)
         taken = 0.0  # since that first look
@@ -129,7 +151,7 @@ class Worker:
             with suppress(Empty):
                 line = self._replies.get(timeout=_POLL_SECONDS)
             if line:
-                self._allowance -= taken
+                self._allowance -= taken if adds_up else 0
                 return line
             now, latest = self._stopwatch.read(), PROGRESS.unpack(self._progress[:])
             asked = asked or now
@@ -139,16 +161,16 @@ class Worker:
             index = latest[0]
             is_loading = not 0 <= index < len(boards)
             when = "while loading" if is_loading else f"on {boards[index]}"
-            limit = max(_LOADING * self.timeout, _SHORTEST_LOADING) if is_loading else self.timeout
+            limit = self._loading_limit if is_loading else self.timeout
             if line == "":
                 raise AgentError(f"{when} it exited with status {self._process.wait()}")
             if seconds_between(step_began, now) > limit:
-                advice = f"{GUARD_ADVICE}, or {_MORE_TIME}" if is_loading else _MORE_TIME
+                advice = self._more_time
+                if is_loading:
+                    advice = _MORE_TIME if self._is_engine else f"{GUARD_ADVICE}, or {_MORE_TIME}"
                 raise AgentError(f"{when} it timed out, with no answer in {limit:g} s; {advice}")
-            if taken > self._allowance and not is_loading:
-                raise AgentError(
-                    f"{when} it timed out, having taken over {_IN_ALL * self.timeout:g} s in all; {_MORE_TIME}"
-                )
+            if adds_up and taken > self._allowance and not is_loading:
+                raise AgentError(f"{when} it timed out, having taken over {self._in_all:g} s in all; {_MORE_TIME}")
 
 
 _workers = weakref.WeakSet[Worker]()

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from tictac.agents.user_code.calling import Layout
 from tictac.agents.user_code.function import AskedPlayer
 from tictac.agents.user_code.process import AgentFile, Worker
 from tictac.game.board import to_text
@@ -16,9 +15,9 @@ _BOARDS_AT_ONCE = 4096
 class Submission(AskedPlayer):
     def __init__(self, game: Game, file: AgentFile) -> None:
         super().__init__(game)
-        self.file, self.worker = file, Worker(file, Layout(game.rows, game.cols, game.in_a_row))
+        self.file, self.worker = file, Worker(file, game)
         self._game_seed: int | None = None
-        self._is_playing = False
+        self._is_playing = self._is_being_rated = False
         self.forfeits = file.options.forfeits
         self.failure: str | None = None  # the first forfeit since this was last cleared
         self.asked_tictac = False
@@ -39,7 +38,12 @@ class Submission(AskedPlayer):
 
     def weights(self, boards: np.ndarray) -> np.ndarray:
         self._is_playing = False
-        return super().weights(boards)
+        # On a large board the examiner gives each part of its work a time limit of its own.
+        self._is_being_rated = self.game.fits_a_table
+        try:
+            return super().weights(boards)
+        finally:
+            self._is_being_rated = False
 
     def forget(self) -> None:
         self._request([], afresh=True)
@@ -59,7 +63,9 @@ class Submission(AskedPlayer):
 
     def _request(self, boards: list[str], draws: str = "", afresh: bool = False) -> list[Any]:
         seed, self._game_seed = (self._game_seed, None) if boards else (None, self._game_seed)
-        reply = self.worker.ask(boards, draws=draws, afresh=afresh, game_seed=seed, watch=not self._is_playing)
+        reply = self.worker.ask(
+            boards, adds_up=self._is_being_rated, draws=draws, afresh=afresh, game_seed=seed, watch=not self._is_playing
+        )
         for fact in ("draws_numbers", "has_new_seeds", "returns_values", "sees_images", "asked_tictac"):
             setattr(self, fact, bool(reply.get(fact)))
         self.failure = self.failure or str(reply.get("failure") or "")[:2000] or None

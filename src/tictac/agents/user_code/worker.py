@@ -11,6 +11,7 @@ import os
 import struct
 import sys
 from contextlib import nullcontext, suppress
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, TextIO
@@ -19,10 +20,12 @@ from tictac.agents.user_code.answers import AgentError, NoFixedPolicyError
 from tictac.agents.user_code.calling import Caller, Layout, side_to_move_on
 from tictac.agents.user_code.confinement import confine_to, limit_memory
 from tictac.agents.user_code.convention import STYLES, Convention
+from tictac.agents.user_code.engine import Engine
 from tictac.agents.user_code.extreme_draws import Generators
 from tictac.agents.user_code.failures import LONGEST, describe_arguments, describe_failure
 from tictac.agents.user_code.instances import USUAL_NAMES, Instance, let_neighbours_be_imported
 from tictac.agents.user_code.oracles import OracleWatch
+from tictac.agents.user_code.programs import command_for
 from tictac.agents.user_code.seeding import seed_generators
 from tictac.core.clock import seconds_not_queued
 
@@ -43,13 +46,54 @@ class FirstWords(io.TextIOWrapper):
         return len(text)
 
 
+class Progress:
+    """What the worker is at, noted where our end can read it even if the worker hangs."""
+
+    def __init__(self, shared: mmap.mmap) -> None:
+        self._shared, self._steps = shared, 0
+
+    def step(self, index: int) -> None:
+        self._steps += 1
+        PROGRESS.pack_into(self._shared, 0, index, self._steps)
+
+
+class EngineAgent:
+    """A program that speaks the Gomocup protocol, behind the same requests as a Python file."""
+
+    def __init__(self, job: dict[str, Any], progress: Progress) -> None:
+        self._job, self._progress = job, progress
+
+    @cached_property
+    def _engine(self) -> Engine:
+        command = self._job["command"] or command_for(Path(self._job["path"]))
+        return Engine(command, Layout(*self._job["layout"]), lambda: self._progress.step(LOADING))
+
+    def reply(self, boards: list[str], afresh: bool, **_: object) -> dict[str, Any]:
+        answers, failures = list[list[tuple[int, int]]](), []
+        if afresh or not boards:
+            self._engine.get_ready()
+        for index, board in enumerate(boards):
+            self._engine.get_ready(board)
+            self._progress.step(index)
+            try:
+                answers.append([(self._engine.move(board), 1)])
+            except AgentError as error:
+                self._progress.step(LOADING)
+                self._engine.stop()  # there is no telling what it takes the board to be
+                if not self._job["forfeits"]:
+                    raise
+                answers.append([])
+                failures.append(str(error))
+        return {"answers": answers, "failure": next(iter(failures), None)}
+
+
 class Agent:
     """The file, loaded once for each seat, so that what it remembers from one cannot spoil the other."""
 
-    def __init__(self, job: dict[str, Any], progress: mmap.mmap, printed: FirstWords) -> None:
+    def __init__(self, job: dict[str, Any], progress: Progress, printed: FirstWords) -> None:
         self.path, self.convention = Path(job["path"]), Convention(*job["convention"])
         self.layout, self.seed = Layout(*job["layout"]), job["seed"]
-        self.generators, self.printed, self._progress, self._steps = Generators(), printed, progress, 0
+        self.generators, self.printed, self._progress = Generators(), printed, progress
         self._seats: dict[str, tuple[Instance, Caller]] = {}
         self._forfeits, self._oracles = job["forfeits"], OracleWatch()
         self._failure: str | None = None  # the first of the present request
@@ -99,8 +143,7 @@ class Agent:
         return [answer for (answer,) in singly]
 
     def _step(self, index: int, when: str) -> None:
-        self._steps += 1
-        PROGRESS.pack_into(self._progress, 0, index, self._steps)
+        self._progress.step(index)
         self.printed.when = when
 
     def _load(self, side: str) -> tuple[Instance, Caller]:
@@ -185,12 +228,13 @@ def main() -> None:
     sys.stdout = printed = FirstWords(os.fdopen(os.dup(1), "wb"), encoding="utf-8")
     sys.argv, sys.dont_write_bytecode = [job["path"]], True
     with Path(job["progress"]).open("r+b") as file:
-        agent = Agent(job, mmap.mmap(file.fileno(), 0), printed)
+        progress = Progress(mmap.mmap(file.fileno(), 0))
+    agent = EngineAgent(job, progress) if job["is_engine"] else Agent(job, progress, printed)
     if job["megabytes"]:
         limit_memory(job["megabytes"])
     if job["confined_to"]:
-        confine_to(Path(job["confined_to"]))
-    let_neighbours_be_imported(agent.path)
+        confine_to(Path(job["confined_to"]), program=next(iter(job["command"]), None))
+    let_neighbours_be_imported(Path(job["path"]))
     for line in requests:
         start = seconds_not_queued()
         try:

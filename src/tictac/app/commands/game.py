@@ -2,31 +2,31 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 import numpy as np
 
-from tictac.app.drawing import draw_table, outcome
 from tictac.core.errors import InputError
 from tictac.core.paths import SHIPPED, exists
 from tictac.core.text_files import read_text
 from tictac.dataset.sampling import marks_of_codes, spread_sample
+from tictac.examiner.drawing import draw_table, outcome
 from tictac.game.board import EMPTY, from_text, play, side_to_move
 from tictac.game.game import Game
 from tictac.game.line_notation import parse_game
 from tictac.game.notation import parse_cells, parse_size
+from tictac.game.plausible import plausible_positions
 from tictac.generalist.model import chances, load_generalist
 from tictac.graph.generalist import Generalist
-from tictac.solver.choice import usual_budget
-from tictac.solver.interface import UNKNOWN, label_of
+from tictac.solver.choice import solver_for, usual_budget
+from tictac.solver.interface import UNKNOWN, Budget, label_of
 from tictac.solver.judgement import judge_board, timed_solver, verdict_name
-from tictac.solver.sample import proved_sample
 from tictac.solver.tables import solved
 
 _MOST_COMPARED, _MOST_PROVED = 20_000, 200  # positions, of a table and by search
+_LINKS_PER_SECOND = 2 * 10**7  # lines times cells, for all the positions that the network is asked about
 _MOST_LINES_LISTED = 50
 
 
@@ -63,8 +63,8 @@ def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict
 
     free, moves = np.flatnonzero(marks[0] == EMPTY), []
     if judgement.to_move:
-        solver.budget = replace(solver.budget, seconds=seconds / 3)
-        results = solver.move_results(marks)[0, free]
+        with solver.at_most(seconds / 3):
+            results = solver.move_results(marks)[0, free]
         labels = label_of(side_to_move(marks), results)
         truths = [
             None if result == UNKNOWN else verdict_name(label, "X")
@@ -72,7 +72,7 @@ def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict
         ]
         after = verdicts(play(marks.repeat(len(free), 0), free), truths)
         moves = [{"cell": cell, **verdict} for cell, verdict in zip(free.tolist(), after, strict=True)]
-    total, sample, labels = _solved_sample(game)
+    total, sample, labels = _solved_sample(game, seconds)
     return {
         "game": {"cells": game.cells, "lines": game.lines},
         "board": board,
@@ -81,15 +81,19 @@ def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict
         "moves": moves,
         "positions": total,
         "compared": len(sample),
-        "agreed": int((chances(network, game, sample).argmax(axis=1) == labels).sum()),
+        "agreed": int((chances(network, game, sample).argmax(axis=1) == labels).sum()) if len(sample) else 0,
     }
 
 
-def _solved_sample(game: Game) -> tuple[int | None, np.ndarray, np.ndarray]:
+def _solved_sample(game: Game, seconds: float) -> tuple[int | None, np.ndarray, np.ndarray]:
     """The number of positions if they can be counted, some boards, and their labels."""
     if not game.fits_a_table:
-        proved = proved_sample(game, _MOST_PROVED, (usual_budget(game).nodes or 0) // 20)
-        return None, proved.boards, proved.labels
+        solver = solver_for(game, Budget(nodes=(usual_budget(game).nodes or 0) // 20))
+        most = min(_MOST_PROVED, max(1, int(seconds * _LINKS_PER_SECOND / game.on_line.size)))
+        boards = plausible_positions(game, most, np.random.default_rng(0))
+        with solver.at_most(seconds / 3):
+            results = solver.results(boards)
+        return None, boards[results != UNKNOWN], label_of(side_to_move(boards), results)[results != UNKNOWN]
     positions, labels = solved(game)
     sample = spread_sample(marks_of_codes(positions.codes, game.cells), game.cells, _MOST_COMPARED, seed=0)
     return len(positions), positions.boards(sample), labels[sample]

@@ -8,24 +8,26 @@ from typing import NamedTuple
 import pandas as pd
 
 from tictac.agents.user_code.process import CodeOptions
-from tictac.app.commands.rate import rating_as_text
 from tictac.app.csv_option import INTERRUPTED, keep_earlier_table, require_replaceable_table
-from tictac.app.drawing import draw_table
 from tictac.core.console import outlast_the_reader, printable
 from tictac.core.csv_tables import as_csv, write_csv
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.whole_files import require_replaceable
 from tictac.examiner.copies import NOTHING_SHARED, Sharing, sandboxed
-from tictac.examiner.entrants import Entrant, enter_all, sampling_for
+from tictac.examiner.drawing import draw_table
+from tictac.examiner.entrants import Entrant, enter_all, opponent_named, sampling_for
 from tictac.examiner.grading import results, roster
 from tictac.examiner.grading.archives import Unpacker
 from tictac.examiner.grading.leaders import RECORD, read_record, write_record
 from tictac.examiner.grading.results import Grade
 from tictac.examiner.grading.students import Student, prepare_students
+from tictac.examiner.text import rating_as_text
 from tictac.game.game import Game
+from tictac.matches.runner import Contestant
 
-_SHOWN = ("first_win", "first_loss", "second_win", "second_loss")
+_SHOWN = {"first_win": "first: win", "first_loss": "loss", "second_win": "second: win", "second_loss": "loss"}
+_SHOWN_ON_A_LARGE_BOARD = {"ladder_points": "ladder", "attack": "attack", "defence": "defence"}
 
 
 class Assignment(NamedTuple):
@@ -37,6 +39,7 @@ class Assignment(NamedTuple):
     roster: Path | None = None
     agent_file: str | None = None
     allows_tictac: bool = False  # whether an agent may ask our agents or our solver
+    opponent: str | None = None  # in the place of random play
 
 
 def list_class(assignment: Assignment) -> None:
@@ -52,6 +55,7 @@ def grade_class(assignment: Assignment, out: Path | None, game: Game) -> None:
         require_replaceable_table(out / "grades.csv", results.GRADE_COLUMNS, "--out")
         require_replaceable("--out", out / "leaderboard.html", results.is_our_page)
         require_replaceable("--out", out / RECORD, lambda file: bool(read_record(file)))
+    opponent = opponent_named(assignment.opponent, game, assignment.options)
     outlast_the_reader()
     with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as folder:
         scratch, entered = Path(folder).resolve(), list[Entrant]()
@@ -63,12 +67,12 @@ def grade_class(assignment: Assignment, out: Path | None, game: Game) -> None:
         # All are copied before any runs.
         options = assignment.options._replace(forfeits=True)
         loaders = [
-            (student.row.student, sandboxed(student.source, scratch / str(number), game, options))
+            Contestant(student.row.student, sandboxed(student.source, scratch / str(number), game, options))
             for number, student in enumerate(students)
             if student.source
         ]
         try:
-            for _ in enter_all(loaders, sampling_for(options), entered):
+            for _ in enter_all(loaders, sampling_for(options), entered, opponent):
                 pass
         except KeyboardInterrupt:
             if out:
@@ -135,15 +139,19 @@ def _keep_what_is_done(grades: list[Grade], out: Path) -> None:
 
 
 def _as_text(table: pd.DataFrame) -> str:
-    rows = []
+    rows, shown = [], _SHOWN
+    if table["ladder_points"].notna().any():
+        shown = _SHOWN_ON_A_LARGE_BOARD | (
+            {"opponent_points": "opponent"} if table["opponent_points"].notna().any() else {}
+        )
     for row in table.sort_values("rank", kind="stable").to_dict("records"):
         line = [row["student"], row["agent"] if pd.notna(row["agent"]) else ""]
         if pd.isna(row["method"]):
             rows.append([*line, "not rated"])
             continue
         marks = ["", ""] if pd.isna(row["rank"]) else [str(row["rank"]), f"{row['score']:.1f}"]
-        rows.append([*line, row["method"], *marks, *(f"{row[key]:.1%}" for key in _SHOWN)])
-    header = ["Student", "File", "Figures", "Rank", "Score", "first: win", "loss", "second: win", "loss"]
+        rows.append([*line, row["method"], *marks, *("" if pd.isna(row[key]) else f"{row[key]:.1%}" for key in shown)])
+    header = ["Student", "File", "Figures", "Rank", "Score", *shown.values()]
     sections = [draw_table(header, rows, names=3)]
     for column, title in (("problem", "Problems"), ("remarks", "Remarks")):
         lines = [f"  {row['student']}: {row[column]}" for row in table.dropna(subset=column).to_dict("records")]

@@ -4,11 +4,15 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from tictac.app.inputs import note_other_row_numbers, who_began
 from tictac.app.judging.board_lines import boards_in
 from tictac.app.judging.result import Result, result_of
 from tictac.app.judging.scoring import score_readings
@@ -17,9 +21,11 @@ from tictac.core.console import outlast_the_reader, printable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.picture_folders import PICTURE_ENDINGS, expand, pictures_in
+from tictac.core.text_files import read_text
 from tictac.dataset.labels_file import read_labels
 from tictac.game.game import CLASSIC, Game
-from tictac.game.notation import looks_like_a_board, parse_board, parse_digits
+from tictac.game.notation import looks_like_a_board, parse_digits
+from tictac.game.records import parse_position, split_records, starts_a_record
 from tictac.solver.interface import Solver
 from tictac.solver.judgement import SECONDS, judge_board, timed_solver
 
@@ -28,9 +34,9 @@ class BoardOptions(NamedTuple):
     """How boards are to be read."""
 
     first: str
-    game: Game
+    game: Game | None  # None is 3×3, or whatever board a game's record names
     digits: str | None
-    solver: Solver  # one for all boards, so that what it has proved serves the next
+    solver_of: Callable[[Game], Solver]  # one for all boards of a game, so that what it has proved serves the next
 
 
 def judge_inputs(
@@ -40,7 +46,7 @@ def judge_inputs(
     as_json: bool,
     save_to: Path | None,
     labels: Path | None,
-    game: Game = CLASSIC,
+    game: Game | None = None,
     digits: str | None = None,
     seconds: float = SECONDS,
 ) -> bool:
@@ -49,49 +55,75 @@ def judge_inputs(
         parse_digits(digits)
     if save_to:
         outlast_the_reader()
-    truth, options = (
-        read_labels(labels) if labels else None,
-        BoardOptions(first, game, digits, timed_solver(game, seconds)),
-    )
+    truth = read_labels(labels) if labels else None
+    options = BoardOptions(first, game, digits, cache(partial(timed_solver, seconds=seconds)))
     items, read, all_judged = [], {}, True
     for item, place in _items(inputs, options):
         items.append(item)
         try:
-            result = _judge_text(item, options) if place else _judge(item, options, save_to)
+            played, result = _judge_text(item, options) if place else _judge(item, options, save_to)
         except InputError as error:
             print(printable(f"error: {place}{error}"), file=sys.stderr)
             all_judged = False
         else:
             read[item] = result
-            print(json.dumps(asdict(result)) if as_json else result_as_text(result, game), flush=True)
+            print(json.dumps(asdict(result)) if as_json else result_as_text(result, played), flush=True)
     if not items:
-        raise InputError("there is no board on standard input")
+        raise InputError(f"there is no board {'on standard input' if '-' in inputs else 'in ' + inputs[0]}")
     if labels and truth:
         print(score_readings(items, read, truth, labels), file=sys.stderr if as_json else sys.stdout)
     return all_judged
 
 
 def _items(inputs: list[str], options: BoardOptions) -> Iterator[tuple[str, str]]:
-    """Each thing to judge, and, if it comes from standard input, its place there."""
+    """Each thing to judge, and, if it comes from a text file or from standard input, its place there."""
     for given in inputs:
         if given == "-":
             with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False) as lines:
-                for number, text in boards_in(lines, options.game, options.digits):
-                    yield text, f"line {number}: "
+                yield from ((text, f"line {number}: ") for number, text in _positions_in(lines, options))
+            continue
+        contents = _text_of(given)
+        if contents:
+            found = _positions_in(iter(contents.splitlines(keepends=True)), options)
+            yield from ((text, f"{given}, line {number}: ") for number, text in found)
         else:
             yield from ((item, "") for item in expand(given))
 
 
-def _judge(item: str, options: BoardOptions, save_to: Path | None) -> Result:
+def _text_of(given: str) -> str | None:
+    """None unless it names a text file. Any other file is then tried as a picture."""
+    with suppress(InputError):
+        if os.path.isfile(given) and not given.lower().endswith(PICTURE_ENDINGS):  # noqa: PTH113
+            return read_text(Path(given))
+    return None
+
+
+def _positions_in(lines: Iterator[str], options: BoardOptions) -> Iterator[tuple[int, str]]:
+    """Boards come as soon as each is whole. A game's record has to be read to its end."""
+    start = []
+    for line in lines:
+        start.append(line)
+        if line.strip():
+            break
+    if not (start and starts_a_record(start[-1], options.game)):
+        yield from boards_in(chain(start, lines), options.game or CLASSIC, options.digits)
+        return
+    text = "".join(chain(start, lines))
+    for record in split_records(text):
+        yield 1 + text.count("\n", 0, text.index(record.strip())), record.strip()
+
+
+def _judge(item: str, options: BoardOptions, save_to: Path | None) -> tuple[Game, Result]:
     if os.path.isdir(item) and not pictures_in(item):  # noqa: PTH112
         raise InputError(f"{item}: this folder holds no pictures")
     if item and exists(item):
-        if options.game != CLASSIC:
+        if options.game not in (None, CLASSIC):
             raise InputError(f"{item}: pictures are read as {CLASSIC} only")
         from tictac.app.judging.pictures import judge_picture  # torch takes seconds to import
 
-        return judge_picture(item, options.first, save_to)
-    if not looks_like_a_board(item):
+        return CLASSIC, judge_picture(item, options.first, save_to)
+    is_a_drawing = "\n" in item
+    if not (looks_like_a_board(item) or starts_a_record(item) or is_a_drawing):
         if re.match(r"--?[a-z]", item):
             raise InputError(f"{item}: no such option; see --help")
         if item.lower().endswith(PICTURE_ENDINGS) or re.search(r"[a-z]{2}", re.sub("[xo]", " ", item.lower())):
@@ -99,6 +131,8 @@ def _judge(item: str, options: BoardOptions, save_to: Path | None) -> Result:
     return _judge_text(item, options)
 
 
-def _judge_text(item: str, options: BoardOptions) -> Result:
-    board = parse_board(item, options.game, options.digits)
-    return result_of(item, judge_board(board, options.first, options.game, options.solver), confidence=1.0)
+def _judge_text(item: str, options: BoardOptions) -> tuple[Game, Result]:
+    game, board, is_a_record = parse_position(item, options.game, options.digits)
+    note_other_row_numbers(item, game)
+    judgement = judge_board(board, who_began(options.first, is_a_record), game, options.solver_of(game))
+    return game, result_of(item, judgement, confidence=1.0)

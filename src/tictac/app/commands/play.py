@@ -7,11 +7,12 @@ from tictac.agents.player import Player
 from tictac.agents.user_code.answers import NoFixedPolicyError
 from tictac.agents.user_code.process import USUAL_OPTIONS, CodeOptions
 from tictac.app.commands.explain import as_text
-from tictac.app.drawing import coordinates, draw_board, draw_grid, draw_with_coordinates, listed
 from tictac.app.reasons import signed
 from tictac.core.errors import InputError
+from tictac.examiner.drawing import draw_board, draw_grid, listed
 from tictac.examiner.explanation import explain
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, TIE, O, X, outcomes, side_to_move, to_text
+from tictac.game.cell_names import as_move_list, cell_names, has_coordinates, named
 from tictac.game.game import Game
 
 
@@ -37,33 +38,33 @@ def play_game(
 
 def _play(player: Player, you: int, rng: np.random.Generator) -> None:
     board, faced = np.zeros(player.game.cells, np.uint8), None  # and the board before the agent's last move
-    names = coordinates(player.game)
-    what = f"a cell such as {names[len(names) // 2]}" if names else "a cell's number"
+    names, moves = cell_names(player.game), []
+    what = f"a cell such as {names[len(names) // 2]}" if has_coordinates(player.game) else "a cell's number"
     print(f"You are {SYMBOLS[you]}. Type {what}, h for a hint, w for why the agent moved so, or q to quit.")
     while outcomes(player.game, board[None])[0] == OPEN:
         mover = side_to_move(board)
         if mover == you:
             _show(player, board)
-            board[_ask(player, board, faced)] = mover
+            cell = _ask(player, board, faced)
         else:
             (cell,), faced = player.act(board[None], rng), board.copy()
-            board[cell] = mover
-            print(f"The agent plays {f'{names[cell]} (cell {cell})' if names else cell}.")
+            print(f"The agent plays {names[cell]}.")
+        board[cell] = mover
+        moves.append(cell)
     _show(player, board)
     (result,) = outcomes(player.game, board[None])
-    if faced is not None and result != TIE:
-        print(f"The agent's last move was on {to_text(faced)}; tictac explain AGENT BOARD says why.")
+    if result != TIE:
+        print(f"The moves were {as_move_list(moves, player.game)}. tictac review says which of them lost.")
     print("A draw." if result == TIE else "You win." if result == you else "The agent wins.")
 
 
 def _show(player: Player, board: np.ndarray) -> None:
-    draw = draw_with_coordinates if coordinates(player.game) else draw_board
-    print(f"\n{draw(str(to_text(board)), player.game.cols)}\n")
+    print(f"\n{draw_board(str(to_text(board)), player.game)}\n")
 
 
 def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
     free = [str(cell) for cell in np.flatnonzero(board == EMPTY)]
-    numbers = {name: str(cell) for cell, name in enumerate(coordinates(player.game))}
+    numbers = {name: str(cell) for cell, name in enumerate(cell_names(player.game))}
     while True:
         typed = input("Your move: ").strip().lower()
         answer = numbers.get(typed, typed)
@@ -76,7 +77,7 @@ def _ask(player: Player, board: np.ndarray, faced: np.ndarray | None) -> int:
         elif answer in ("w", "why"):
             print("The agent has not moved yet." if faced is None else _why(player, faced, board))
         else:
-            cells = f"one of {listed(free)}" if len(free) <= 16 else "an empty cell"
+            cells = f"one of {named(map(int, free), player.game)}" if len(free) <= 16 else "an empty cell"
             print(f"Choose {cells}, or h, w or q.")
     return int(answer)
 
@@ -94,8 +95,8 @@ def _hint(player: Player, board: np.ndarray) -> str:
     values = player.values(board[None])[0]
     if np.isnan(values[board == EMPTY]).all():
         return "The agent has no values for this position; it would move at random."
-    names = coordinates(player.game)
-    if names:
+    if has_coordinates(player.game):
+        names = cell_names(player.game)
         best = np.argsort(-np.where(board == EMPTY, values, np.nan), kind="stable")[: min(5, np.sum(board == EMPTY))]
         return "In your place, the agent would like best: " + listed(
             [f"{names[cell]} ({signed(values[cell])})" for cell in best]

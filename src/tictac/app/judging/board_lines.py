@@ -13,11 +13,12 @@ from collections.abc import Iterable, Iterator
 from tictac.core.errors import InputError
 from tictac.core.text_tables import Line, cells_of, split_headings
 from tictac.game.game import Game
-from tictac.game.notation import LONGEST, is_part_of_a_drawing, parse_board
+from tictac.game.notation import LONGEST, is_a_row_of_column_names, is_part_of_a_drawing, parse_board
+from tictac.game.records import starts_a_record
 
 _SEPARATORS = " ,;\t"
 _BETWEEN_WORDS = re.compile(r"""[\s,;|/"'()\[\]]+""")
-_CELLS = re.compile(r"[xobe._-]+|-?[0-2](\.0*)?|[012]{9,16}|none|null")
+_CELLS = re.compile(r"[xobwe._-]+|-?[0-2](\.0*)?|[012]{9,16}|none|null")
 
 
 def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[Line]:
@@ -36,8 +37,8 @@ def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[
             return [(block[0][0], _joined(block))]
         start = 0
         while start < len(block):
-            # With a frame and rules, with rules, with a frame, and bare.
-            heights = (2 * game.rows + 1, 2 * game.rows - 1, game.rows + 2, game.rows)
+            # With a frame and rules, with rules, with a frame, with the names of the columns, and bare.
+            heights = (2 * game.rows + 1, 2 * game.rows - 1, game.rows + 2, game.rows + 1, game.rows)
             pieces = (block[start : start + height] for height in heights if start + height <= len(block))
             piece = next((piece for piece in pieces if is_board(_joined(piece))), None)
             if not piece:
@@ -50,6 +51,9 @@ def boards_in(lines: Iterable[str], game: Game, digits: str | None) -> Iterator[
         found = drawings(block)
         if found is not None:
             return found
+        widths = [len("".join(text.split())) for _, text in block]
+        if game.cols > 4 and abs(len(block) - game.rows) <= 2 and all(abs(width - game.cols) <= 4 for width in widths):
+            return [(block[0][0], _joined(block))]  # a large diagram with a slip in it, which gets one line
         lines = [(number, text) for number, text in block if text.strip(_SEPARATORS) or text == " " * game.cells]
         if len({is_board(text) for _, text in lines if is_part_of_a_drawing(text, game)}) > 1:
             return [(block[0][0], _joined(block))]  # a drawing with a slip in it, whose rules are no boards either
@@ -82,6 +86,8 @@ def _joined(block: list[Line]) -> str:
 
 
 def _is_heading(text: str, game: Game) -> bool:
+    if is_a_row_of_column_names(text, game) or starts_a_record(text, game):
+        return False
     words = [word for word in _BETWEEN_WORDS.split(text[:LONGEST].lower()) if word]
     counting = [[str(first + cell) for cell in range(game.cells)] for first in (0, 1)]
     if words[: game.cells] in counting and re.search("[,;\t]", text):
@@ -91,5 +97,5 @@ def _is_heading(text: str, game: Game) -> bool:
         word for word in words if not _CELLS.fullmatch(word) and not re.fullmatch(r"(\w+\.)?(array|tensor)", word)
     ]
     # More than a slip of the finger in the first row of a drawing.
-    is_wordy = len(others) > 2 or sum(letter.isalpha() and letter not in "xo" for letter in "".join(others)) > 2
+    is_wordy = len(others) > 2 or sum(letter.isalpha() and letter not in "xow" for letter in "".join(others)) > 2
     return is_wordy and bool(re.search(r"[^\W\d]", "".join(others))) and 2 * cells < game.cells

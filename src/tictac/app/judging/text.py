@@ -2,26 +2,27 @@
 
 from textwrap import indent
 
-from tictac.app.drawing import draw_board, how_soon, listed, outcome
 from tictac.app.judging.result import Result
 from tictac.core.console import printable, printable_lines
+from tictac.examiner.drawing import draw_board, how_soon, listed, outcome
+from tictac.game.cell_names import has_coordinates, named
 from tictac.game.game import Game
 
 
-def _advice(result: Result) -> list[str]:
+def _advice(result: Result, game: Game) -> list[str]:
     when = "" if result.verdict == "draw" else how_soon(result.moves_to_end)
     winning = result.verdict == result.to_move
     lines = [f"{result.to_move} to move. With perfect play: {f'{outcome(result.verdict)} {when}'.strip()}."]
     slower = [cell for cell in result.best_moves if cell not in result.quickest_moves]
     if result.verdict == "draw" or (winning and not result.quickest_moves):
         if result.best_moves:
-            lines.append(f"Best moves: {listed(result.best_moves)}.")
+            lines.append(f"Best moves: {named(result.best_moves, game)}.")
     elif winning:
-        lines.append(f"Quickest win: {listed(result.quickest_moves)}.")
+        lines.append(f"Quickest win: {named(result.quickest_moves, game)}.")
         if slower:
-            lines.append(f"Slower wins: {listed(slower)}.")
+            lines.append(f"Slower wins: {named(slower, game)}.")
     elif result.quickest_moves:
-        lines.append(f"Every move loses. Holding out longest: {listed(result.quickest_moves)}.")
+        lines.append(f"Every move loses. Holding out longest: {named(result.quickest_moves, game)}.")
     else:
         lines.append("Every move loses.")
     if result.undecided_moves:
@@ -32,7 +33,7 @@ def _advice(result: Result) -> list[str]:
 
 
 def result_as_text(result: Result, game: Game) -> str:
-    lines = [draw_board(result.board, game.cols) if result.board else "No board found."]
+    lines = [draw_board(result.board, game) if result.board else "No board found."]
     if not result.sure:
         cells = listed(result.doubtful_cells)
         lines.append(f"Unsure (confidence {result.confidence:.0%})" + (f"; check cells: {cells}." if cells else "."))
@@ -41,7 +42,7 @@ def result_as_text(result: Result, game: Game) -> str:
     elif result.problem:
         lines.append(f"No game leads here: {result.problem}.")
     elif result.to_move:
-        lines += _advice(result)
+        lines += _advice(result, game)
     elif result.verdict:
         lines.append(f"The game is over: {outcome(result.verdict)}.")
     if result.vision:
@@ -55,4 +56,6 @@ def result_as_text(result: Result, game: Game) -> str:
         lines.append(f"Saved as {printable(result.saved)}")
     # A drawn board keeps its lines, but a file's name gets none.
     given = printable_lines(result.input.expandtabs()) if result.boards is None else printable(result.input)
+    if has_coordinates(game) and "\n" in given:  # it would fill the screen twice
+        return indent("\n".join(lines), "  ") + "\n"
     return f"{given}\n" + indent("\n".join(lines), "  ") + "\n"

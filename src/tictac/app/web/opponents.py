@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from tempfile import TemporaryDirectory
 
 from tictac.agents.alphazero import AlphaZeroPlayer
 from tictac.agents.loading import NAMES, load_player
@@ -18,8 +17,8 @@ from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.processes import usable_cores
 from tictac.examiner.copies import Sharing
-from tictac.examiner.entrants import loaders_for
-from tictac.examiner.grading.leaders import RECORD, leaders_of, read_record
+from tictac.examiner.grading.leaders import leaders_of
+from tictac.examiner.lineup import graded_classes, loaders_for, scratch_for_sandboxes
 from tictac.game.game import CLASSIC, Game
 
 GOMOKU = Game.on_grid(15, 15, 5)
@@ -102,11 +101,11 @@ def guests(
     agents: Sequence[str], game: Game | None, options: CodeOptions, *, leaders: int, sharing: Sharing
 ) -> Iterator[dict[str, Opponent]]:
     """Each of `agents` is an agent or a folder of grades. All are loaded now, so that a broken one is named at once."""
-    graded = [Path(agent) for agent in agents if agent not in NAMES and Path(agent).is_dir()]
+    graded = graded_classes(agents)
     if graded:
         sharing.require_possible()
     # One of ours is on offer anyway, unless it is to play another board.
-    others = [each for each in dict.fromkeys(agents) if Path(each) not in graded and (game or each not in NAMES)]
+    others = [each for each in dict.fromkeys(agents) if each not in graded and (game or each not in NAMES)]
     found: dict[str, Opponent] = {}
 
     def add(name: str, about: str, load: Callable[[], Player]) -> None:
@@ -116,16 +115,13 @@ def guests(
             label = f"{name} ({number})"
         found[label] = _guest(label, about, load)
 
-    with TemporaryDirectory(prefix="tictac-", ignore_cleanup_errors=True) as scratch, ExitStack() as cleanup:
-        loaders = cleanup.enter_context(loaders_for(others, game, options, sharing))
+    with scratch_for_sandboxes() as scratch, ExitStack() as cleanup:
+        contestants = cleanup.enter_context(loaders_for(others, game, options, sharing))
         cleanup.callback(stop_all_workers)
-        for agent, load in loaders:
-            add(_short_name(agent, others), "An agent that was named when this server was started.", load)
-        for number, folder in enumerate(graded):
-            grading = read_record(folder / RECORD)
-            if not grading:
-                raise InputError(f"{folder}: a folder should be the --out of tictac grade, with its {RECORD}")
-            for leader in leaders_of(folder, grading, leaders, Path(scratch, str(number)).resolve()):
+        for agent, contestant in zip(others, contestants, strict=True):
+            add(_short_name(agent, others), "An agent that was named when this server was started.", contestant.load)
+        for number, (folder, grading) in enumerate(graded.items()):
+            for leader in leaders_of(Path(folder), grading, leaders, scratch / str(number)):
                 add(leader.name, f"A student's agent, of rank {leader.rank} in its class.", leader.load)
         yield found
 

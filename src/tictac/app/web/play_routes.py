@@ -9,13 +9,14 @@ import numpy as np
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from tictac.app.drawing import cell_names
-from tictac.app.reasons import in_words, loss_in_words
+from tictac.app.reasons import in_words
 from tictac.app.web.opponents import GAMES, Opponent
 from tictac.app.web.queues import WorkQueue
 from tictac.core.errors import InputError
 from tictac.examiner.explanation import explain_one_answer
-from tictac.examiner.game_review import find_losing_move
+from tictac.examiner.game_review import explain_loss, loss_in_words
+from tictac.game.board import O, X
+from tictac.game.cell_names import cell_names
 from tictac.game.game import CLASSIC, Game
 from tictac.game.notation import parse_board
 from tictac.solver.choice import solver_for
@@ -24,7 +25,8 @@ from tictac.solver.judgement import Judgement, judge_by_the_rules, x_first
 from tictac.solver.proof_search import ProofSolver
 
 MOST_REVIEWS = 20  # that may wait
-_REVIEW_BUDGET = Budget(seconds=0.4, megabytes=40)  # a review ends at the first position that takes longer
+_REVIEW_BUDGET = Budget(seconds=0.4, megabytes=40)  # for each position
+_REVIEW_SECONDS = 2
 
 
 class Position(BaseModel, extra="forbid"):
@@ -127,10 +129,11 @@ def review_game(game: Game, start: str, first: str, moves: list[int]) -> dict[st
     if end.verdict not in ("X", "O"):
         raise InputError("moves: nobody has won after these")
     solver = _table_solver(game) or ProofSolver(game, _REVIEW_BUDGET)
-    found = find_losing_move(solver, x_first(start, str(end.first)), moves)
+    with solver.at_most(_REVIEW_SECONDS):
+        found = explain_loss(solver, x_first(start, str(end.first)), moves, loser=O if end.verdict == end.first else X)
     if not found:
         return {"words": "The game was lost before it began."}
-    words = loss_in_words(found, movers[found.index], moves[found.index], cell_names(game))
+    words = loss_in_words(found, movers[found.index], moves[found.index], game)
     return {**asdict(found), "board": boards[found.index], "move": moves[found.index], "words": words}
 
 

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from tictac.agents.user_code.convention import Convention
 from tictac.agents.user_code.instances import USUAL_NAMES
+from tictac.agents.user_code.programs import is_a_program, speaks_the_protocol
 from tictac.agents.user_code.source import CODE_ENDINGS, imported_names, syntax_nodes
 from tictac.core.code_hash import code_hash
 from tictac.core.errors import InputError
 from tictac.examiner.copies import files_of
 from tictac.examiner.grading.archives import is_zip
 
-OUR_STARTER = "21b2d5f9891340c8"  # the `code_hash` of examples/starter.py, which is not in the package
+# The `code_hash` of examples/starter.py and examples/gomoku_starter.py, which are not in the package.
+OUR_STARTERS = ("21b2d5f9891340c8", "12a05ea87bfcaf89")
 
 
 class Evidence(IntEnum):
@@ -27,7 +29,7 @@ class Evidence(IntEnum):
 
 
 def is_code(path: Path) -> bool:
-    return path.suffix.lower() in CODE_ENDINGS and not path.is_dir()
+    return (path.suffix.lower() in CODE_ENDINGS or is_a_program(path)) and not path.is_dir()
 
 
 def defines_the_agent(file: Path, convention: Convention) -> bool:
@@ -45,14 +47,17 @@ def starters_of(students_files: Sequence[Mapping[str, Path]], shared: Collection
         (name, code_hash(file)) for files in students_files for name, file in files.items() if is_code(file)
     )
     common = {code for (_, code), count in holders.items() if count > 1 and 2 * count > len(students_files)}
-    return {OUR_STARTER, *common, *map(code_hash, shared)}
+    return {*OUR_STARTERS, *common, *map(code_hash, shared)}
 
 
 def choose_agent(files: Mapping[str, Path], convention: Convention, starters: Collection[str]) -> tuple[str, list[str]]:
     """Its name among `files`, and the starters that were passed over. Raises InputError rather than guess."""
-    code = {name: file for name, file in files.items() if is_code(Path(name))}
+    code = {name: file for name, file in files.items() if Path(name).suffix.lower() in CODE_ENDINGS}
+    engines = {name: file for name, file in files.items() if is_a_program(Path(name)) and speaks_the_protocol(file)}
+    if engines and not any(_evidence(file, convention) for name, file in code.items() if name not in engines):
+        return _choose_engine(engines), []
     if not code:
-        raise InputError("no .py or .ipynb file was handed in")
+        raise InputError("no .py or .ipynb file was handed in, nor a program that speaks the Gomocup protocol")
     evidence = {name: _evidence(file, convention) for name, file in code.items()}
     if not any(evidence.values()):  # the function may have any name, as on Kaggle. It is not in a file's helper
         imported = {name for file in code.values() for name in imported_names(file)}
@@ -67,7 +72,17 @@ def choose_agent(files: Mapping[str, Path], convention: Convention, starters: Co
     return min(best, key=len), passed_over
 
 
+def _choose_engine(engines: Mapping[str, Path]) -> str:
+    """Source before what was built from it, which may be out of date or for another system."""
+    sources = [name for name in engines if Path(name).suffix.lower() not in ("", ".exe", ".jar")] or list(engines)
+    if len(sources) > 1:
+        raise InputError(f"the agent may be in {' or '.join(sources)}; name one with --agent-file, or in the roster")
+    return sources[0]
+
+
 def _evidence(file: Path, convention: Convention) -> Evidence:
+    if is_a_program(file):
+        return Evidence.DEFINES_IT if speaks_the_protocol(file) else Evidence.NONE
     wanted = {convention.function.partition(".")[0]} if convention.function else set(USUAL_NAMES[convention.style])
     nodes = syntax_nodes(file)
     methods = [node for each in nodes if isinstance(each, ast.ClassDef) for node in each.body]

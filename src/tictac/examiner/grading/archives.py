@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
+from tictac.agents.user_code.programs import is_a_program
 from tictac.agents.user_code.source import CODE_ENDINGS
 from tictac.core.console import printable
 from tictac.core.errors import InputError
@@ -24,7 +25,7 @@ def is_zip(path: Path) -> bool:
 
 def holds_code(archive: Path) -> bool:
     with suppress(BadZipFile, OSError), ZipFile(archive) as zipped:
-        return any(name.lower().endswith(CODE_ENDINGS) for name in zipped.namelist())
+        return any(name.lower().endswith(CODE_ENDINGS) or is_a_program(Path(name)) for name in zipped.namelist())
     return False
 
 

@@ -15,7 +15,7 @@ from tictac.core.console import printable
 from tictac.core.errors import InputError
 from tictac.core.paths import exists
 from tictac.core.whole_files import write_text
-from tictac.examiner.copies import sandboxed
+from tictac.examiner.copies import Source, sandboxed
 from tictac.examiner.grading.archives import Unpacker
 from tictac.examiner.grading.roster import Row, find_students, open_hand_in
 from tictac.examiner.grading.students import prepare_students
@@ -39,6 +39,7 @@ class Leader(NamedTuple):
     name: str
     rank: int
     load: Callable[[], Player]  # each call starts a confined process
+    source: Source
 
 
 def write_record(
@@ -73,7 +74,7 @@ def read_record(path: Path) -> Grading | None:
     return None
 
 
-def leaders_of(out: Path, grading: Grading, count: int, scratch: Path) -> list[Leader]:
+def leaders_of(out: Path, grading: Grading, count: int | None, scratch: Path) -> list[Leader]:
     """Their files are copied to `scratch` now, as they are now."""
     path = (out.resolve() / grading.submissions).resolve()
     if not exists(path):
@@ -101,5 +102,5 @@ def leaders_of(out: Path, grading: Grading, count: int, scratch: Path) -> list[L
         if not source:
             raise InputError(f"{out}: the agent of {name} is no longer in {path}; grade the class again")
         load = sandboxed(source, scratch / str(number), grading.board, grading.options)
-        leaders.append(Leader(name, grading.ranks[name], load))
+        leaders.append(Leader(name, grading.ranks[name], load, source))
     return leaders

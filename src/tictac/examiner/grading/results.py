@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from tictac.agents.ladder import LADDER
 from tictac.core.code_hash import code_hash
 from tictac.core.console import printable
 from tictac.core.whole_files import write_text
@@ -16,15 +17,21 @@ from tictac.examiner import html
 from tictac.examiner.entrants import Entrant
 from tictac.examiner.grading.students import Student
 from tictac.examiner.rating import Rating
-from tictac.examiner.table_rows import CHANCES, RATING_COLUMNS, as_row
+from tictac.examiner.table_rows import CHANCES, RATING_COLUMNS, STRENGTH_COLUMNS, as_row, strengths
 from tictac.examiner.wording import YES_OR_NO, chance_in_words
+from tictac.game.cell_names import has_coordinates
 
 GRADE_COLUMNS = ["student", *RATING_COLUMNS, "optimal_moves", "rank", "method", "first_games", "second_games"]
 GRADE_COLUMNS += [f"{chance}_{end}" for chance in CHANCES for end in ("low", "high")]
-GRADE_COLUMNS += ["id", "score", "remarks"]
+GRADE_COLUMNS += ["id", "score", "remarks", *STRENGTH_COLUMNS, *(f"{name}_points".replace("-", "_") for name in LADDER)]
+_WEIGHTS = {"ladder_points": 60, "attack": 20, "defence": 20, "opponent_points": 60}  # in a large board's score
 _RANKING = (
-    "The ranking is by the fewest losses against random play, and then by the most wins, over both seats. A sampled "
+    "The ranking is by the fewest losses against {}, and then by the most wins, over both seats. A sampled "
     "figure is an estimate, with its 95% interval, so neighbouring ranks may differ by chance."
+)
+_RANKING_ON_A_LARGE_BOARD = (
+    "The ranking weighs the points against fixed opponents, and the right moves in test positions of attack and of "
+    "defence. These are samples, so neighbouring ranks may differ by chance."
 )
 
 
@@ -47,7 +54,12 @@ class Grade(NamedTuple):
 
 
 def score(rating: Rating) -> float:
-    """Out of 100. Not losing earns up to 80, of which random play gets little, and winning up to 20."""
+    """Out of 100. On a small board not losing earns up to 80, of which random play gets little, and winning 20."""
+    if rating.ladder:  # on a large one, any agent at all beats random play
+        shares = strengths(rating)
+        return round(
+            100 * sum(_WEIGHTS[key] * shares[key] for key in shares) / sum(map(_WEIGHTS.__getitem__, shares)), 1
+        )
     win, loss = (rating.first.win + rating.second.win) / 2, (rating.first.loss + rating.second.loss) / 2
     return round(80 * max(0, 1 - 2 * loss) + 20 * win, 1)
 
@@ -88,17 +100,31 @@ def remove_other_feedback(grades: Sequence[Grade], out: Path) -> None:
 
 def write_leaderboard(grades: Sequence[Grade], table: pd.DataFrame, out: Path) -> None:
     """It can be published: it has only those with a rank, and no failure, score or link."""
-    rows = []
+    rows, header, ranking = [], ["Rank", "Student"], ""
     for index, rank in table["rank"].dropna().sort_values(kind="stable").items():
         entrant = grades[int(str(index))].entrant
         assert entrant.rating
-        chances = [chance_in_words(seat, key) for seat in entrant.rating.seats().values() for key in ("win", "loss")]
-        rows.append(
-            [str(rank), escape(entrant.name), *chances, YES_OR_NO[entrant.rating.beatable], entrant.rating.method]
-        )
-    header = ["Rank", "Student", "Wins moving first", "Losses", "Wins moving second", "Losses", "Can be beaten"]
-    body = html.table([*header, "Figures"], rows) + html.paragraph(_RANKING)
+        figures, ranking = _public_figures(entrant.rating)
+        header = ["Rank", "Student", *(name for name, _ in figures)]
+        rows.append([str(rank), escape(entrant.name), *(figure for _, figure in figures)])
+    body = html.table(header, rows) + html.paragraph(ranking)
     write_text(out / "leaderboard.html", html.page("Leaderboard", body))
+
+
+def _public_figures(rating: Rating) -> tuple[list[tuple[str, str]], str]:
+    """Each with its heading; and how agents are ranked by them."""
+    if rating.ladder:
+        shares = strengths(rating)
+        columns = [column for column in STRENGTH_COLUMNS if column != "opponent_points" or rating.opponent]
+        figures = [
+            (key.replace("_", " ").capitalize(), f"{shares[key]:.1%}" if key in shares else "") for key in columns
+        ]
+        return figures, _RANKING_ON_A_LARGE_BOARD
+    figures = []
+    for name, seat in rating.seats().items():
+        figures += [(f"Wins moving {name}", chance_in_words(seat, "win")), ("Losses", chance_in_words(seat, "loss"))]
+    figures += [("Can be beaten", YES_OR_NO[rating.beatable]), ("Figures", rating.method)]
+    return figures, _RANKING.format(rating.opponent.opponent if rating.opponent else "random play")
 
 
 def is_our_page(path: Path) -> bool:
@@ -111,6 +137,8 @@ def _hash_of_its_agent(student: Student) -> str | None:
 
 
 def _standing(rating: Rating) -> tuple[float, float]:
+    if rating.ladder:
+        return -score(rating), 0
     return round(rating.first.loss + rating.second.loss, 9), -round(rating.first.win + rating.second.win, 9)
 
 
@@ -134,8 +162,9 @@ def _feedback(grade: Grade) -> str:
     sentences += [f"Note: {remark}." for remark in grade.remarks]
     if not entrant.rating:
         return "".join(map(html.paragraph, sentences))
-    sentences.append(
-        f"These are its results against an opponent that takes any empty cell, on {entrant.rating.game}. "
-        "Cells are numbered from 0, row by row."
-    )
+    sentences.append(f"These are its results on {entrant.rating.game}. The opponent random takes any empty cell.")
+    if entrant.rating.ladder:
+        sentences.append("The four opponents of the ladder rise in strength, and you can play each under its name.")
+    if not has_coordinates(entrant.rating.game):
+        sentences.append("Cells are numbered from 0, row by row.")
     return "".join(map(html.paragraph, sentences)) + html.rating_as_html(entrant.rating, 12)

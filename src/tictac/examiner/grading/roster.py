@@ -14,6 +14,7 @@ import pandas as pd
 
 from tictac.agents.user_code.convention import Convention
 from tictac.core.console import printable
+from tictac.core.csv_tables import GUARD
 from tictac.core.errors import InputError
 from tictac.core.paths import visible_entries
 from tictac.core.text_tables import read_table
@@ -23,7 +24,6 @@ from tictac.examiner.grading.archives import Unpacker, is_zip
 from tictac.examiner.grading.layouts import GRADESCOPE_METADATA, Upload, upload_of
 
 _BETWEEN_ENTRIES = " | "  # in the column `files`; Windows allows no bar in a name
-_GUARD = re.compile(r"^'(?='*[=+\-@])")  # what our CSV files put before a formula; any other apostrophe is the name's
 
 
 class Row(NamedTuple):
@@ -136,7 +136,7 @@ def read_roster(path: Path, hand_in: HandIn) -> list[Row]:
     known = {entry.name for entry in hand_in.entries}
     rows: list[Row] = []
     for number, line in lines.items():
-        cells = {name.lower(): _GUARD.sub("", cell) for name, cell in zip(header, line, strict=False)}
+        cells = {name.lower(): re.sub(GUARD, "", cell) for name, cell in zip(header, line, strict=False)}
         entries = tuple(filter(None, (name.strip() for name in cells.get("files", "").split(_BETWEEN_ENTRIES.strip()))))
         row = Row(cells.get("student", ""), cells.get("id", ""), entries, cells.get("agent") or None)
         if not row.student or row.student.casefold() in {other.student.casefold() for other in rows}:

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 
 from tabulate import tabulate
 
+from tictac.game.cell_names import has_coordinates
 from tictac.game.game import Game
 
 
@@ -15,24 +16,34 @@ def draw_grid(cells: Sequence[str], cols: int) -> str:
     return rule.join("|".join(f" {cell:^{width}} " for cell in row).rstrip() for row in rows)
 
 
-def draw_board(board: str, cols: int) -> str:
-    """Empty cells show their numbers."""
-    return draw_grid([str(cell) if mark == "." else mark for cell, mark in enumerate(board)], cols)
+def draw_board(board: str, game: Game) -> str:
+    """Empty cells show their numbers, or else the edges show the coordinates."""
+    if has_coordinates(game):
+        return draw_cells(board, game)
+    return draw_grid([str(cell) if mark == "." else mark for cell, mark in enumerate(board)], game.cols)
 
 
-def coordinates(game: Game) -> list[str]:
-    """Such as c4 for each cell, on a grid that is too large to show their numbers. Otherwise there are none."""
-    is_large_grid = game.rows > 1 and not game.fits_a_table
-    return [f"{letter}{row + 1}" for row in range(game.rows) for letter in ascii_lowercase[: game.cols]] * is_large_grid
+def draw_cells(cells: Sequence[str], game: Game) -> str:
+    """Any short text in each cell."""
+    if not has_coordinates(game):
+        return draw_grid(cells, game.cols)
+    width = max(map(len, cells)) or 1
+    rows = [
+        ascii_lowercase[: game.cols],
+        *(cells[start : start + game.cols] for start in range(0, game.cells, game.cols)),
+    ]
+    return "\n".join(
+        f"{number or '':2} " + " ".join((cell or ".").ljust(width) for cell in row).rstrip()
+        for number, row in enumerate(rows)
+    )
 
 
-def cell_names(game: Game) -> list[str]:
-    return coordinates(game) or [str(cell) for cell in range(game.cells)]
-
-
-def draw_with_coordinates(board: str, cols: int) -> str:
-    rows = [f"{start // cols + 1:2} {' '.join(board[start : start + cols])}" for start in range(0, len(board), cols)]
-    return "\n".join([f"   {' '.join(ascii_lowercase[:cols])}", *rows])
+def draw_moves(moves: Sequence[int], game: Game) -> str:
+    """Each mark with the number of its move."""
+    cells = [""] * game.cells
+    for turn, cell in enumerate(moves):
+        cells[cell] = f"{'XO'[turn % 2]}{turn + 1}"
+    return draw_cells(cells, game)
 
 
 def draw_table(header: Sequence[str], rows: Sequence[Sequence[str]], names: int = 1) -> str:
