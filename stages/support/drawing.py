@@ -1,6 +1,5 @@
 """How the images of the data set were drawn."""
 
-
 from stages import files, params
 from tictac.core.seeds import derive_seed
 from tictac.core.tensor_file import read_arrays

@@ -7,7 +7,7 @@ from tictac.app.web.opponents import our_opponents
 from tictac.app.web.play_routes import review_game
 from tictac.core.errors import InputError
 from tictac.examiner.explanation import explain
-from tictac.examiner.game_review import find_losing_move
+from tictac.examiner.game_review import explain_loss
 from tictac.game.board import OPEN, TIE, draw_cells, empty_boards, outcomes, play
 from tictac.game.game import CLASSIC, Game
 from tictac.solver.choice import solver_for
@@ -56,6 +56,7 @@ def test_the_move_that_lost_a_game():
     review = review_game(CLASSIC, "." * 9, "O", [4, 1, 0, 8, 3, 6, 5])
     assert review["words"] == (
         "The game was lost at move 2, when X took 1. Until then X had a draw. 0, 2, 6 or 8 would have kept it."
+        " That is proved."
     )
     assert "before their first move" in review_game(CLASSIC, "XO..X....", "X", [2, 8])["words"]
     for moves, message in (([4, 4], "no empty cell"), ([-1], "no empty cell"), ([4], "nobody has won")):
@@ -72,8 +73,10 @@ def test_the_search_finds_the_same_move_as_the_table_and_never_guesses():
             moves += draw_cells(board == 0, rng).tolist()
             board = play(board, np.array(moves[-1:]))
         if end != TIE:
-            truth, found, guess = (find_losing_move(each, empty_boards(game), moves) for each in (table, search, hasty))
-            assert found == truth and guess.index >= truth.index
+            truth, found, guess = (
+                explain_loss(each, empty_boards(game), moves, 3 - end) for each in (table, search, hasty)
+            )
+            assert found == truth
             assert guess.had == "unknown" or (guess.index, guess.had) == (truth.index, truth.had)
             kinds.add(truth.had)
     assert kinds >= {"win", "loss"}

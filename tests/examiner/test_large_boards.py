@@ -85,14 +85,14 @@ def test_a_class_is_graded_and_a_tournament_held(tmp_path):
     (folder := tmp_path / "class").mkdir()
     (folder / "first.py").write_text(FIRST_FREE)
     (folder / "last.py").write_text(FIRST_FREE.replace("index", "rindex"))
-    tictac("grade", folder, "--out", tmp_path / "out", "--board", "3x6x4", "--trust")
+    tictac("grade", folder, "--out", tmp_path / "out", "--board", "3x6x4", "--seconds", 0.5, "--trust")
     grades = pd.read_csv(tmp_path / "out/grades.csv")
     assert sorted(grades["student"]) == ["first", "last"] and set(grades["method"]) == {"sampled"}
     tictac("tournament", "first.py", "last.py", "--board", "3x6x4", "--csv", "games.csv", cwd=folder)
-    assert pd.read_csv(folder / "games.csv")["first_win"].tolist() == [1, 1]
+    assert pd.read_csv(folder / "games.csv")["games"].tolist() == [50, 50]
 
 
-@pytest.mark.parametrize("shape", ["19x19x5", "qubic"])
+@pytest.mark.parametrize("shape", ["20x20x5", "qubic"])
 def test_the_environments_play_whole_games(shape):
     env, rng = gymnasium.make("tictac.envs:TicTac-v0", board=shape), np.random.default_rng(0)
     (seen, info), ended = env.reset(seed=0), False

@@ -105,7 +105,7 @@ def test_games_as_people_type_them(typed):
         ("", "1 to 5,000 lines"),
         ("0 1 1", "different cells"),
         ("1 2 3", "from 0"),
-        ("0 361", "361"),
+        ("0 400", "400"),
         ("0 1\n2 x", "'2 x'"),
         ("NaN,1,2\n0,1", "NaN"),
     ],

@@ -66,14 +66,14 @@ def waves(simulations: int) -> list[int]:
 
 
 def _waves_in_time(simulations: int, deadline: float) -> Iterator[int]:
-    """Likewise, but a halving also ends with its share of the time. No wave starts that might end too late."""
+    """Likewise, but a halving also ends with its share of the time. Only the first wave may end too late."""
     planned, longest = waves(simulations), 0.0
     widths = sorted(set(planned), reverse=True)
     for index, width in enumerate(widths):
         until = time.monotonic() + (deadline - time.monotonic()) / (len(widths) - index)
         for _ in range(planned.count(width)):
             began = time.monotonic()
-            if began + longest > deadline or (began > until and width != widths[-1]):
+            if longest and (began + longest > deadline or (began > until and width != widths[-1])):
                 break
             yield width
             longest = max(longest, time.monotonic() - began)

@@ -13,7 +13,7 @@ _DRAWS = 2000
 _POINTS_PER_LOGIT = 400 / math.log(10)
 # Each agent is also credited with this much of an opening won, and as much lost. So a clean sweep of a few games gets
 # a finite rating and a wide interval.
-_PRIOR = 0.75
+_PRIOR = 0.5
 _EXACT = 10**4  # the openings that an exact result stands for
 
 

@@ -27,7 +27,7 @@ Opening = tuple[int, ...]  # its moves
 _CANDIDATES = 12  # for each opening, of which the most even is taken
 _MOST_MOVES, _PATIENCE = 6, 50
 _BUDGET = Budget(nodes=100, megabytes=10)
-_OFFSETS = re.compile(r"\s*-?\d+,-?\d+(\s*,\s+-?\d+,-?\d+)*[\s,]*")
+_SHOWS_OFFSETS = re.compile(r"(^|[ ,])-\d|^\d+,\d+, +\d+,\d+")  # a negative number, or pairs
 
 
 def balanced_openings(game: Game, seed: int) -> Iterator[Opening]:
@@ -76,9 +76,7 @@ def read_openings(path: Path, game: Game) -> list[Opening]:
     lines = {number: line for number, line in lines.items() if line}
     if not lines:
         raise InputError(f"{path}: holds no opening; write one on each line, like h8 i9")
-    are_offsets = all(map(_OFFSETS.fullmatch, lines.values())) and any(
-        re.search("[- ]", each) for each in lines.values()
-    )
+    are_offsets = any(map(_SHOWS_OFFSETS.search, lines.values()))
     openings, first_lines = [], dict[bytes, int]()
     for number, line in lines.items():
         try:
@@ -95,7 +93,10 @@ def read_openings(path: Path, game: Game) -> list[Opening]:
 
 
 def _from_offsets(line: str, game: Game) -> Record:
-    offsets = np.array(re.findall(r"-?\d{1,9}", line), int).reshape(-1, 2)
+    numbers = re.split(r"[\s,;]+", line)
+    if len(numbers) % 2 or not all(re.fullmatch(r"-?\d{1,9}", number) for number in numbers):
+        raise InputError("other lines have pairs x,y from the middle of the board, and so should this one")
+    offsets = np.array(numbers, int).reshape(-1, 2)
     cols, rows = (offsets + [game.cols // 2, game.rows // 2]).T
     if min(cols.min(), rows.min()) < 0 or cols.max() >= game.cols or rows.max() >= game.rows:
         raise InputError(f"a move lies outside the board of {game.rows}×{game.cols}")

@@ -31,8 +31,7 @@ class Played(NamedTuple):
 def warm_up(player: Player) -> None:
     """Loading a network and compiling a search are no part of a move."""
     if not isinstance(player, UsersPlayer):
-        for _ in range(2):  # the first may run out of time before it has met all that needs compiling
-            player.within(0.01).act(empty_boards(player.game), np.random.default_rng(0))
+        player.within(0.01).act(empty_boards(player.game), np.random.default_rng(0))
 
 
 def play_game(x: Player, o: Player, opening: tuple[int, ...], seed: int, limit: float = math.inf) -> Played:

@@ -78,6 +78,7 @@ def confine_to(folder: Path, program: str | None = None) -> None:
     rights = dict.fromkeys(
         [*_PROGRAMS, *_THEIR_SETTINGS, *javas_settings, *_ABOUT_THE_MACHINE, *_python_itself()], read
     )
+    rights.setdefault(str(Path(__file__).parents[3]), _READ_DIR)  # or a further Python would not find this package
     if program and Path(program).is_absolute():
         real = Path(program).resolve()
         rights |= dict.fromkeys(map(str, [real, real.parents[1] / "lib", real.parents[1] / "conf"]), read)

@@ -37,8 +37,11 @@ def command_for(path: Path) -> list[str]:
         return [str(_built([compiler, "-O2", "-pthread", *sources, "-lm", "-o"], "engine", path) / "engine")]
     if ending == ".java":
         helpers = _helpers(path, (".java",))
-        classes = _built(["javac", path, *helpers, "-d"], ".", path) if helpers else path.parent
-        return ["java", "--class-path", str(classes), str(path)]
+        if not helpers:  # then its class may have any name
+            return ["java", str(path)]
+        package = re.search(r"(?m)^\s*package\s+([\w.]+)", path.read_text("utf-8", "replace"))
+        classes = _built(["javac", path, *helpers, "-d"], ".", path)
+        return ["java", "--class-path", str(classes), f"{package[1]}.{path.stem}" if package else path.stem]
     runners = {".jar": ["java", "-jar"], ".js": ["node"], ".mjs": ["node"], ".py": [sys.executable]}
     return [*runners.get(ending, []), str(path)]
 
@@ -69,8 +72,18 @@ def _built(command: list[str | Path], output: str, path: Path) -> Path:
             raise AgentError(
                 f"it does not compile: {next((each for each in lines if 'error' in each), lines[0])[:200]}"
             )
+        if (partial / output).is_file():
+            _make_executable(partial / output)
         with suppress(OSError):  # another process was quicker
             partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     return folder
+
+
+def _make_executable(file: Path) -> None:
+    """In a sandbox a file keeps the mode that it was made with, so the linker's own attempt does nothing."""
+    program = file.read_bytes()
+    file.unlink()
+    file.touch(0o700, exist_ok=False)
+    file.write_bytes(program)

@@ -10,6 +10,7 @@ import mmap
 import os
 import struct
 import sys
+import time
 from contextlib import nullcontext, suppress
 from functools import cached_property
 from itertools import takewhile
@@ -32,6 +33,7 @@ from tictac.core.clock import seconds_not_queued
 PROGRESS = struct.Struct("qq")  # the index of the board, or LOADING; and a count that rises with every step
 LOADING = -1
 _BATCH = 256  # boards for one call of a function that takes several
+_RECOVERING_SECONDS = 30  # in all, for starting an engine again after its failures
 _NEARLY_FULL = "XOXXOO.X."  # on which even a slow search answers at once
 
 
@@ -62,6 +64,8 @@ class EngineAgent:
 
     def __init__(self, job: dict[str, Any], progress: Progress) -> None:
         self._job, self._progress = job, progress
+        self._last_failure: str | None = None  # until it has been started again
+        self._recovering = 0.0  # seconds
 
     @cached_property
     def _engine(self) -> Engine:
@@ -71,9 +75,9 @@ class EngineAgent:
     def reply(self, boards: list[str], afresh: bool, **_: object) -> dict[str, Any]:
         answers, failures = list[list[tuple[int, int]]](), []
         if afresh or not boards:
-            self._engine.get_ready()
+            self._get_ready(None)
         for index, board in enumerate(boards):
-            self._engine.get_ready(board)
+            self._get_ready(board)
             self._progress.step(index)
             try:
                 answers.append([(self._engine.move(board), 1)])
@@ -84,7 +88,17 @@ class EngineAgent:
                     raise
                 answers.append([])
                 failures.append(str(error))
+                self._last_failure = str(error)
         return {"answers": answers, "failure": next(iter(failures), None)}
+
+    def _get_ready(self, board: str | None) -> None:
+        """Starting Java again after a failure on each of thousands of boards would take an hour."""
+        if self._last_failure and self._recovering > _RECOVERING_SECONDS:
+            raise AgentError(f"it keeps failing: {self._last_failure}")
+        began = time.monotonic()
+        self._engine.get_ready(board)
+        if self._last_failure:
+            self._last_failure, self._recovering = None, self._recovering + time.monotonic() - began
 
 
 class Agent:
