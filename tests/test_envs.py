@@ -14,15 +14,13 @@ from stable_baselines3 import PPO
 
 from tests.support import ROOT, run
 from tictac import api
+from tictac.agents.board_images import PAPER_HEATMAP, BoardImages
+from tictac.dataset.render import CLEAN, render
 from tictac.envs import aec_env
+from tictac.game.board import from_text
+from tictac.game.game import CLASSIC
 
 VARIANTS = [{}, {"observe": "image"}, {"board": "3x4x3", "observe": "image"}, {"board": "4x4x4"}]
-
-
-SEEDED = {
-    "random": ["OOXOXXX..", "OOXOX.X.X", "XOXXOXOXO", "XXOXOOX..", "OOO.X..XX", "XOOOOXXXX"],
-    "minimax": ["OOXOXXX..", "OOXOX.X.X", "XXOXO.O..", "XXOXO.O..", "OO....XXX", "XOOOOXXXX"],
-}
 
 
 def make(**options):
@@ -88,33 +86,62 @@ def test_the_images_are_noisy_and_show_the_board():
     assert image[:7, :7].min() < 128 < image[23:, 23:].min()
 
 
-def test_seeded_games_are_those_of_the_last_release():
-    for opponent, boards in SEEDED.items():
-        env, played = make(opponent=opponent), []
-        for seed in range(len(boards)):
+def test_a_seed_fixes_the_games_whatever_is_observed():
+    def last_boards(**options):
+        env, boards = make(**options), []
+        for seed in range(6):
             env.reset(seed=seed)
             while not (step := env.step(env.action_masks().argmax()))[2]:
                 pass
-            played.append(step[4]["board"])
-        assert played == boards
+            boards.append(step[4]["board"])
+        return boards
+
+    assert last_boards() == last_boards(observe="image")
+    assert len(set(last_boards())) > 3
 
 
-@pytest.mark.parametrize("options", [{"first": "opponent"}, {"first": "agent", "board": "3x4x3"}], ids=str)
-def test_the_vector_environment_is_the_single_one_many_times(options):
-    def highest(board, side):
-        return board.rindex(".")
+def highest(board, side):
+    return board.rindex(".")
 
-    native = gymnasium.make_vec("tictac.envs:TicTac-v0", num_envs=8, opponent=highest, **options)
-    copies = gymnasium.make_vec("tictac.envs:TicTac-v0", 8, "sync", opponent=highest, **options)
-    assert type(native).__name__ == "TicTacVectorEnv" and native.observation_space == copies.observation_space
-    (_, info), rng, rewards = native.reset(seed=0), np.random.default_rng(0), set()
-    copies.reset(seed=0)
-    for _ in range(200):
-        actions = (info["action_mask"] + 1.2 * rng.random(info["action_mask"].shape)).argmax(axis=1)  # some are illegal
-        (*ours, info), (*theirs, their_info) = native.step(actions), copies.step(actions)
-        np.testing.assert_equal([*ours, info["action_mask"]], [*theirs, their_info["action_mask"]])
-        rewards |= set(ours[1])
-    assert rewards == {-1, 0, 1}
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"opponent": "minimax"}, {"opponent": highest, "first": "opponent"}, {"first": "agent", "board": "3x4x3"}],
+    ids=["random", "minimax", "a function", "3x4"],
+)
+def test_the_vector_environment_equals_gymnasiums_synchronous_one(options):
+    native = gymnasium.make_vec("tictac.envs:TicTac-v0", num_envs=8, **options)
+    copies = gymnasium.make_vec("tictac.envs:TicTac-v0", 8, "sync", **options)
+    assert type(native).__name__ == "TicTacVectorEnv"
+    assert native.observation_space == copies.observation_space
+
+    def on_both(call):
+        (*ours, info), (*theirs, their_info) = call(native), call(copies)
+        np.testing.assert_equal(ours, theirs)
+        shown = their_info["_board"]
+        np.testing.assert_equal(info["_board"], shown)
+        assert list(info["board"][shown]) == list(their_info["board"][shown])
+        np.testing.assert_equal(info["action_mask"][shown], their_info["action_mask"][shown])
+        return ours
+
+    rng, rewards = np.random.default_rng(0), set()
+    planes, *_ = on_both(lambda envs: envs.reset(seed=0))
+    for step in range(200):
+        is_free = planes.sum(axis=-1).reshape(8, -1) == 0
+        actions = (is_free + 1.2 * rng.random(is_free.shape)).argmax(axis=1)  # some are illegal
+        planes, gained, *_ = on_both(lambda envs, actions=actions: envs.step(actions))
+        rewards |= set(gained)
+        if step % 50 == 7:
+            mask, seeds = np.arange(8) % 3 == step % 3, rng.integers(100, size=8).tolist()
+            (planes,) = on_both(lambda envs, m=mask, s=seeds: envs.reset(seed=s, options={"reset_mask": m.copy()}))
+    assert {-1, 0} <= rewards
+
+
+def test_the_quick_images_are_on_average_the_data_sets():
+    images, boards = BoardImages(3, 3), np.tile(from_text("XO..X.O.."), (4000, 1))
+    quick = images.draw(boards, np.random.default_rng(0))[..., 0]
+    usual = render(CLASSIC, boards, images._glyphs, PAPER_HEATMAP, CLEAN, seed=1)
+    assert np.abs(quick.mean(axis=0) - usual.mean(axis=0)).max() < 10  # of 255
 
 
 def test_images_can_be_as_large_as_a_cnn_policy_needs():

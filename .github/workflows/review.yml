@@ -17,7 +17,6 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: make setup
-      - run: make review >> "$GITHUB_STEP_SUMMARY"
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
+      - run: pip install --constraint constraints.txt dvc packaging pandas pydantic ruamel.yaml scipy
+      # What is checked out is the merge of the pull request. Its first parent is the base as that merge saw it.
+      - run: python -m workflow.review HEAD^1 >> "$GITHUB_STEP_SUMMARY"

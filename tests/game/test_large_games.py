@@ -110,3 +110,12 @@ def test_it_finds_forcing_wins_on_a_board_that_it_cannot_solve():
 
 def test_a_sample_has_no_mirror_images():
     assert len(plausible_positions(CLASSIC, 10_000, np.random.default_rng(0))) <= 765
+
+
+def test_a_table_from_one_position_on_agrees_with_the_whole_table():
+    whole = TableSolver(Game.on_grid(4, 4, 4))
+    boards = some_boards(whole.game, 40)
+    for board in boards[outcomes(whole.game, boards) == OPEN][:, None]:
+        narrowed = TableSolver(whole.game).narrowed_to(board)
+        assert (narrowed.move_results(board) == whole.move_results(board)).all()
+        assert narrowed.moves_to_end(board) == whole.moves_to_end(board)

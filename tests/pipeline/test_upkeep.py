@@ -128,7 +128,7 @@ def test_one_stage_is_shared_between_two_clones(tmp_path, warm_python):
 # Debian's and Colab's Python: `venv` leaves an environment without pip, and fails.
 WITHOUT_ENSUREPIP = """#!/bin/sh
 case "$*" in
-  "-m venv .venv") {python} -m venv --without-pip .venv; exit 1 ;;
+  "-m venv --clear .venv") {python} -m venv --without-pip .venv; exit 1 ;;
   "-m pip "*) [ -e stand-in ] && cp -r stand-in $(echo .venv/lib/*/site-packages)/pip ;;
   *) exec {python} "$@" ;;
 esac
@@ -146,3 +146,13 @@ def test_a_failed_setup_can_be_repeated(tmp_path):
     (tmp_path / "stand-in/__main__.py").write_text("import sys; print('pip', *sys.argv[1:])")
     assert "\npip install --constraint" in run("make", "setup", f"PYTHON={python}", cwd=tmp_path).stdout
     assert (tmp_path / ".venv/.installed").exists()
+
+
+def test_setup_refuses_an_old_python_before_it_makes_anything(tmp_path):
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    (python := tmp_path / "python").write_text("#!/bin/sh\nexit 1\n")  # as an old one answers the check
+    python.chmod(0o755)
+    done = run("make", "setup", f"PYTHON={python}", cwd=tmp_path, check=False)
+    assert "needs Python 3.11 or later" in done.stderr
+    assert not (tmp_path / ".venv").exists()

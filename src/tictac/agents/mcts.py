@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from tictac.agents.player import Player
+from tictac.core.compiled import compiled
 from tictac.game.board import EMPTY, draw_cells, marks_per_line, side_to_move, swap_sides
 
 _EXPLORATION = 1.4  # for results from 0 to 1
@@ -39,7 +39,7 @@ class RolloutPlayer(Player):
         ).reshape(boards.shape)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _search(
     is_free: np.ndarray,
     lacking: np.ndarray,

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tictac.core.compiled import compiled
 from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
@@ -26,7 +26,7 @@ _NONE, _SEVERAL = -1, -2  # in the place of a cell
 ActionValues = Callable[[np.ndarray], np.ndarray]  # boards to (n, cells), with -inf on the taken cells
 
 # Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
-kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+kernel = compiled(_nrt=False)
 
 
 class Searched(NamedTuple):

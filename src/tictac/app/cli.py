@@ -369,7 +369,7 @@ def judge_a_game(
 def serve(
     agents: Annotated[
         list[str] | None,
-        Argument(metavar="[AGENT]...", help="Further opponents: tables, models, files, or the --out of tictac grade."),
+        Argument(metavar="[AGENT]...", help="Further opponents, the --out of tictac grade, or a saved tournament."),
     ] = None,
     host: Annotated[
         str | None, Option(metavar="ADDRESS", help="Serve other devices too, behind a key. 0.0.0.0 is every address.")

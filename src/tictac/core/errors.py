@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _FULL_INSTALL_ONLY = (
-    *("cv2", "dvc", "fastapi", "filelock", "hydra", "joblib", "matplotlib", "networkx", "packaging", "pi_heif"),
-    *("ruamel", "scipy", "segno", "sklearn", "starlette", "timm", "torch", "torchvision", "uvicorn"),
+    *("cv2", "dvc", "filelock", "hydra", "joblib", "networkx", "packaging", "pi_heif"),
+    *("ruamel", "scipy", "sklearn", "timm", "torch", "torchvision"),
 )
 
 
@@ -30,6 +30,10 @@ def naming_what_to_install() -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         library = (error.name or "").partition(".")[0]
+        if library == "matplotlib":
+            raise InputError(
+                "this needs matplotlib, which the light install leaves out; run `pip install matplotlib`"
+            ) from None
         if library not in _FULL_INSTALL_ONLY:
             raise
         raise InputError(

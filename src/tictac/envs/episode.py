@@ -11,12 +11,15 @@ import numpy as np
 from gymnasium import spaces
 
 from tictac.agents.board_images import BoardImages
+from tictac.agents.player import Player
+from tictac.agents.user_code.function import AskedPlayer
 from tictac.core.errors import InputError
 from tictac.game.board import OPEN, SYMBOLS, TIE, O, X, from_text, to_text
 from tictac.game.game import Game
 
 RENDER_MODES = ["ansi", "human", "rgb_array"]
 _ZOOM = 10  # of a rendered frame
+_MARK_OF_LETTER = np.array([max(0, SYMBOLS.find(chr(code))) for code in range(128)], np.uint8)
 
 
 class View:
@@ -54,7 +57,7 @@ class Episode:
         self.mover, self.result, self._rng, self._bits = X, OPEN, rng, {X: 0, O: 0}
         self.text, self.free, self.mask = "." * game.cells, list(range(game.cells)), np.ones(game.cells, np.int8)
         self._planes = {side: np.zeros((game.rows, game.cols, 2), np.int8) for side in (X, O)}  # own marks first
-        self._draw()
+        self._image: np.ndarray | None = None
 
     def play(self, cell: int) -> None:
         mover, other, (row, col) = self.mover, X + O - self.mover, divmod(cell, self.game.cols)
@@ -67,27 +70,32 @@ class Episode:
         for line in self._lines_through[cell]:
             if owned & line == line:
                 self.result = mover
-        self._draw()
+        self._image = None
 
     def reward(self, side: int) -> int:
         return 0 if self.result in (OPEN, TIE) else 1 if self.result == side else -1
 
     def shown_to(self, side: int) -> np.ndarray:
-        return (self._image if self.view.as_image else self._planes[side]).copy()
+        if not self.view.as_image:
+            return self._planes[side].copy()
+        if self._image is None:  # once a move, so that looking twice shows the same picture
+            board = _MARK_OF_LETTER[np.frombuffer(self.text.encode(), np.uint8)]
+            self._image = self.view.images.draw(board[None], self._rng)[0]
+        return self._image.copy()
 
     def render(self) -> str | np.ndarray | None:
         return self.view.render(from_text(self.text)[0])
-
-    def _draw(self) -> None:
-        """Once a move, so that looking twice shows the same picture and changes no later one."""
-        if self.view.as_image:
-            (self._image,) = self.view.images.draw(from_text(self.text), self._rng)
 
 
 @cache
 def _lines_through(game: Game) -> list[list[int]]:
     """For each cell, its lines, with a bit per cell."""
     return [[sum(1 << cell for cell in game.lines[line]) for line in lines] for lines in game.lines_through]
+
+
+def opponents_weights(opponent: Player, boards: np.ndarray) -> np.ndarray:
+    """A user's function is asked once, since it may pick at random by itself."""
+    return opponent.weights_once(boards) if isinstance(opponent, AskedPlayer) else opponent.weights(boards)
 
 
 def require_one_of(name: str, value: object, allowed: list) -> None:

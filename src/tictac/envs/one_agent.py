@@ -1,5 +1,6 @@
 """The Gymnasium environment: one agent against any of our players."""
 
+from bisect import bisect
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,12 @@ from tictac.agents.player import RandomPlayer
 from tictac.agents.user_code.calling import AgentFunction
 from tictac.agents.user_code.function import AskedPlayer
 from tictac.agents.user_code.process import CodeOptions
-from tictac.envs.episode import RENDER_MODES, Episode, View, cell_in, require_one_of
+from tictac.envs.episode import RENDER_MODES, Episode, View, cell_in, opponents_weights, require_one_of
 from tictac.game.board import OPEN, O, X, from_text
 from tictac.game.notation import parse_size
 
 Info = dict[str, Any]
-_MOST_REMEMBERED = 100_000  # of the opponent's choices
+_MOST_REMEMBERED = 1_000_000  # of the opponent's weights
 
 
 class TicTacEnv(gymnasium.Env):
@@ -35,21 +36,19 @@ class TicTacEnv(gymnasium.Env):
         render_mode: str | None = None,
     ) -> None:
         require_one_of("first", first, ["coin", "agent", "opponent"])
-        self._opponent, self._first = (
-            as_player(opponent, parse_size(board) if board else None, CodeOptions(seed=None)),
-            first,
-        )
-        self._episode, self.render_mode = (
-            Episode(View(self._opponent.game, observe, image_size, render_mode)),
-            render_mode,
-        )
+        self._opponent = as_player(opponent, parse_size(board) if board else None, CodeOptions(seed=None))
+        self._episode = Episode(View(self._opponent.game, observe, image_size, render_mode))
+        self._first, self.render_mode = first, render_mode
         self.observation_space = self._episode.view.space()
         self.action_space = gymnasium.spaces.Discrete(self._opponent.game.cells)
-        self._side, self._over, self._choices = X, True, dict[str, list[int]]()
+        self._side, self._over, self._totals = X, True, dict[str, list[float]]()
+        self._for_images = np.random.default_rng()  # apart, so that the games do not depend on what is observed
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[np.ndarray, Info]:
         super().reset(seed=seed)
-        self._episode.start(self.np_random)
+        if seed is not None:
+            self._for_images = np.random.default_rng([seed, 1])
+        self._episode.start(self._for_images)
         agent_starts = self.np_random.random() < 0.5 if self._first == "coin" else self._first == "agent"
         self._side, self._over = X if agent_starts else O, False
         if not agent_starts:
@@ -84,16 +83,18 @@ class TicTacEnv(gymnasium.Env):
         self._opponent.close()
 
     def _reply(self) -> None:
-        episode, opponent = self._episode, self._opponent
-        if isinstance(opponent, AskedPlayer):  # a user's function may answer otherwise next time
-            episode.play(int(opponent.act(from_text(episode.text), self.np_random)[0]))
+        """It takes one random number, as each game of the vector environment does."""
+        episode, opponent, draw = self._episode, self._opponent, self.np_random.random()
+        if isinstance(opponent, RandomPlayer):
+            episode.play(episode.free[int(draw * len(episode.free))])
             return
-        choices = episode.free if isinstance(opponent, RandomPlayer) else self._choices.get(episode.text)
-        if choices is None:
-            choices = np.flatnonzero(opponent.choices(from_text(episode.text))).tolist()
-            if len(self._choices) < _MOST_REMEMBERED:
-                self._choices[episode.text] = choices
-        episode.play(choices[self.np_random.integers(len(choices))])
+        totals = self._totals.get(episode.text)  # of its weights, up to each cell
+        if totals is None:
+            totals = opponents_weights(opponent, from_text(episode.text))[0].cumsum(dtype=float).tolist()
+            # A user's function may answer otherwise next time.
+            if not isinstance(opponent, AskedPlayer) and len(self._totals) * len(totals) < _MOST_REMEMBERED:
+                self._totals[episode.text] = totals
+        episode.play(bisect(totals, draw * totals[-1]))
 
     def _observe(self) -> tuple[np.ndarray, Info]:
         if self.render_mode == "human":

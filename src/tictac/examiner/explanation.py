@@ -51,6 +51,7 @@ def explain_one_answer(player: Player, text: str, first: str, solver: Solver | N
     """The player is asked once. Without a solver, the result of every move is unknown."""
     game, board = player.game, open_position(text, first, player.game)
     (weights,), (values,), (learned,), visits, has_values = player.evaluate(board)
+    solver = solver and solver.narrowed_to(board)
     judgement = judge_board(text, first, game, solver) if solver else judge_by_the_rules(text, first, game)
     free, (results, distances) = np.flatnonzero(board[0] == EMPTY), np.full((2, game.cells), UNKNOWN)
     if solver:

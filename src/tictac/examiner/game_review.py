@@ -14,7 +14,6 @@ from tictac.solver.choice import solver_for
 from tictac.solver.interface import LOSS, RESULT_NAMES, UNKNOWN, WIN, Budget, Solver
 from tictac.solver.judgement import cells_of
 
-SECONDS = 10.0
 _HOLDS = -0.3  # with a value above this, the network takes a position for one that can still be held
 _CANDIDATES = 4  # for a better move
 
@@ -43,9 +42,9 @@ class Review:
         return self.words
 
 
-def review_record(record: Record, seconds: float = SECONDS) -> Review:
+def review_record(record: Record, seconds: float, solver: Solver | None = None) -> Review:
     game, boards = record.game, record.boards()
-    solver = solver_for(game, Budget(seconds=seconds / 4))
+    solver = solver or solver_for(game, Budget(seconds=seconds / 4))
     with solver.at_most(seconds):
         loser = _loser(solver, boards[-1:])
         found = explain_loss(solver, boards[:1], record.moves, loser) if loser else None

@@ -54,7 +54,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [[f"<b>{escape(name)}</b>" for name in header], *rows]
     cell = '<td style="padding:.25em .7em;border-bottom:1px solid #ccc;text-align:left">{}</td>'
     body = "\n".join(f"<tr>{''.join(map(cell.format, line))}</tr>" for line in lines)
-    return f'<table style="border-collapse:collapse">\n{body}</table>\n'
+    return f'<table style="border-collapse:collapse;margin-bottom:1em">\n{body}</table>\n'
 
 
 def board(cells: Sequence[str], game: Game, colours: Mapping[int, str], caption: str) -> str:

@@ -23,7 +23,8 @@ from tictac.solver.proof_search import ProofSolver
 
 DEPTHS = ("win in 1", "win in 3", "win in 5", "deeper win", "draw")
 _PER_DEPTH, _CANDIDATES = 100, 6000
-_BUDGETS_IN_ALL = 20  # of the usual one, for finding them; a tenth of one is for each candidate
+_BUDGETS_IN_ALL = 20  # of the usual one, for finding them
+_SOLVABLE_CELLS = 64
 _MISTAKES_SHOWN = 12
 _MOST_SHARES = 10  # judging one move may take so many times its even share of the time
 _one_at_a_time = threading.Lock()
@@ -36,7 +37,9 @@ def _solved_positions(game: Game, seconds: float) -> tuple[np.ndarray, np.ndarra
     A lost position has nothing to keep, and a drawn one counts only if some move loses it.
     """
     nodes = usual_budget(game).nodes or 0
-    solver, groups = ProofSolver(game, Budget(nodes=nodes // 10)), [list[np.ndarray]() for _ in DEPTHS]
+    # Many candidates of a board like gomoku's stay unknown whatever they get, and would use up the time.
+    for_each = nodes // (10 if game.cells <= _SOLVABLE_CELLS else 200)
+    solver, groups = ProofSolver(game, Budget(nodes=for_each)), [list[np.ndarray]() for _ in DEPTHS]
     with solver.at_most(seconds):
         for board in (each[None] for each in plausible_boards(game, _CANDIDATES, np.random.default_rng(0))):
             is_spent = solver.nodes > _BUDGETS_IN_ALL * nodes or solver.seconds_left < 0

@@ -16,6 +16,8 @@ from llvmlite import ir
 from numba import extending, njit, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from tictac.core.compiled import compiled
+
 WIDTH = 32
 TO_LINE, FROM_LINES, FROM_SELF, FROM_BOARD, OUT = range(5)  # the parts of a `MessagePassingLayer`
 
@@ -98,7 +100,7 @@ class Weights(NamedTuple):
     value_bias: np.ndarray  # (1,)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def forward(
     weights: Weights,
     needs: np.ndarray,

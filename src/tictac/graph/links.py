@@ -7,8 +7,8 @@ with lines times cells, which is what makes 20×20 affordable.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
+from tictac.core.compiled import compiled
 from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
@@ -29,7 +29,7 @@ class Links(NamedTuple):
         return cls(*_links(boards, side_to_move(boards), game.line_cells, game.line_lengths))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _links(boards: np.ndarray, movers: np.ndarray, line_cells: np.ndarray, lengths: np.ndarray) -> Any:
     most_lines, most_links = len(boards) * len(lengths), len(boards) * lengths.sum()
     needs, starts = np.zeros((most_lines, 2 * MOST_NEEDED), np.float32), np.zeros(most_lines + 1, np.int64)

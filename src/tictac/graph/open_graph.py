@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from numba import njit
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from tictac.core.compiled import compiled
 from tictac.game.game import Game
 from tictac.graph.links import Links
 
@@ -71,7 +71,7 @@ class OpenGraph(NamedTuple):
         return _SumOfGroups.apply(boards, self.board_of_cell, self.cells_of_board)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _transposed(rows: np.ndarray, starts: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """For each of `count` rows, the groups that hold it. This is a counting sort."""
     groups, places = np.empty_like(rows), np.zeros(count, np.int64)

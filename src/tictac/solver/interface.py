@@ -51,6 +51,10 @@ class Solver(ABC):
     def seconds_left(self) -> float:
         return self._deadline - time.thread_time()
 
+    def narrowed_to(self, board: np.ndarray) -> "Solver":
+        """One that need only answer about that board (1, cells), and about those that follow from it."""
+        return self
+
     @abstractmethod
     def results(self, boards: np.ndarray) -> np.ndarray:
         """WIN, DRAW, LOSS or UNKNOWN for each board: int8 (n,). It never guesses."""

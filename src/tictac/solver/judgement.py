@@ -60,7 +60,8 @@ def judge_board(board: str, first: str, game: Game = CLASSIC, solver: Solver | N
         return ruled
 
     first = str(ruled.first)
-    boards, solver, start = x_first(board, first), solver or timed_solver(game), time.monotonic()
+    boards = x_first(board, first)
+    solver, start = (solver or timed_solver(game)).narrowed_to(boards), time.monotonic()
     (result,), budget, (mover,) = solver.results(boards), solver.budget, side_to_move(boards)
     verdict = verdict_name(int(label_of(mover, result)), first)
     if result == UNKNOWN:

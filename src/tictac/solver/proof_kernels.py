@@ -11,7 +11,8 @@ numba's cache would miss a change in another.
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
+
+from tictac.core.compiled import compiled
 
 INFINITE = 1 << 30
 BLOCKED = 512  # added to what a side needs on a line for each mark of the other's, which is more than any length
@@ -36,7 +37,7 @@ NODES, _FORCING_SEARCHES = range(2)  # of `counters`
 _KEY_A, _KEY_B, _BOTH_NUMBERS, _WORK = range(4)  # of the transposition table
 
 # Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
-kernel = njit(cache=True, nogil=True, _nrt=False)  # type: ignore[call-overload]
+kernel = compiled(_nrt=False)
 
 
 class Position(NamedTuple):

@@ -118,13 +118,14 @@ def test_a_correction_that_does_not_reach_the_server_has_no_verdict(page):
     says(page, "verdict", "The game is over: X wins.")
 
 
-def test_who_began_belongs_to_one_board(page):
+def test_who_began_stays_until_a_board_shows_otherwise(page):
     first = page.get_by_label("Who began?")
     show(page)
     first.select_option("O")
     says(page, "details", "O to move")
-    show(page, "XO.......")
-    expect(first).to_have_value("X")
+    show(page, "XO.......", "a draw")
+    expect(first).to_have_value("O")
+    first.select_option("X")
     show(page, "OOOXX.X..", "The game is over: O wins.")
     expect(first).to_be_disabled()
     show(page, "XXXOOO...", "No game leads here.")
@@ -262,3 +263,41 @@ def test_reading_a_drawing_again_keeps_the_board_that_was_picked(page):
             press(page, "Read it")
         says(page, "verdict", "a draw")
         assert marks(page, "judge") == board
+
+
+@pytest.mark.parametrize("stroke", [[(62, 80), (62, 96)], [(70, 95), (80, 97), (88, 95)]], ids=["a line", "writing"])
+def test_a_correction_survives_a_stroke_that_changes_no_cell(page, stroke):
+    draw(page, GRID + X_IN_0 + O_IN_4)
+    press(page, "Read it")
+    says(page, "verdict", "a draw")
+    cell(page, "judge", 8).click()
+    draw(page, [stroke])
+    with page.expect_response("**/api/read*"):
+        press(page, "Read it")
+    says(page, "details", "O to move")
+    assert marks(page, "judge") == "X...O...X"
+
+
+def test_who_began_survives_opening_a_photo(page):
+    page.get_by_label("Who began?").select_option("O")
+    show(page, "XO.......", "With perfect play")
+    says(page, "details", "O to move")
+
+
+def test_undo_during_a_reading_only_stops_it(page):
+    draw(page, GRID + X_IN_0)
+    drawn = ink(page)
+    with held_up(page, "read") as arrived:
+        press(page, "Read it")
+        arrived()
+        press(page, "Undo")
+    expect(page.locator("#verdict")).not_to_have_text("Reading…")
+    assert ink(page) == drawn
+
+
+def test_no_board_found_gives_way_to_a_hint_when_the_drawing_goes_on(page):
+    draw(page, GRID[:1])
+    press(page, "Read it")
+    says(page, "verdict", "No board found.")
+    draw(page, GRID[1:])
+    says(page, "details", "press Read it")

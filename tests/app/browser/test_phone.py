@@ -64,3 +64,29 @@ def test_it_follows_the_dark_theme(visit):
     ]
     light, dark = (int(ground[4:].split(",")[0]) for ground in grounds)
     assert dark < 50 and light > 200
+
+
+def test_a_long_name_and_a_long_error_fit(visit):
+    def renamed(request):
+        options = request.fetch().json()
+        options["agents"][0]["name"] = "W" * 28
+        request.fulfill(json=options)
+
+    page = visit(viewport={"width": 375, "height": 667}, is_mobile=True, has_touch=True)
+    failure = f"{'W' * 28} failed: on ....X.... it raised ValueError: substring not found, in line 12 of agent.py"
+    with (
+        server(page, "options", renamed),
+        server(page, "move", lambda it: it.fulfill(status=422, json={"detail": failure})),
+    ):
+        page.reload()
+        says(page, "play-status", "Your move")
+        cell(page, "play", 4).tap()
+        says(page, "play-status", "ValueError")
+    assert layout(page, "nav a, .message, #play-board button")
+
+
+def test_the_page_for_a_missing_key_has_the_phones_width(browser, classroom):
+    with browser.new_page(viewport={"width": 375, "height": 667}, is_mobile=True) as page:
+        page.goto(classroom.address)
+        expect(page.locator("body")).to_contain_text("needs its key")
+        assert page.evaluate("() => innerWidth") == 375

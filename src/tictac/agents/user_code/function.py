@@ -46,15 +46,15 @@ class AskedPlayer(UsersPlayer):
         return Evaluation(self._weights_of(answers), answers, ~np.isnan(answers), has_values=self.returns_values)
 
     def choices(self, boards: np.ndarray) -> np.ndarray:
-        return self._weights_once(boards) > 0
+        return self.weights_once(boards) > 0
 
     def act(self, boards: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """It is asked once, so it may pick at random by itself."""
-        weights = self._weights_once(boards)
+        weights = self.weights_once(boards)
         return np.where(weights.any(axis=1), draw_cells(weights, rng), FORFEIT)
 
     def weights(self, boards: np.ndarray) -> np.ndarray:
-        start, weights = work_seconds(), self._weights_once(boards)
+        start, weights = work_seconds(), self.weights_once(boards)
         if self.sees_images:
             raise NoFixedPolicyError("it observes images, which are drawn at random")
         for again in self._asked_again(boards, start):
@@ -67,7 +67,7 @@ class AskedPlayer(UsersPlayer):
     def confirm(self, boards: np.ndarray, weights: np.ndarray) -> None:
         """That it gives those weights after a fresh start too, when it is asked in the opposite order."""
         self.forget()
-        self._require_same(boards, weights, self._weights_once(boards[::-1])[::-1])
+        self._require_same(boards, weights, self.weights_once(boards[::-1])[::-1])
 
     def as_array(self, boards: np.ndarray, answers: Sequence[dict[int, float]]) -> np.ndarray:
         """Raises ValueError unless each answer is a possible one for its board."""
@@ -81,7 +81,7 @@ class AskedPlayer(UsersPlayer):
             raise ValueError
         return array if self.returns_values else np.nan_to_num(array)
 
-    def _weights_once(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
+    def weights_once(self, boards: np.ndarray, draws: str = "") -> np.ndarray:
         return self._weights_of(self.ask(boards, draws))
 
     def _weights_of(self, answers: np.ndarray) -> np.ndarray:
@@ -93,9 +93,9 @@ class AskedPlayer(UsersPlayer):
         for repeat in range(np.clip(_REPEATED_ANSWERS // len(boards), 1, _MOST_REPEATS)):
             if repeat and work_seconds() - start > _SECONDS_FOR_REPEATS:
                 break
-            yield self._weights_once(boards[::-1])[::-1]
+            yield self.weights_once(boards[::-1])[::-1]
         for draws in ("lowest", "highest") if self.draws_numbers else ():
-            yield self._weights_once(boards, draws)
+            yield self.weights_once(boards, draws)
 
     def _require_same(self, boards: np.ndarray, weights: np.ndarray, again: np.ndarray) -> None:
         chances = [as_chances(each) for each in (weights, again)]

@@ -8,19 +8,20 @@ import socket
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import segno
-import torch
 import uvicorn
 
 from tictac.agents.user_code.process import CodeOptions
-from tictac.app.web.opponents import GAMES, Opponent, guests, our_opponents
+from tictac.app.web.opponents import GAMES, HAS_TORCH, Opponent, guests, our_opponents
 from tictac.app.web.play_routes import agents_move
 from tictac.app.web.server import make_app
 from tictac.core.errors import InputError
 from tictac.examiner.copies import Sharing
 from tictac.game.game import Game
+from tictac.matches.saved import SavedTournament, is_a_tournament
 from tictac.solver.proof_search import ProofSolver
 
 
@@ -36,19 +37,31 @@ def serve_page(
 ) -> None:
     if host is not None and not host.strip():
         raise InputError("--host should be an address of this computer, or 0.0.0.0 for all of them")
-    torch.set_num_threads(1)  # the cores go to the requests, which come several at a time
+    if game and not game.in_a_row:
+        raise InputError(f"--board: the page shows only flat grids, and not {game}")
+    if HAS_TORCH:
+        import torch
+
+        torch.set_num_threads(1)  # the cores go to the requests, which come several at a time
+    tournaments = {agent: SavedTournament(Path(agent)) for agent in agents if is_a_tournament(Path(agent))}
+    agents = [agent for agent in agents if agent not in tournaments]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the guests' copies are removed then too
     with (
         _listen(host or "127.0.0.1", port) as listener,
         guests(agents, game, options, leaders=leaders, sharing=sharing) as brought,
     ):
-        ours, key = our_opponents(), secrets.token_hex(8) if host else None
+        first_game = game or next((each.games[0] for each in brought.values()), GAMES[0])
+        ours, key = our_opponents(first_game), secrets.token_hex(8) if host else None
         if key:
             _warm_up(ours)
         address, port = listener.getsockname()[:2]
         _announce(address, port, key)
         config = uvicorn.Config(
-            make_app(brought | ours, key), log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=2
+            make_app(brought | ours, key, first_game, list(tournaments.values())),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=2,
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

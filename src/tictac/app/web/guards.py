@@ -5,8 +5,10 @@ import secrets
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from tictac.examiner.html import page, paragraph
 
 MAX_UPLOAD_MEGABYTES = 50
 _NO_KEY = "This server needs its key, which is new at each start. Scan its QR code, or open the whole link it printed"
@@ -60,7 +62,7 @@ class RequireKey:
         elif scope["path"].startswith("/api/"):
             await JSONResponse({"detail": _NO_KEY}, 403)(scope, receive, send)
         else:
-            await PlainTextResponse(f"{_NO_KEY}.", 403)(scope, receive, send)
+            await HTMLResponse(page("tictac", paragraph(f"{_NO_KEY}.")), 403)(scope, receive, send)
 
     def _fits(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(errors="replace"), self.key.encode())

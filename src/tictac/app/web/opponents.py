@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from tictac.agents.alphazero import AlphaZeroPlayer
-from tictac.agents.loading import NAMES, load_player
+from tictac.agents.ladder import LADDER
+from tictac.agents.loading import ENGINE, NAMES, load_player
 from tictac.agents.player import Player
 from tictac.agents.user_code.process import CodeOptions, stop_all_workers
 from tictac.agents.user_code.submission import Submission
@@ -24,12 +26,14 @@ from tictac.game.game import CLASSIC, Game
 GOMOKU = Game.on_grid(15, 15, 5)
 GAMES = (CLASSIC, Game.on_grid(4, 4, 4), Game.on_grid(6, 6, 4), GOMOKU)
 MOST_MOVES, MOST_MOVES_OF_A_GUEST = 200, 50  # that may wait
-_PROCESSES, _IDLE_PROCESSES = 4, 2  # of each guest
+HAS_TORCH = find_spec("torch") is not None  # the light install lacks it
+_PROCESSES, _IDLE_PROCESSES = 8, 2  # of each guest
 _PATIENCE = 20  # seconds
 # Simulations on gomoku while other moves are asked for: a few full searches a second take a whole core.
 SHORT_SEARCH = 100
 
-_ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random")
+_ON_ANY_BOARD = ("alphazero", "alphazero-policy", "random", *LADDER)
+_NEED_TORCH = ("dqn", "generalist", "vision")
 _ABOUT = {
     "unbeatable": "Taught by self-play. It never loses, and sets the traps that random play falls into most.",
     "perfect": "Searches the whole game, and takes the quickest win or the slowest loss.",
@@ -43,6 +47,10 @@ _ABOUT = {
     "td": "Temporal differences, from 400,000 games against random play. It can be beaten.",
     "minimax": "Searches the whole game, and takes any move that keeps the result, even a slower win.",
     "random": "Takes any empty cell.",
+    **{
+        name: f"Rung {rung} of the ladder that agents on large boards are rated by."
+        for rung, name in enumerate(LADDER, 1)
+    },
 }
 
 
@@ -68,6 +76,8 @@ class _Copies:
         player = None
         with suppress(Empty):
             player = self._idle.get_nowait()
+        if isinstance(player, Submission) and not player.worker.stop.alive:  # it was given up just as it answered
+            player = None
         with ExitStack() as cleanup:
             player = cleanup.enter_context(closing(player or self._load()))
             yield player
@@ -76,23 +86,30 @@ class _Copies:
                 self._idle.put(player)
 
 
-def our_opponents() -> dict[str, Opponent]:
+def our_opponents(further_game: Game = CLASSIC) -> dict[str, Opponent]:
     def borrow(name: str, game: Game) -> AbstractContextManager[Player]:
         player = load_player(name, game)
         if len(queue) > 1 and game == GOMOKU and isinstance(player, AlphaZeroPlayer):
             player = replace(player, simulations=min(player.simulations, SHORT_SEARCH))
         return nullcontext(player)
 
+    def games_of(name: str) -> tuple[Game, ...]:
+        if name not in _ON_ANY_BOARD:
+            return (CLASSIC,)
+        games = tuple(dict.fromkeys([*GAMES, further_game]))
+        return tuple(game for game in games if not game.fits_a_table) if name in LADDER else games
+
     queue = WorkQueue("moves", usable_cores(), MOST_MOVES)
     return {
         name: Opponent(
             about,
-            GAMES if name in _ON_ANY_BOARD else (CLASSIC,),
+            games_of(name),
             partial(borrow, name),
             queue,
             _PATIENCE * (3 if name.startswith("alphazero") else 1),  # numba compiles its very first move
         )
         for name, about in _ABOUT.items()
+        if HAS_TORCH or name not in _NEED_TORCH
     }
 
 
@@ -105,7 +122,8 @@ def guests(
     if graded:
         sharing.require_possible()
     # One of ours is on offer anyway, unless it is to play another board.
-    others = [each for each in dict.fromkeys(agents) if each not in graded and (game or each not in NAMES)]
+    on_offer = NAMES if game in (None, CLASSIC) else _ON_ANY_BOARD
+    others = [each for each in dict.fromkeys(agents) if each not in graded and each not in on_offer]
     found: dict[str, Opponent] = {}
 
     def add(name: str, about: str, load: Callable[[], Player]) -> None:
@@ -119,15 +137,17 @@ def guests(
         contestants = cleanup.enter_context(loaders_for(others, game, options, sharing))
         cleanup.callback(stop_all_workers)
         for agent, contestant in zip(others, contestants, strict=True):
-            add(_short_name(agent, others), "An agent that was named when this server was started.", contestant.load)
+            add(short_name(agent, others), "An agent that was named when this server was started.", contestant.load)
         for number, (folder, grading) in enumerate(graded.items()):
             for leader in leaders_of(Path(folder), grading, leaders, scratch / str(number)):
                 add(leader.name, f"A student's agent, of rank {leader.rank} in its class.", leader.load)
         yield found
 
 
-def _short_name(agent: str, agents: Sequence[str]) -> str:
+def short_name(agent: str, agents: Sequence[str]) -> str:
     """The file's name, with its folder's if that tells it from another. The page shows no more of a path."""
+    if agent.lower().startswith(ENGINE):
+        return printable(" ".join(Path(word).name for word in agent[len(ENGINE) :].split()))
     path = Path(agent)
     is_shared = sum(Path(other).name == path.name for other in agents) > 1
     return printable(f"{path.resolve().parent.name}/{path.name}" if is_shared else path.name)

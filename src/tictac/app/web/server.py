@@ -1,6 +1,7 @@
 """The web page and its routes, put together."""
 
 import mimetypes
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,15 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect
 
 from tictac.app.web.guards import LimitBodies, RefuseOtherSites, RequireKey
-from tictac.app.web.judge_routes import judge_routes
-from tictac.app.web.opponents import Opponent
+from tictac.app.web.opponents import HAS_TORCH, Opponent
 from tictac.app.web.play_routes import play_routes
-from tictac.app.web.queues import BusyError
+from tictac.app.web.queues import BusyError, WorkQueue
+from tictac.app.web.watch_routes import watch_routes
 from tictac.core.errors import InputError
+from tictac.game.game import CLASSIC, Game
+from tictac.matches.saved import SavedTournament
+
+MOST_REVIEWS = 20  # that may wait
 
 # Python takes these from the registry on Windows, where they are often wrong, and a browser then runs no script.
 for _type, _ending in (("text/javascript", ".js"), ("text/css", ".css"), ("text/html", ".html")):
@@ -31,7 +36,12 @@ class _Page(StaticFiles):
         return response
 
 
-def make_app(opponents: dict[str, Opponent], key: str | None) -> FastAPI:
+def make_app(
+    opponents: dict[str, Opponent],
+    key: str | None,
+    first_game: Game = CLASSIC,
+    tournaments: Sequence[SavedTournament] = (),
+) -> FastAPI:
     """Without a key it is for this computer alone."""
     app = FastAPI(openapi_url=None)  # its documentation pages would load scripts from the network
     app.add_middleware(LimitBodies)
@@ -58,7 +68,19 @@ def make_app(opponents: dict[str, Opponent], key: str | None) -> FastAPI:
     async def nobody_is_listening(_: Request, __: ClientDisconnect) -> Response:
         return Response(status_code=400)
 
-    app.include_router(play_routes(opponents))
-    app.include_router(judge_routes())
+    reviews = WorkQueue("finished games", 1, MOST_REVIEWS)
+    app.include_router(play_routes(opponents, first_game, reviews))
+    app.include_router(watch_routes(tournaments, reviews))
+    if HAS_TORCH:
+        from tictac.app.web.judge_routes import judge_routes
+
+        app.include_router(judge_routes())
+    else:
+
+        @app.post("/api/read")
+        @app.post("/api/judge")
+        def lacking() -> None:
+            raise InputError("Judge needs torch, which the light install leaves out")
+
     app.mount("/", _Page(directory=Path(__file__).parent / "page", html=True))
     return app

@@ -71,7 +71,7 @@ function interrupt(changes) {
 }
 
 // `picture` may still be on its way. `keep` says where its reading goes.
-async function read(picture, name, keep = (answer) => undoable({ photo: photoFrom(answer) })) {
+async function read(picture, name, keep = (answer) => undoable({ photo: photoFrom(answer, pickedIn(sourceOf(state)).first) })) {
   location.hash = "judge";
   interrupt({ reading: name });
   const signal = reading.start();
@@ -103,7 +103,12 @@ async function startCamera() {
 }
 
 const putAway = (changes) => interrupt(undoable(changes));
-const undo = () => state.history.length && interrupt({ ...state.history.at(-1), history: state.history.slice(0, -1) });
+
+// A reading that is under way is the latest thing that the user did.
+function undo() {
+  if (state.reading) interrupt({});
+  else if (state.history.length) interrupt({ ...state.history.at(-1), history: state.history.slice(0, -1) });
+}
 
 // Sets a button's text and action; without an action it is disabled. A double click counts once, since its first half
 // may have given the button another meaning.
@@ -166,7 +171,7 @@ function drawButtons({ camera: filmed, photo, reading, error, history }, judgeme
   // Browsers give no live view to a page that came over plain HTTP from another computer.
   else offer("camera", "Camera", navigator.mediaDevices ? startCamera : () => element("snapshot").click());
   offer("clear", "Clear", filmed ? null : () => putAway({ sheet: BLANK_SHEET, photo: null }));
-  offer("undo", "Undo", history.length && !filmed ? undo : null, true);
+  offer("undo", "Undo", (history.length || reading) && !filmed ? undo : null, true);
 
   if (error) offer("next", error.retry ? "Try again" : "Go back", error.retry ?? (() => change({})));
   else if (reading) offer("next", "Stop reading", () => interrupt({}));

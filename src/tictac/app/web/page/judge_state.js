@@ -6,7 +6,6 @@
 
 import { EMPTY_BOARD } from "./board.js";
 
-const SHEET_SIDE = 720; // of the canvas, in its own pixels
 const NOTHING_READ = { board: EMPTY_BOARD, doubtful_cells: [], sure: true, edits: {}, first: "X" };
 
 export const BLANK_SHEET = { boards: [NOTHING_READ], picked: 0, strokes: [], strokesRead: 0, found: null };
@@ -39,16 +38,17 @@ export function withPicked(source, changes) {
   return { ...source, boards: source.boards.with(source.picked, { ...pickedIn(source), ...changes }) };
 }
 
-export function photoFrom({ board, confidence, boards, picture, size, crowded }) {
+// `first` is who the user has said began.
+export function photoFrom({ board, confidence, boards, picture, size, crowded }, first) {
   const picked = Math.max(0, boards.findIndex((each) => each.board === board && each.confidence === confidence));
-  const all = (boards.length ? boards : [{}]).map((each) => ({ ...NOTHING_READ, ...each }));
+  const all = (boards.length ? boards : [{}]).map((each) => ({ ...NOTHING_READ, ...each, first }));
   return { boards: all, picked, found: boards.length > 0, picture, size, crowded };
 }
 
 // The sheet after another reading. The board that was picked stays so, and so do the edits that still apply.
 export function sheetFrom(reading, sheet, strokesRead) {
   if (!reading.board) return { ...sheet, strokesRead, found: false };
-  const { boards, picked: clearest, size, crowded } = photoFrom(reading);
+  const { boards, picked: clearest, size, crowded } = photoFrom(reading, pickedIn(sheet).first);
   const earlier = boards.map((now, index) => sheet.boards.find((old) => (old.grid ? inOnePlace(old, now) : index === clearest)));
   const carried = boards.map((now, index) => {
     const before = earlier[index];
@@ -56,7 +56,8 @@ export function sheetFrom(reading, sheet, strokesRead) {
     const applies = ([cell, { mark, strokes }]) => {
       // An edit that came back to what was read corrects nothing, and has no say against a new reading.
       if (!isCorrected(before, cell)) return mark === now.board[cell];
-      return !sheet.strokes.slice(strokes, strokesRead).some((stroke) => liesIn(stroke, cellsOf(now, [SHEET_SIDE, SHEET_SIDE]), cell));
+      // It yields only if something has been drawn since, and the reader now sees another thing in that cell.
+      return strokes >= strokesRead || now.board[cell] === before.board[cell];
     };
     return { ...now, edits: Object.fromEntries(Object.entries(before.edits).filter(applies)), first: before.first };
   });
@@ -66,10 +67,3 @@ export function sheetFrom(reading, sheet, strokesRead) {
 
 const apart = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
 const inOnePlace = ({ labels }, other) => apart(labels[4], other.labels[4]) < apart(labels[4], labels[5]);
-
-// Whether a stroke is part of a mark in that cell. A line of the grid is too long for that.
-function liesIn(stroke, { middles, pitch }, cell) {
-  const ranges = [0, 1].map((axis) => stroke.map((point) => point[axis])).map((at) => [Math.min(...at), Math.max(...at)]);
-  const distances = middles.map((middle) => apart(middle, ranges.map(([low, high]) => (low + high) / 2)));
-  return ranges.every(([low, high]) => high - low < 1.6 * pitch) && distances[cell] === Math.min(...distances, pitch);
-}

@@ -18,6 +18,7 @@ export function wordsFor(state) {
   if (camera) return { headline: "Hold a board in view.", details: "Then press Take it." };
   if (reading) return { headline: "Reading…", details: reading };
   if (marksOf(pickedIn(source)) === EMPTY_BOARD && !pickedIn(source).grid) {
+    if (source.strokes?.length > source.strokesRead) return { headline: "Go on drawing.", details: "When the board is finished, press Read it." };
     return source.found === false
       ? { headline: "No board found.", details: "Show a whole 3×3 grid, or press the cells to set them." }
       : { headline: "Show me a board.", details: "Draw one, or drop, paste or take a photo, or press the cells to set them." };

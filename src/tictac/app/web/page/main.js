@@ -3,9 +3,10 @@
 import { element } from "./board.js";
 import "./judge.js";
 import "./play.js";
+import "./watch.js";
 
 function route() {
-  const current = location.hash === "#judge" ? "judge" : "play";
+  const current = ["#judge", "#watch"].includes(location.hash) ? location.hash.slice(1) : "play";
   for (const link of document.querySelectorAll("nav a")) {
     const name = link.hash.slice(1);
     link.ariaCurrent = String(name === current);

@@ -1,7 +1,7 @@
 // The Play tab: a game against an agent, and what each control does to it.
 
 import { Board, EMPTY_BOARD, element, withMark } from "./board.js";
-import { drawPlay } from "./play_view.js";
+import { drawHint, drawPlay } from "./play_view.js";
 import { Latest, ask } from "./server.js";
 import { Store } from "./store.js";
 
@@ -18,24 +18,37 @@ const newGame = (board, first, you) => ({
 const UNANSWERED = { standing: null, advice: null, review: null, error: null }; // what the server says of this board
 
 const latest = new Latest();
-const view = new Board(element("play-board"), (cell) => change({ ...moved(cell, state.you), hasMoved: true }));
-const kept = { ...newGame(EMPTY_BOARD, "X", "X"), size: "3x3x3", agent: null, showValues: false };
-const store = new Store("play", kept, { ...UNANSWERED, options: null }, (state) => drawPlay(state, view));
+const view = new Board(element("play-board"), (cell) => change({ ...moved(cell, state.you), hasMoved: true, notice: null }), point);
+// `firstSize` is the game that the server opened on when the page last asked.
+const kept = { ...newGame(EMPTY_BOARD, "X", "X"), size: "3x3x3", firstSize: "3x3x3", agent: null, showValues: false };
+const passing = { ...UNANSWERED, options: null, notice: null };
+const store = new Store("play", kept, passing, (state) => drawPlay(state, view), true);
 const { state } = store;
 
 const moved = (cell, mark) => ({ board: withMark(state.board, cell, mark), moves: [...state.moves, cell] });
 const emptyBoard = (size = state.size) => ".".repeat(state.options?.sizes[size].names.length ?? state.board.length);
 
+function point(name, caption, isAimed) {
+  drawHint(state, { name, caption, isAimed });
+}
+
 export function startGame(board, first, you, size = "3x3x3") {
-  change({ ...newGame(board, first, you), size });
+  change({ ...newGame(board, first, you), size, notice: null });
 }
 
 // The game and the opponent must be among those on offer, which differ from one start of the server to the next.
-function offered({ sizes, agents }) {
-  const size = state.size in sizes ? state.size : "3x3x3";
+function offered({ sizes, agents, first_size: firstSize }) {
+  const isKept = state.size in sizes && firstSize === state.firstSize;
+  const size = isKept ? state.size : firstSize;
   const able = agents.filter((each) => each.sizes.includes(size));
-  const agent = able.find((each) => each.name === state.agent) ?? able[0];
-  return { ...(size !== state.size && newGame(EMPTY_BOARD, "X", "X")), size, agent: agent.name };
+  const { name: agent } = able.find((each) => each.name === state.agent && isKept) ?? able[0];
+  const changes = { size, firstSize, agent };
+  if (size !== state.size) {
+    const notice = state.moves.length ? `The server now opens on ${sizes[size].title}, so this is a new game.` : null;
+    return { ...changes, ...newGame(".".repeat(sizes[size].names.length), "X", "X"), notice };
+  }
+  const isGone = state.agent && !agents.some((each) => each.name === state.agent);
+  return isGone ? { ...changes, notice: `${state.agent} is no longer on offer, so ${agent} takes over.` } : changes;
 }
 
 // Makes a change, lets the agent move if it is its turn, and fetches what is to be shown.
@@ -56,14 +69,15 @@ async function change(changes, knownOptions = state.options) {
       const opponents = [...new Set([...state.opponents, agent])];
       if (!signal.aborted) change({ ...moved(move, standing.to_move), opponents, last: { agent, board, move, values, explanation } });
     } else if (standing.to_move) {
-      // An agent that has no answer in the user's place should not keep the user from moving.
-      const asked = state.showValues && ask("move", { board, first, size, agent }, { signal, seconds });
-      const advice = await (asked && asked.then(({ values, advice }) => ({ values, explanation: advice }), ({ message }) => ({ message })));
-      if (!signal.aborted) store.set({ standing, advice });
+      store.set({ standing }); // at once: an agent that is slow to say what it would do must not keep the user waiting
+      if (!state.showValues) return;
+      const asked = ask("move", { board, first, size, agent }, { signal, seconds });
+      const advice = await asked.then(({ values, advice }) => ({ values, explanation: advice }), ({ message }) => ({ message }));
+      if (!signal.aborted) store.set({ advice });
     } else {
       store.set({ standing });
       if (standing.verdict === "draw" || !moves.length) return;
-      const review = await ask("review", { board: start, first, size, moves }, { signal }).catch(({ message }) => ({ words: message }));
+      const review = await ask("review", { board: start, first, size, moves }, { signal }).catch(({ message }) => ({ words: message, hasFailed: true }));
       if (!signal.aborted) store.set({ review });
     }
   } catch (error) {
@@ -76,7 +90,7 @@ function changeOpponent(agent) {
   const { standing, start, first, you, hasMoved } = state;
   const isOver = standing && !standing.to_move;
   const game = isOver ? newGame(emptyBoard(), "X", you === first ? "X" : "O") : hasMoved ? {} : newGame(start, first, you);
-  change({ ...game, agent });
+  change({ ...game, agent, notice: null });
 }
 
 element("you-first").onclick = () => startGame(emptyBoard(), "X", "X", state.size);
@@ -84,8 +98,9 @@ element("agent-first").onclick = () => startGame(emptyBoard(), "X", "O", state.s
 element("show-values").onchange = ({ target }) => change({ showValues: target.checked });
 element("agent").onchange = ({ target }) => changeOpponent(target.value);
 element("size").onchange = ({ target }) => startGame(emptyBoard(target.value), "X", "X", target.value);
-// These two buttons vanish when they are pressed, and would take the focus with them.
-element("play-retry").onclick = () => {
+element("to-review").onclick = () => element("review").scrollIntoView({ block: "nearest" });
+// These buttons vanish when they are pressed, and would take the focus with them.
+element("play-retry").onclick = element("review-retry").onclick = () => {
   change({}, null); // the server may have been started again, with other agents
   view.focus();
 };

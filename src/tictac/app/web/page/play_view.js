@@ -1,13 +1,14 @@
 // The Play tab, drawn from its state.
 
-import { Board, element, listed, write } from "./board.js";
+import { Board, element, fill, listed, write } from "./board.js";
 
-const lastView = new Board(element("last-board"));
+const lastView = new Board(element("last-board"), null, (name, caption) => write("last-value", caption ? `${name} has the value ${caption}.` : ""));
 const reviewView = new Board(element("review-board"));
 const LEGENDS = {
   solved: "Each cell has the agent's value above the result with perfect play. Its choice is framed: in green if it keeps the best result, in red if not, and in grey if every move loses.",
-  heat: "The stronger a cell's colour, the higher the agent values it. Its choice is framed.",
+  heat: "The stronger a cell's colour, the higher the agent values it. Its choice is framed. Point at a cell, or tap it, to read its value.",
 };
+const LEAST_SPAN = 0.25; // of the heat map, in values from -1 to 1. Without it a trifle would go from no colour to full
 
 export function drawPlay(state, view) {
   const { options, size, board, you, standing, advice, moves, error } = state;
@@ -17,6 +18,7 @@ export function drawPlay(state, view) {
   element("show-values").checked = state.showValues;
   const shape = options?.sizes[size];
   if (!shape) return;
+  drawHint(state);
 
   const look = valued(advice, (move) => move.chance > 0);
   view.show(board, (cell) => ({
@@ -28,6 +30,18 @@ export function drawPlay(state, view) {
   drawChoices(state);
   drawReview(state, shape);
   drawReasons(state, shape);
+}
+
+// The line below the status, which is in view on any screen. `pointed` is the cell under the pointer or the finger.
+export function drawHint({ options, size, standing, review, notice, error }, pointed = {}) {
+  const { name, caption, isAimed } = pointed;
+  const shape = options?.sizes[size];
+  const isFiddly = matchMedia("(pointer: coarse)").matches && Math.max(shape?.rows, shape?.cols) > 7;
+  const value = caption && shape.names.length > 9 ? `${name} has the value ${caption}.` : "";
+  let hint = value || notice || (isFiddly && standing?.to_move ? "Tap a cell to aim, and again to take it." : "");
+  if (isAimed) hint = value ? `${value} Tap again to take it.` : `Tap again to take ${name}.`;
+  if (review) hint = review.words.split(/(?<=\.) /)[0];
+  write("hint", error ? "" : hint);
 }
 
 function status({ options, size, standing, you, last, opponents }) {
@@ -44,37 +58,29 @@ function valued(answer, isPicked) {
   const byCell = new Map(explanation.moves.map((move) => [move.cell, move]));
   const known = values.filter((value) => value !== null);
   const [lowest, highest] = [Math.min(...known), Math.max(...known)];
+  const span = Math.max(highest - lowest, LEAST_SPAN * Math.max(1, highest, -lowest));
   return (cell) => {
     const move = byCell.get(cell);
     if (!move) return {};
     const style = isPicked(move) ? `picked ${{ true: "good", false: "bad" }[move.sound] ?? ""}` : "";
     const look = { caption: move.value, style, spoken: isPicked(move) ? "its choice" : "" };
     if (explanation.comparison) return { ...look, remark: move.truth.replace(" moves", "") };
-    return { ...look, heat: values[cell] === null || lowest === highest ? 0 : (values[cell] - lowest) / (highest - lowest) };
+    return { ...look, heat: values[cell] === null ? 0 : (values[cell] - lowest) / span };
   };
-}
-
-// A list is filled again only if its entries have changed, since that closes it under the user's hand.
-function fill(id, entries, chosen) {
-  const list = element(id);
-  if (String([...list.options].map(({ value }) => value)) !== String(entries.map(([value]) => value))) {
-    list.replaceChildren(...entries.map(([value, text]) => new Option(text, value)));
-  }
-  list.value = chosen;
 }
 
 function drawChoices({ options, size, agent, board }) {
   const able = options.agents.filter((each) => each.sizes.includes(size));
   fill("agent", able.map(({ name }) => [name, name]), agent);
   fill("size", Object.entries(options.sizes).map(([key, { title }]) => [key, title]), size);
-  const isFiddly = matchMedia("(pointer: coarse)").matches && element("play-board").classList.contains("dense");
-  write("about", `${isFiddly ? "Tap a cell to aim, and again to take it. " : ""}${able.find((each) => each.name === agent)?.about ?? ""}`);
+  write("about", able.find((each) => each.name === agent)?.about ?? "");
   write("keys", board.length === 9 ? "The keys 0 to 8 take a cell; so do the arrows and Enter." : "The arrows and Enter take a cell.");
 }
 
 function drawReview({ review }, shape) {
-  element("review").hidden = !review;
+  element("review").hidden = element("to-review").hidden = !review;
   if (!review) return;
+  element("review-retry").hidden = !review.hasFailed;
   write("review-note", review.words);
   element("review-board").hidden = element("replay").hidden = !review.board || review.had === "loss";
   if (!review.board) return;
@@ -94,6 +100,7 @@ function drawReasons({ showValues, advice, last, board }, shape) {
   element("last").hidden = !last;
   if (!last) return;
   lastView.show(last.board, valued(last, (move) => move.cell === last.move), shape);
+  write("last-value", "");
   write("last-title", `Why ${last.agent} took ${shape.names[last.move]}`);
   write("last-note", reason(last.explanation));
 }

@@ -1,9 +1,11 @@
 // A tab's whole state, in one place. Every change draws the tab anew, so that no part of it can fall behind.
 
 export class Store {
-  // `kept` is the part that survives a reload, and `passing` the part that does not.
-  constructor(name, kept, passing, draw) {
-    Object.assign(this, { name: `tictac-${name}-2`, keys: Object.keys(kept), draw });
+  // `kept` is the part that survives a reload, and `passing` the part that does not. If it `isLasting`, a new tab
+  // starts from it too, which is how a phone opens the new link of a server that was started again.
+  constructor(name, kept, passing, draw, isLasting = false) {
+    const places = isLasting ? ["sessionStorage", "localStorage"] : ["sessionStorage"];
+    Object.assign(this, { name: `tictac-${name}-2`, keys: Object.keys(kept), draw, places });
     this.state = { ...kept, ...this.#load(), ...passing };
   }
 
@@ -15,7 +17,7 @@ export class Store {
 
   #load() {
     try {
-      return JSON.parse(sessionStorage.getItem(this.name));
+      return JSON.parse(this.places.map((place) => window[place].getItem(this.name)).find(Boolean) ?? "{}");
     } catch {
       return {};
     }
@@ -23,7 +25,8 @@ export class Store {
 
   #save() {
     try {
-      sessionStorage.setItem(this.name, JSON.stringify(Object.fromEntries(this.keys.map((key) => [key, this.state[key]]))));
+      const text = JSON.stringify(Object.fromEntries(this.keys.map((key) => [key, this.state[key]])));
+      this.places.forEach((place) => window[place].setItem(this.name, text));
     } catch {
       // Storage may be full or switched off. The page works without it.
     }
