@@ -22,6 +22,7 @@ from benchmarks.peer import C_PUCT, PLAYOUTS, Peer
 from benchmarks.record import Row, record
 from benchmarks.timing import compare
 from tictac.agents.alphazero import AlphaZeroPlayer
+from tictac.agents.alphazero_file import load_alphazero
 from tictac.core.paths import SHIPPED
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, O, X, empty_boards, from_text, outcomes, play, side_to_move, to_text
 from tictac.game.game import Game
@@ -33,7 +34,7 @@ MATCH_SIMULATIONS = 1600  # which take less than a tenth of the time of their se
 
 
 def shipped(game: Game) -> AlphaZeroPlayer:
-    player = AlphaZeroPlayer.load(SHIPPED / "alphazero.safetensors", game)
+    player = load_alphazero(SHIPPED / "alphazero.safetensors", game)
     player.choices(empty_boards(game))  # numba compiles now
     return player
 

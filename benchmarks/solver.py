@@ -55,7 +55,7 @@ def beside_alpha_beta(count: int) -> list[Row]:
     return compare(f"Solving 5×5 with {EMPTY_CELLS} empty cells", "positions", rates)
 
 
-def main(count: int = 30, limit: int = 30) -> None:
+def main(count: int = 30, limit: int = 600) -> None:
     record("empty_boards", [from_the_empty_board(size, limit) for size in EMPTY_BOARDS])
     record("solver", beside_alpha_beta(count))
 

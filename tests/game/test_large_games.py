@@ -7,6 +7,7 @@ import pytest
 from tests.support import line_game
 from tictac.core.errors import InputError
 from tictac.game.board import OPEN, TIE, O, X, board_keys, empty_boards, encode, outcomes, play
+from tictac.game.cube import cube_symmetries
 from tictac.game.game import CLASSIC, QUBIC, Game
 from tictac.game.line_notation import parse_game
 from tictac.game.plausible import plausible_positions
@@ -14,6 +15,7 @@ from tictac.game.positions import enumerate_positions
 from tictac.solver.interface import DRAW, LOSS, UNKNOWN, WIN, Budget
 from tictac.solver.proof_search import ProofSolver
 from tictac.solver.tables import TableSolver, solved
+from tictac.solver.threats import ThreatSearch
 
 GOMOKU = Game.on_grid(15, 15, 5)
 
@@ -106,6 +108,23 @@ def test_it_finds_forcing_wins_on_a_board_that_it_cannot_solve():
     solver = ProofSolver(GOMOKU, Budget(nodes=200))
     assert (solver.results(board)[0], solver.moves_to_end(board)[0]) == (WIN, 5)
     assert solver.results(play(board, np.array([7 * 15 + 7])))[0] == LOSS
+
+
+def test_qubic_has_192_symmetries_and_each_takes_lines_to_lines():
+    orders, lines = cube_symmetries(), {frozenset(line) for line in QUBIC.lines}
+    assert len({order.tobytes() for order in orders}) == 192
+    assert all({frozenset(order[list(line)].tolist()) for line in lines} == lines for order in orders)
+
+
+@pytest.mark.parametrize("size", [(3, 4, 3), (4, 4, 3), (4, 4, 4)])
+def test_what_the_threat_search_says_of_a_move_is_true(size):
+    game = Game.on_grid(*size)
+    boards = np.concatenate([some_boards(game, 3000), plausible_positions(game, 1500, np.random.default_rng(0))])
+    boards = boards[outcomes(game, boards) == OPEN]
+    found = ThreatSearch(game).proved_moves(boards, np.full(len(boards), 200))
+    true = TableSolver(game).move_results(boards)
+    assert set(true[found == 1].tolist()) == {WIN}
+    assert set(true[found == -1].tolist()) == {LOSS}
 
 
 def test_a_sample_has_no_mirror_images():

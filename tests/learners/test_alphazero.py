@@ -10,6 +10,7 @@ import torch
 from benchmarks.peer import Peer
 from tests.support import PARAMS, ROOT, killed_after, line_game, tictac
 from tictac import api
+from tictac.agents.alphazero_file import new_threat_search
 from tictac.agents.perfect import PerfectPlayer
 from tictac.agents.player import RandomPlayer
 from tictac.agents.recursive_search import RecursiveSearch
@@ -25,6 +26,8 @@ from tictac.graph.any_board import AnyBoardNetwork
 from tictac.graph.open_graph import OpenGraph
 from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_alphazero
 from tictac.project.imports import ImportGraph
+from tictac.solver.interface import LOSS, UNKNOWN, WIN, Budget
+from tictac.solver.proof_search import ProofSolver
 from tictac.solver.tables import TableSolver, open_boards
 from tictac.training.run import Tracking
 from tictac.training.weights import weights_of
@@ -92,6 +95,35 @@ def test_the_search_keeps_true_values_and_finds_them_without_a_network():
     blind = search(CLASSIC, late, lambda boards: np.where(boards == EMPTY, 0, -np.inf), simulations=400, discount=0.9)
     assert solver.optimal_moves(late)[np.arange(len(late)), blind.values.argmax(axis=1)].all()
     assert all(count / 2 <= sum(waves(count)) <= count for count in range(2, 1000))
+
+
+def test_with_threats_the_search_keeps_deep_wins_without_a_network():
+    game = Game.on_grid(6, 6, 4)
+    boards = plausible_positions(game, 300, np.random.default_rng(0))
+    boards, solver = boards[outcomes(game, boards) == OPEN], ProofSolver(game, Budget(nodes=50_000))
+    boards = boards[(solver.results(boards) == WIN) & (solver.moves_to_end(boards) == UNKNOWN)][:30]
+
+    def share_kept(threats):
+        searched = search(
+            game,
+            boards,
+            lambda some: np.where(some, -np.inf, 0),
+            simulations=64,
+            discount=0.9,
+            threats=threats,
+        )
+        after = play(boards, np.where(searched.is_tried, searched.values, -np.inf).argmax(axis=1))
+        return np.mean(solver.results(after) == LOSS)
+
+    assert share_kept(new_threat_search(game)) > 0.75
+    assert share_kept(threats=None) < 0.6
+
+
+def test_a_move_with_threats_does_not_depend_on_the_other_boards_of_its_batch():
+    player = api.load_player("alphazero", shape="7x6x4")._player
+    boards = some_open_boards(player.game)[:8]
+    assert "exact sequences of threats" in player.scale
+    assert np.array_equal(player.values(boards)[::-1], player.values(boards[::-1]), equal_nan=True)
 
 
 def test_it_learns_without_the_solver_never_to_lose(tmp_path):

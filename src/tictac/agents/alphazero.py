@@ -1,17 +1,15 @@
-"""The network that self-play trained as a player, with its search or alone, and its file."""
+"""The network that self-play trained as a player, with its search or alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from tictac.agents.player import Evaluation, Player
-from tictac.agents.tree_search import Searched, search, waves
-from tictac.core.tensor_file import read_arrays
+from tictac.agents.tree_search import ProvedMoves, Searched, search, waves
 from tictac.game.board import EMPTY
-from tictac.game.game import CLASSIC, Game
-from tictac.graph.cpu_forward import WIDTH
-from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
+from tictac.game.game import Game
+from tictac.graph.cpu_network import ValuesMoves
 
 KIND = "alphazero"
 SIMULATIONS = 400
@@ -28,6 +26,7 @@ class AlphaZeroPlayer(Player):
     simulations: int = 0
     temperature: float = 0  # above 0 it draws its move, from the softmax of its values divided by this
     seconds: float | None = None  # for a board. With them, `simulations` is only the most that it makes
+    new_threat_search: Callable[[Game], ProvedMoves] | None = None  # a learner has none, and so knows no solver
     ties_to_lowest = is_slow = True
 
     @property
@@ -36,6 +35,8 @@ class AlphaZeroPlayer(Player):
         if self.simulations:
             length = f"{self.seconds:g} seconds" if self.seconds else f"{sum(waves(self.simulations))} simulations"
             source = f"its search of {length}"
+            if self.new_threat_search:
+                source += ", which follows exact sequences of threats,"
         return (
             f"The result that {source} expects against a good opponent: 1 for a win at once, 0 for a draw, below 0 "
             f"for a loss, and times {self.discount:g} for each further move."
@@ -71,25 +72,22 @@ class AlphaZeroPlayer(Player):
 
     def _search(self, boards: np.ndarray) -> Searched:
         ask = self.network.action_values(self.game)
-        step = 1 if self.seconds else 1 + _CELLS_AT_ONCE // self.game.cells // self.simulations
+        # Boards of one batch would share their time and their proofs, so that a move would depend on the others.
+        is_alone = self.seconds or self.new_threat_search
+        step = 1 if is_alone else 1 + _CELLS_AT_ONCE // self.game.cells // self.simulations
         parts = [
-            search(self.game, some, ask, simulations=self.simulations, discount=self.discount, seconds=self.seconds)
+            search(
+                self.game,
+                some,
+                ask,
+                simulations=self.simulations,
+                discount=self.discount,
+                seconds=self.seconds,
+                threats=self.new_threat_search(self.game) if self.new_threat_search else None,
+            )
             for some in np.split(boards, range(step, len(boards), step))
         ]
         return Searched(*map(np.concatenate, zip(*parts, strict=True)))
-
-    @classmethod
-    def load(cls, path: Path, game: Game | None) -> "AlphaZeroPlayer":
-        arrays, header = read_arrays(path, KIND)
-        network: ValuesMoves
-        if header["width"] == WIDTH:
-            network = CpuNetwork(arrays, header["layers"])
-        else:
-            from tictac.graph.any_board import AnyBoardNetwork  # torch takes seconds to import
-            from tictac.training.weights import read_network
-
-            network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
-        return cls(game or CLASSIC, network, header["discount"], SIMULATIONS)
 
 
 def _rounded(values: np.ndarray) -> np.ndarray:

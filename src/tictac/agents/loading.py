@@ -216,9 +216,9 @@ def _from_file(path: Path, game: Game | None) -> Player:
 
             return GeneralistPlayer(game or CLASSIC, load_generalist(path))
         case "alphazero":
-            from tictac.agents.alphazero import AlphaZeroPlayer
+            from tictac.agents.alphazero_file import load_alphazero
 
-            return AlphaZeroPlayer.load(path, game)
+            return load_alphazero(path, game)
     try:
         return read_table(path)
     except UnknownLayoutError as error:

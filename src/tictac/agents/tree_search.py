@@ -3,8 +3,9 @@
 At the root it spends its simulations by sequential halving, as in Gumbel AlphaZero (Danihelka and others, 2022): each
 wave tries the best few moves once, and later waves try ever fewer. The leaves of a wave lie in different subtrees, so
 they go to the network as one batch, even for a single game. Values are backed up by negamax.
+A player on a large board also has each node searched for exact sequences of threats, whose proofs replace the values.
 
-To learn how it works, start with `recursive_search.py`, which does the same for one position in plain Python.
+To learn how it works, start with `recursive_search.py`, which does the rest for one position in plain Python.
 The kernels call each other, so they share this file: numba's cache would miss a change in another.
 """
 
@@ -24,6 +25,8 @@ _UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none need
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
 
 ActionValues = Callable[[np.ndarray], np.ndarray]  # boards to (n, cells), with -inf on the taken cells
+# From boards and the visits of each to (n, cells): 1 for a move that is proved to win, -1 to lose, and otherwise 0.
+ProvedMoves = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 # Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
 kernel = compiled(_nrt=False)
@@ -54,6 +57,10 @@ class _Forest(NamedTuple):
     children: np.ndarray  # (nodes, cells)
     parents: np.ndarray  # (nodes, 2): the node above, or -1, and the move that led here
     factors: np.ndarray  # (nodes,): turns a node's value into that move's: -discount for each ply between them
+    passes: np.ndarray  # (nodes,): how many simulations have reached it
+    examined: np.ndarray  # (nodes,): how many those were at its last search for threats
+    is_won: np.ndarray  # (nodes,): by threats
+    due: np.ndarray  # (nodes,): room for a list of nodes
 
 
 def waves(simulations: int) -> list[int]:
@@ -89,6 +96,7 @@ def search(
     discount: float,
     noise: np.ndarray | float = 0.0,
     seconds: float | None = None,
+    threats: ProvedMoves | None = None,
 ) -> Searched:
     """`noise` (n, cells) is added to the values when the root's moves are picked, so that others are tried too."""
     widths = _waves_in_time(simulations, time.monotonic() + _SEARCHING * seconds) if seconds else waves(simulations)
@@ -102,6 +110,10 @@ def search(
         children=np.zeros((nodes, game.cells), np.int32),  # _UNTRIED; pages of zeros cost nothing until they are used
         parents=np.full((nodes, 2), -1, np.int32),
         factors=np.empty(nodes, np.float32),
+        passes=np.zeros(nodes, np.int64),
+        examined=np.zeros(nodes, np.int64),
+        is_won=np.zeros(nodes, np.bool_),
+        due=np.empty(nodes, np.int64),
     )
     forest.boards[:count], forest.movers[:count] = boards, side_to_move(boards)
     forest.values[:count] = first_values = action_values(boards)
@@ -113,9 +125,19 @@ def search(
         picked = np.argsort(-scores, axis=1, kind="stable")[:, :width].copy()
         first_new = used
         used = _descend(rules, forest, picked, used)
-        leaves = slice(first_new, used)
+        leaves = np.arange(first_new, used)
+        if threats:
+            due = forest.due[: _list_due_nodes(forest, used)]
+            proved = threats(forest.boards[due], forest.examined[due])
+            forest.is_won[due] = proved.max(axis=1) > 0
+            forest.values[leaves] = -1
+            leaves = leaves[~forest.is_won[leaves]]  # the network is slow, and has nothing to add to a proof
         forest.values[leaves] = action_values(forest.boards[leaves])
-        _back_up_all(forest, leaves.start, leaves.stop)
+        _back_up_all(forest, first_new, used)
+        if threats:
+            _take_in_proofs(rules, forest, due, proved)
+            if forest.is_won[:count].all():
+                break
     return Searched(forest.values[:count], forest.visits[:count], forest.children[:count] != _UNTRIED, first_values)
 
 
@@ -186,11 +208,13 @@ def _descend(rules: _Rules, forest: _Forest, picked: np.ndarray, used: int) -> i
                 continue
             while True:
                 forest.visits[node, cell] += 1
-                if forest.children[node, cell] <= _UNTRIED:
+                forest.passes[node] += 1
+                if forest.children[node, cell] <= _UNTRIED or forest.is_won[forest.children[node, cell]]:
                     break
                 node, cell = forest.children[node, cell], _most_promising(forest, forest.children[node, cell])
             if forest.children[node, cell] == _UNTRIED and _play_on(rules, forest, node, cell, used):
-                forest.children[node, cell], used = used, used + 1
+                forest.children[node, cell], forest.passes[used] = used, 1
+                used += 1
             else:
                 _back_up(forest, node)
     return used
@@ -225,3 +249,31 @@ def _back_up(forest: _Forest, node: int) -> None:
 def _back_up_all(forest: _Forest, start: int, stop: int) -> None:
     for leaf in range(start, stop):
         _back_up(forest, leaf)
+
+
+@kernel
+def _list_due_nodes(forest: _Forest, used: int) -> int:
+    """A node is searched for threats when it is new, and again, for longer, each time that its visits have doubled."""
+    count = 0
+    for node in range(used):
+        if forest.passes[node] > 2 * forest.examined[node] and not forest.is_won[node]:
+            forest.due[count], forest.examined[node] = node, forest.passes[node]
+            count += 1
+    return count
+
+
+@kernel
+def _take_in_proofs(rules: _Rules, forest: _Forest, nodes: np.ndarray, proved: np.ndarray) -> None:
+    """A proof does not give its length. It counts as slower than a win by the rules, and more so if it was hard."""
+    for row, node in enumerate(nodes):
+        worth = rules.discount**3 - 0.005 * np.log2(forest.examined[node])
+        for cell in range(proved.shape[1]):
+            if proved[row, cell] and forest.children[node, cell] != _SETTLED:
+                if forest.children[node, cell] != _UNTRIED:
+                    forest.parents[forest.children[node, cell], 0] = -1  # its subtree has no more say
+                forest.values[node, cell], forest.children[node, cell] = proved[row, cell] * worth, _SETTLED
+        if forest.is_won[node]:
+            for cell in range(proved.shape[1]):
+                if not proved[row, cell] and forest.children[node, cell] != _SETTLED:
+                    forest.values[node, cell] = min(forest.values[node, cell], worth - 0.01)
+        _back_up(forest, node)

@@ -12,13 +12,14 @@ import operator
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import extending, njit, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from tictac.core.compiled import compiled
 
 WIDTH = 32
+_ROWS_AT_ONCE = 4 if binding.get_host_cpu_features().get("avx512f") else 2
 TO_LINE, FROM_LINES, FROM_SELF, FROM_BOARD, OUT = range(5)  # the parts of a `MessagePassingLayer`
 
 # First we teach numba the type `Row`: WIDTH floats, with +, * and max for each of them. It maps onto LLVM's vectors.
@@ -175,19 +176,21 @@ def forward(
 
 @helper
 def _multiply(rows: np.ndarray, count: int, matrix: np.ndarray, bias: Any, results: np.ndarray) -> None:
-    """A linear layer. Four rows at a time share each load of the matrix."""
-    for first in range(0, count, 4):
+    """A linear layer. As many rows as the registers hold share each load of the matrix."""
+    for first in range(0, count, _ROWS_AT_ONCE):
         a = b = c = d = bias
         for unit in range(WIDTH):
             weight, index = load(matrix, unit), np.uint64(first)
             a = a + filled(rows[index, unit]) * weight
             b = b + filled(rows[index + np.uint64(1), unit]) * weight
-            c = c + filled(rows[index + np.uint64(2), unit]) * weight
-            d = d + filled(rows[index + np.uint64(3), unit]) * weight
+            if _ROWS_AT_ONCE == 4:
+                c = c + filled(rows[index + np.uint64(2), unit]) * weight
+                d = d + filled(rows[index + np.uint64(3), unit]) * weight
         store(results, first, a)
         store(results, first + 1, b)
-        store(results, first + 2, c)
-        store(results, first + 3, d)
+        if _ROWS_AT_ONCE == 4:
+            store(results, first + 2, c)
+            store(results, first + 3, d)
 
 
 @helper

@@ -35,9 +35,9 @@ def balanced_openings(game: Game, seed: int) -> Iterator[Opening]:
 
     None is a mirror image of another. They end when a small board has no more.
     """
-    from tictac.agents.alphazero import AlphaZeroPlayer  # numba takes a second to import
+    from tictac.agents.alphazero_file import load_alphazero  # numba takes a second to import
 
-    action_values = AlphaZeroPlayer.load(SHIPPED / "alphazero.safetensors", game).network.action_values(game)
+    action_values = load_alphazero(SHIPPED / "alphazero.safetensors", game).network.action_values(game)
     rng, solver = np.random.default_rng(derive_seed(seed, "openings")), solver_for(game, _BUDGET)
     orders, seen, failures = automorphisms(game), set[bytes](), 0
 

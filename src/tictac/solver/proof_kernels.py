@@ -11,6 +11,7 @@ numba's cache would miss a change in another.
 from typing import NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from tictac.core.compiled import compiled
 
@@ -18,26 +19,28 @@ INFINITE = 1 << 30
 BLOCKED = 512  # added to what a side needs on a line for each mark of the other's, which is more than any length
 FREE = -1
 YES, NO, OPEN_QUESTION = 1, 0, -1
+FEW = 3  # the lines on which a side lacks at most so many marks can be listed without a look at the others
 BUCKET = 4  # entries of the table in which a position may be
 
 _SUCCEEDS, _FAILS = -1, -2  # the side to move, in the place of a number of moves
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
-# These only steer the search. They were tuned on empty boards and on plausible positions of 5×5 and 6×6.
-_FORCING_STEPS = 100
-_DEFENDERS_SHARE = 0.5  # how much the defender's own lines count in the order of the moves
+# These only steer the search. They were tuned on empty boards, and on positions of 5×5, 6×6, Qubic and gomoku.
+_FORCING_STEPS, _FEW_FORCING_STEPS = 500, 50
+_DEFENDERS_SHARE = 0.7  # how much the defender's own lines count in the order of the moves
 _PAIRABLE = 3  # the potential above which no pairing is looked for
-_PATIENCE = 1.5
+_PATIENCE = 1.3
 _NUMBERS = (1 << 32) - 1
+_SCRAMBLE = 0x5851F42D4C957F2D  # spreads a small number over all the bits of a hash
 
 # The columns of the arrays below, since a kernel that allocates nothing can have no objects.
 _COUNT, _CURRENT, _PROOF_LIMIT, _DISPROOF_LIMIT, _NODES_BEFORE = range(5)  # of `frames`
-_THREAT, _REPLY = 2, 3  # of `forcing_frames`, whose first two are those of `frames`
+_THREAT, _REPLY, _STAMP = 2, 3, 4  # of `forcing_frames`, whose first two are those of `frames`
 _PROOF, _DISPROOF = range(2)  # of `numbers`
 NODES, _FORCING_SEARCHES = range(2)  # of `counters`
 _KEY_A, _KEY_B, _BOTH_NUMBERS, _WORK = range(4)  # of the transposition table
 
 # Without numba's reference counts, which would be taken for every array of a tuple at every call. None allocates.
-kernel = compiled(_nrt=False)
+kernel, inlined = compiled(_nrt=False), compiled(_nrt=False, forceinline=True)
 
 
 class Position(NamedTuple):
@@ -49,8 +52,9 @@ class Position(NamedTuple):
     degrees: np.ndarray  # (cells,): how many those are
     owner: np.ndarray  # (cells,): a side, or FREE
     needed: np.ndarray  # (2, lines): the marks that each side lacks on each line
-    zobrist: np.ndarray  # (2, cells, symmetries, 2): 128 random bits for a mark, in each mirror image
-    hashes: np.ndarray  # (symmetries, 2): those of all the marks, xored
+    lacking: np.ndarray  # (2, FEW + 1, words): a bit for each line on which a side lacks just so many marks
+    zobrist: np.ndarray  # (2, cells, 2, symmetries): two halves of 128 random bits for a mark, in each mirror image
+    hashes: np.ndarray  # (2, symmetries): those of all the marks, xored
 
 
 class Scratch(NamedTuple):
@@ -60,7 +64,7 @@ class Scratch(NamedTuple):
     numbers: np.ndarray  # (depths, cells, 2): the proof and disproof number after each move
     frames: np.ndarray  # (depths, 5): how many moves, which is being searched, two thresholds, nodes at the start
     forcing_moves: np.ndarray  # (depths, cells)
-    forcing_frames: np.ndarray  # (depths, 4): how many moves, how many were tried, the move, the forced reply
+    forcing_frames: np.ndarray  # (depths, 5): how many moves, how many were tried, the move, the forced reply, a hash
     visited: np.ndarray  # (a power of two,): hashes that the search for forcing moves has met
     counters: np.ndarray  # (2,): the nodes so far, and the searches for forcing moves
     is_listed: np.ndarray  # (cells,): whether a list of moves has the cell yet
@@ -68,23 +72,40 @@ class Scratch(NamedTuple):
     open_lines: np.ndarray  # (cells,): how many of the lines through it still count
     last_line: np.ndarray  # (cells,): one of those
     scores: np.ndarray  # (cells,): for the order of the moves
+    ranks: np.ndarray  # (cells,): likewise for threats; all 0 between uses
     is_paired: np.ndarray  # (cells,); this and the rest serve the search for a pairing
     shared_lines: np.ndarray  # (cells,): how many uncovered lines it shares with one other cell
     uncovered: np.ndarray  # (lines,): whether it still lacks a pair
     spare_cells: np.ndarray  # (lines,): how many of its free cells are in no pair
 
 
+@inlined
+def _change_need(position: Position, side: int, line: int, change: int) -> None:
+    before = position.needed[side, line]
+    position.needed[side, line] = after = before + change
+    if before <= FEW:
+        position.lacking[side, before, line >> 6] ^= 1 << (line & 63)
+    if after <= FEW:
+        position.lacking[side, after, line >> 6] ^= 1 << (line & 63)
+
+
 @kernel
 def _toggle(position: Position, side: int, cell: int, change: int) -> None:
-    """Make a move, with a `change` of 1, or take it back, with -1."""
+    """Set a mark, with a `change` of 1, or take it away, with -1."""
     position.owner[cell] = side if change > 0 else FREE
     for index in range(position.degrees[cell]):
         line = position.lines_through[cell, index]
-        position.needed[side, line] -= change
-        position.needed[1 - side, line] += change * BLOCKED
-    for image in range(len(position.hashes)):
-        position.hashes[image, 0] ^= position.zobrist[side, cell, image, 0]
-        position.hashes[image, 1] ^= position.zobrist[side, cell, image, 1]
+        _change_need(position, side, line, -change)
+        _change_need(position, 1 - side, line, change * BLOCKED)
+
+
+@kernel
+def _play(position: Position, side: int, cell: int, change: int) -> None:
+    """Likewise, and keep the hashes up to date, which the short searches can do without."""
+    _toggle(position, side, cell, change)
+    for half in range(2):
+        for image in range(position.hashes.shape[1]):
+            position.hashes[half, image] ^= position.zobrist[side, cell, half, image]
 
 
 @kernel
@@ -92,26 +113,40 @@ def set_up(position: Position, board: np.ndarray) -> int:
     """`board` has 0 for empty, 1 for O and 2 for X. Returns the side to move; X is side 0."""
     marks = 0
     for cell in range(len(board)):
-        if position.owner[cell] != FREE:
-            _toggle(position, position.owner[cell], cell, -1)
-        if board[cell]:
-            _toggle(position, 2 - np.int64(board[cell]), cell, 1)
-            marks += 1
+        owner = 2 - np.int64(board[cell]) if board[cell] else FREE
+        marks += owner != FREE
+        if position.owner[cell] != owner:
+            if position.owner[cell] != FREE:
+                _play(position, position.owner[cell], cell, -1)
+            if owner != FREE:
+                _play(position, owner, cell, 1)
     return marks % 2
+
+
+@inlined
+def _next_line(position: Position, side: int, lacks: int, start: int) -> int:
+    """The first line from `start` on of those on which `side` lacks that many marks, or _NONE."""
+    wanted = -1 << (start & 63)
+    for word in range(start >> 6, position.lacking.shape[2]):
+        bits = position.lacking[side, lacks, word] & wanted
+        if bits:
+            return 64 * word + trailing_zeros(bits)  # type: ignore[call-arg]
+        wanted = -1
+    return _NONE
 
 
 @kernel
 def _winning_cell(position: Position, side: int) -> int:
     """Where `side` could complete a line: a cell, _NONE, or _SEVERAL different ones."""
-    found = _NONE
-    for line in range(len(position.lengths)):
-        if position.needed[side, line] == 1:
-            for index in range(position.lengths[line]):
-                cell = position.line_cells[line, index]
-                if position.owner[cell] == FREE and cell != found:
-                    if found != _NONE:
-                        return _SEVERAL
-                    found = cell
+    found, line = _NONE, _next_line(position, side, 1, 0)
+    while line != _NONE:
+        for index in range(position.lengths[line]):
+            cell = position.line_cells[line, index]
+            if position.owner[cell] == FREE and cell != found:
+                if found != _NONE:
+                    return _SEVERAL
+                found = cell
+        line = _next_line(position, side, 1, line + 1)
     return found
 
 
@@ -127,16 +162,16 @@ def _mark_free_cells(position: Position, line: int, marks: np.ndarray) -> None:
 
 
 @kernel
-def _key(position: Position, attacker: int, side: int, cell: int) -> tuple[int, int]:
+def _key(position: Position, question: int, side: int, cell: int) -> tuple[int, int]:
     """Of the position after that move, or as it is for _NONE. Mirror images share the smallest of their hashes."""
-    first = second = 0
-    for image in range(len(position.hashes)):
-        one, other = position.hashes[image, 0], position.hashes[image, 1]
-        if cell != _NONE:
-            one, other = one ^ position.zobrist[side, cell, image, 0], other ^ position.zobrist[side, cell, image, 1]
-        if image == 0 or one < first:
-            first, second = one, other
-    return first ^ (attacker * 0x5851F42D4C957F2D), second
+    added = 0 if cell == _NONE else -1  # a mask for the move's bits
+    first = chosen = 0
+    for image in range(position.hashes.shape[1]):
+        candidate = position.hashes[0, image] ^ (position.zobrist[side, cell, 0, image] & added)
+        if image == 0 or candidate < first:
+            first, chosen = candidate, image
+    second = position.hashes[1, chosen] ^ (position.zobrist[side, cell, 1, chosen] & added)
+    return first ^ (question * _SCRAMBLE), second
 
 
 @kernel
@@ -166,25 +201,40 @@ def _store(table: np.ndarray, key: tuple[int, int], proof: int, disproof: int, w
 
 @kernel
 def _list_threats(position: Position, side: int, scratch: Scratch, depth: int) -> None:
-    """The moves with which `side` threatens to win, and does not lose at once."""
-    count, is_listed, block = 0, scratch.is_listed, _winning_cell(position, 1 - side)
-    is_listed[:] = 0
-    for line in range(len(position.lengths) if block != _SEVERAL else 0):
-        if position.needed[side, line] == 2:
-            for index in range(position.lengths[line]):
-                cell = position.line_cells[line, index]
-                if position.owner[cell] == FREE and block in (_NONE, cell):
-                    if not is_listed[cell]:
-                        scratch.forcing_moves[depth, count] = cell
-                        count += 1
-                    elif is_listed[cell] == 1:  # on two such lines it is likely to win, so it is tried first
-                        moves = scratch.forcing_moves[depth]
-                        for place in range(count):
-                            if moves[place] == cell:
-                                moves[0], moves[place] = moves[place], moves[0]
-                                break
-                    is_listed[cell] += 1
+    """The moves with which `side` threatens to win, and does not lose at once. The likeliest to win come first."""
+    count, moves, ranks = 0, scratch.forcing_moves[depth], scratch.ranks
+    block = _winning_cell(position, 1 - side)
+    line = _NONE if block == _SEVERAL else _next_line(position, side, 2, 0)
+    while line != _NONE:
+        for index in range(position.lengths[line]):
+            cell = position.line_cells[line, index]
+            if position.owner[cell] == FREE and block in (_NONE, cell) and not ranks[cell]:
+                ranks[cell] = _promise(position, side, cell)
+                count = _insert(moves, count, cell, ranks)
+        line = _next_line(position, side, 2, line + 1)
+    for index in range(count):
+        ranks[moves[index]] = 0
     scratch.forcing_frames[depth, _COUNT], scratch.forcing_frames[depth, _CURRENT] = count, 0
+
+
+@inlined
+def _promise(position: Position, side: int, cell: int) -> int:
+    """It grows with the threats that a mark there makes, and with those that it prepares."""
+    promise = 0
+    for index in range(position.degrees[cell]):
+        needed = position.needed[side, position.lines_through[cell, index]]
+        promise += 8 * (needed == 2) + 3 * (needed == 3) + (needed == 4)
+    return promise
+
+
+@inlined
+def _insert(moves: np.ndarray, count: int, cell: int, scores: np.ndarray) -> int:
+    """Into the first `count` moves, which are sorted by falling score. Returns how many they then are."""
+    place = count
+    while place and scores[moves[place - 1]] < scores[cell]:
+        moves[place], place = moves[place - 1], place - 1
+    moves[place] = cell
+    return count + 1
 
 
 @kernel
@@ -193,8 +243,9 @@ def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int
 
     If so, `scratch.zone` marks the cells at which one more mark of the other side's could have spoiled that.
     """
-    frames, depth, has_won = scratch.forcing_frames, 0, False
+    frames, visited, depth, has_won = scratch.forcing_frames, scratch.visited, 0, False
     scratch.counters[_FORCING_SEARCHES] += 1
+    frames[0, _STAMP] = scratch.counters[_FORCING_SEARCHES] * _SCRAMBLE  # so that earlier searches leave no trace
     _list_threats(position, side, scratch, 0)
     while True:
         if has_won or steps <= 0 or frames[depth, _CURRENT] == frames[depth, _COUNT]:
@@ -206,18 +257,21 @@ def _wins_by_forcing(position: Position, side: int, scratch: Scratch, steps: int
             continue
         cell = scratch.forcing_moves[depth, frames[depth, _CURRENT]]
         frames[depth, _CURRENT] += 1
+        stamp = frames[depth, _STAMP] ^ position.zobrist[side, cell, 0, 0]
+        if visited[stamp & (len(visited) - 1)] == stamp:
+            continue
+        visited[stamp & (len(visited) - 1)] = stamp
         steps -= 1
         _toggle(position, side, cell, 1)
-        reply, stamp = _winning_cell(position, side), position.hashes[0, 0] + scratch.counters[_FORCING_SEARCHES]
+        reply = _winning_cell(position, side)
         if reply == _SEVERAL:
-            has_won = True
+            has_won, frames[depth, _THREAT] = True, cell
             _mark_the_zone(position, side, scratch, depth, cell)
-        if has_won or scratch.visited[stamp & (len(scratch.visited) - 1)] == stamp:
             _toggle(position, side, cell, -1)
             continue
-        scratch.visited[stamp & (len(scratch.visited) - 1)] = stamp
         _toggle(position, 1 - side, reply, 1)
         frames[depth, _THREAT], frames[depth, _REPLY] = cell, reply
+        frames[depth + 1, _STAMP] = stamp ^ position.zobrist[1 - side, reply, 0, 0]
         depth += 1
         _list_threats(position, side, scratch, depth)
 
@@ -345,40 +399,76 @@ def _expand(position: Position, attacker: int, side: int, scratch: Scratch, dept
             return _SUCCEEDS
         if potential < _PAIRABLE and _is_paired_off(position, attacker, scratch):
             return _FAILS
+    if not is_attacking and _wins_by_forcing(position, side, scratch, 2 * _FEW_FORCING_STEPS):
+        return _SUCCEEDS
     # If the attacker would win after a pass, only a move in the relevancy zone of that win can help.
     in_danger = not is_attacking and _wins_by_forcing(position, attacker, scratch, _FORCING_STEPS)
     count = 0
     for cell in range(len(position.owner)):
         is_worthwhile = scratch.zone[cell] if in_danger else scratch.scores[cell] > 0
         if position.owner[cell] == FREE and is_worthwhile:
-            place = count
-            while place and scratch.scores[moves[place - 1]] < scratch.scores[cell]:
-                moves[place], place = moves[place - 1], place - 1
-            moves[place] = cell
-            count += 1
+            count = _insert(moves, count, cell, scratch.scores)
+    return count
+
+
+@kernel
+def _expand_threats(position: Position, attacker: int, side: int, scratch: Scratch, depth: int, steps: int) -> int:
+    """As `_expand`, for an attacker whose every move has to threaten a win by forcing moves (Allis, 1994)."""
+    moves, count = scratch.moves[depth], 0
+    if _winning_cell(position, side) != _NONE:
+        return _SUCCEEDS
+    block = _winning_cell(position, 1 - side)
+    if block == _SEVERAL:
+        return _FAILS
+    if block != _NONE:
+        moves[0] = block
+        return 1
+    if side == attacker:
+        if steps and _wins_by_forcing(position, side, scratch, steps):
+            return _SUCCEEDS
+        scratch.zone[:] = 0
+        for lacks in range(2, FEW + 1):
+            line = _next_line(position, side, lacks, 0)
+            while line != _NONE:
+                _mark_free_cells(position, line, scratch.zone)
+                line = _next_line(position, side, lacks, line + 1)
+    elif not _wins_by_forcing(position, attacker, scratch, _FEW_FORCING_STEPS):
+        return _SUCCEEDS
+    for cell in range(len(position.owner)):
+        if scratch.zone[cell] and position.owner[cell] == FREE:
+            scratch.scores[cell] = _promise(position, attacker, cell) + 0.3 * _promise(position, 1 - attacker, cell)
+            count = _insert(moves, count, cell, scratch.scores)
     return count
 
 
 @kernel
 def _first_numbers(
-    position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, depth: int
+    position: Position, attacker: int, by_threats: bool, side: int, scratch: Scratch, table: np.ndarray, depth: int
 ) -> None:
     """For each move, what the table knows, or else a guess that puts off the moves late in the list."""
     count = scratch.frames[depth, _COUNT]
     for index in range(count):
-        row = _entry(table, _key(position, attacker, side, scratch.moves[depth, index]))
+        row = _entry(table, _key(position, attacker + 2 * by_threats, side, scratch.moves[depth, index]))
         if row >= 0:
             proof, disproof = table[row, _BOTH_NUMBERS] >> 32, table[row, _BOTH_NUMBERS] & _NUMBERS
+        elif by_threats:
+            proof, disproof = 1, 1 + 3 * index
         elif side == attacker:
-            proof, disproof = 1, 1 + index
+            proof, disproof = 1, 1 + 15 * index
         else:
             proof, disproof = 1, 1 + count + 10 * index  # the first defence usually holds, but takes long to prove
         scratch.numbers[depth, index, _PROOF], scratch.numbers[depth, index, _DISPROOF] = proof, disproof
 
 
 @kernel
-def can_win(position: Position, attacker: int, side: int, scratch: Scratch, table: np.ndarray, nodes: int) -> int:
-    """YES, NO, or OPEN_QUESTION after `nodes` more nodes. `side` is to move. A further call goes on from the table."""
+def can_win(
+    position: Position, attacker: int, by_threats: bool, side: int, scratch: Scratch, table: np.ndarray, nodes: int
+) -> int:
+    """YES, NO, or OPEN_QUESTION after `nodes` more nodes. `side` is to move. A further call goes on from the table.
+
+    `by_threats` asks for a win by threats alone. That is far quicker, but its NO leaves other wins possible.
+    """
+    question, usual_steps = attacker + 2 * by_threats, _FEW_FORCING_STEPS if by_threats else _FORCING_STEPS
     frames, numbers, counters = scratch.frames, scratch.numbers, scratch.counters
     depth, limit, has_arrived = 0, counters[NODES] + nodes, True
     frames[0, _PROOF_LIMIT] = frames[0, _DISPROOF_LIMIT] = INFINITE
@@ -386,14 +476,17 @@ def can_win(position: Position, attacker: int, side: int, scratch: Scratch, tabl
         if has_arrived:
             has_arrived, frames[depth, _NODES_BEFORE] = False, counters[NODES]
             counters[NODES] += 1
-            row = _entry(table, _key(position, attacker, side, _NONE))
+            row = _entry(table, _key(position, question, side, _NONE))
             if row >= 0 and not (table[row, _BOTH_NUMBERS] >> 32 and table[row, _BOTH_NUMBERS] & _NUMBERS):
                 frames[depth, _COUNT] = _FAILS if table[row, _BOTH_NUMBERS] >> 32 else _SUCCEEDS
             else:
                 # The search for forcing moves gets longer with each call at the root, and is not repeated elsewhere.
-                steps = max(nodes, _FORCING_STEPS) if depth == 0 else _FORCING_STEPS if row < 0 else 0
-                frames[depth, _COUNT] = _expand(position, attacker, side, scratch, depth, steps)
-                _first_numbers(position, attacker, side, scratch, table, depth)
+                steps = max(nodes, usual_steps) if depth == 0 else usual_steps if row < 0 else 0
+                if by_threats:
+                    frames[depth, _COUNT] = _expand_threats(position, attacker, side, scratch, depth, steps)
+                else:
+                    frames[depth, _COUNT] = _expand(position, attacker, side, scratch, depth, steps)
+                _first_numbers(position, attacker, by_threats, side, scratch, table, depth)
 
         # The mover needs one move after which the other side fails, and is refuted only if all of its moves are.
         # A sum over those would count shared subtrees many times, so it is their largest plus one for each other.
@@ -421,13 +514,13 @@ def can_win(position: Position, attacker: int, side: int, scratch: Scratch, tabl
             frames[depth, _CURRENT] = best
             frames[depth + 1, _PROOF_LIMIT] = min(INFINITE, frames[depth, _DISPROOF_LIMIT] - disproof + largest)
             frames[depth + 1, _DISPROOF_LIMIT] = min(frames[depth, _PROOF_LIMIT], 1 + int(_PATIENCE * runner_up))
-            _toggle(position, side, scratch.moves[depth, best], 1)
+            _play(position, side, scratch.moves[depth, best], 1)
             depth, side, has_arrived = depth + 1, 1 - side, True
             continue
 
         _store(
             table,
-            _key(position, attacker, side, _NONE),
+            _key(position, question, side, _NONE),
             proof,
             disproof,
             counters[NODES] - frames[depth, _NODES_BEFORE],
@@ -435,11 +528,48 @@ def can_win(position: Position, attacker: int, side: int, scratch: Scratch, tabl
         if depth == 0:
             return OPEN_QUESTION if proof and disproof else YES if (proof == 0) == (side == attacker) else NO
         depth, side = depth - 1, 1 - side
-        _toggle(position, side, scratch.moves[depth, frames[depth, _CURRENT]], -1)
+        _play(position, side, scratch.moves[depth, frames[depth, _CURRENT]], -1)
         numbers[depth, frames[depth, _CURRENT], _PROOF], numbers[depth, frames[depth, _CURRENT], _DISPROOF] = (
             proof,
             disproof,
         )
+
+
+@kernel
+def _first_threat(position: Position, side: int, scratch: Scratch, table: np.ndarray, steps: int) -> int:
+    """The move that starts a win by threats which `can_win` has just proved, or _NONE if the table has lost it."""
+    count = _expand_threats(position, side, side, scratch, 0, steps)
+    if count == _SUCCEEDS:
+        return scratch.forcing_frames[0, _THREAT]
+    for index in range(count):
+        row = _entry(table, _key(position, side + 2, side, scratch.moves[0, index]))
+        if row >= 0 and not table[row, _BOTH_NUMBERS] & _NUMBERS:
+            return scratch.moves[0, index]
+    return _NONE
+
+
+@kernel
+def settle_by_threats(
+    position: Position, scratch: Scratch, table: np.ndarray, boards: np.ndarray, nodes: np.ndarray, found: np.ndarray
+) -> None:
+    """Search each open board for its `nodes`. `found` (n, cells) gets 1 for a winning move and -1 for a losing one.
+
+    A board on which the mover can win at once is left alone.
+    """
+    for row in range(len(boards)):
+        side = set_up(position, boards[row])
+        if _winning_cell(position, side) != _NONE:
+            continue
+        if can_win(position, side, True, side, scratch, table, nodes[row]) == YES:
+            cell = _first_threat(position, side, scratch, table, max(nodes[row], _FEW_FORCING_STEPS))
+            if cell != _NONE:
+                found[row, cell] = 1
+        elif _winning_cell(position, 1 - side) == _NONE and _wins_by_forcing(
+            position, 1 - side, scratch, _FEW_FORCING_STEPS
+        ):
+            for cell in range(len(position.owner)):
+                if position.owner[cell] == FREE and not scratch.zone[cell]:
+                    found[row, cell] = -1
 
 
 @kernel

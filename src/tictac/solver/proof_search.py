@@ -3,20 +3,18 @@
 import math
 import time
 from collections.abc import Iterator
-from functools import cached_property, partial
 
 import numpy as np
 
 from tictac.game.board import EMPTY, OPEN, count_marks, empty_boards, outcomes, play, side_to_move
 from tictac.game.game import Game
 from tictac.game.plausible import urgency
-from tictac.game.symmetry import automorphisms
 from tictac.solver import proof_kernels as kernels
 from tictac.solver.interface import DRAW, LOSS, UNKNOWN, UNLIMITED, WIN, Budget, Solver, for_the_other_side, result_for
-from tictac.solver.proof_kernels import NO, OPEN_QUESTION, YES, Position, Scratch
+from tictac.solver.proof_kernels import NO, OPEN_QUESTION, YES
+from tictac.solver.proof_state import new_position, new_scratch, new_table
 
 _FIRST_TURN, _LONGEST_TURN = 16, 10**7  # nodes; the longest is divided by the number of lines
-_BYTES_PER_ENTRY = 32
 _MOST_TURNS, _DISTANCE_STEPS = 3, 10**8  # of the winner, for an exact distance; likewise divided
 _STEPS_PER_SECOND = 10**8  # likewise divided. On the slow side, so that a deadline is kept
 
@@ -26,9 +24,10 @@ class ProofSolver(Solver):
 
     def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
         super().__init__(game, budget)
+        self._position, self._scratch, self._table = new_position(game), new_scratch(game), new_table(budget.megabytes)
         # numba compiles or loads the search now, so that no budget pays for it.
         mover = kernels.set_up(self._position, empty_boards(game)[0])
-        kernels.can_win(self._position, 0, mover, self._scratch, self._table, 0)
+        self._can_win(0, mover, 0)
         kernels.wins_within(self._position, 0, mover, self._scratch, 1, 1)
 
     def forget(self) -> None:
@@ -94,15 +93,22 @@ class ProofSolver(Solver):
 
         The open questions share one budget. They take ever longer turns, so that no hard one holds up the rest.
         """
+        answers[~boards.any(axis=1), 1] = NO  # the first player could steal any winning strategy of the second's
         for (row, asked), nodes in self._turns(answers):
             mover = kernels.set_up(self._position, boards[row])
-            answers[row, asked] = kernels.can_win(
-                self._position, mover ^ asked, mover, self._scratch, self._table, nodes
-            )
+            # Threats alone get the first half of each turn. Once they have failed, the table says so at once.
+            before = self.nodes
+            if self._can_win(mover ^ asked, mover, (nodes + 1) // 2, by_threats=True) == YES:
+                answers[row, asked] = YES
+            else:
+                answers[row, asked] = self._can_win(mover ^ asked, mover, max(1, nodes - (self.nodes - before)))
             if answers[row, asked] == YES:
                 answers[row, 1 - asked] = NO
         cases = [answers[:, 0] == YES, answers[:, 1] == YES, (answers == NO).all(axis=1)]
         return np.select(cases, [WIN, LOSS, DRAW], UNKNOWN)
+
+    def _can_win(self, attacker: int, mover: int, nodes: int, *, by_threats: bool = False) -> int:
+        return kernels.can_win(self._position, attacker, by_threats, mover, self._scratch, self._table, nodes)
 
     def _turns(self, answers: np.ndarray) -> Iterator[tuple[tuple[int, int], int]]:
         first_node, began, turn = self.nodes, time.monotonic(), _FIRST_TURN
@@ -119,48 +125,3 @@ class ProofSolver(Solver):
                 if answers[row, asked] == OPEN_QUESTION:
                     yield (row, asked), int(nodes)
             turn = min(2 * turn, _LONGEST_TURN // max(len(self.game.lines), 50))
-
-    @cached_property
-    def _position(self) -> Position:
-        game, orders = self.game, automorphisms(self.game)
-        degrees = np.array([len(lines) for lines in game.lines_through])
-        through = np.array([lines + [0] * (degrees.max() - len(lines)) for lines in game.lines_through])
-        bits = np.random.default_rng(0).integers(-(2**63), 2**63, (2, game.cells, 2))
-        return Position(
-            line_cells=game.line_cells,
-            lengths=game.line_lengths,
-            lines_through=through,
-            degrees=degrees,
-            owner=np.full(game.cells, kernels.FREE),
-            needed=np.tile(game.line_lengths, (2, 1)).astype(np.int32),
-            zobrist=np.ascontiguousarray(bits[:, orders.T]),
-            hashes=np.zeros((len(orders), 2), np.int64),
-        )
-
-    @cached_property
-    def _scratch(self) -> Scratch:
-        cells, lines, depths = self.game.cells, len(self.game.lines), self.game.cells + 2
-        zeros = partial(np.zeros, dtype=np.int64)
-        return Scratch(
-            moves=zeros((depths, cells)),
-            numbers=zeros((depths, cells, 2)),
-            frames=zeros((depths, 5)),
-            forcing_moves=zeros((depths, cells)),
-            forcing_frames=zeros((depths, 4)),
-            visited=zeros(1 << 16),
-            counters=zeros(2),
-            is_listed=zeros(cells),
-            zone=zeros(cells),
-            open_lines=zeros(cells),
-            last_line=zeros(cells),
-            scores=np.zeros(cells),
-            is_paired=zeros(cells),
-            shared_lines=zeros(cells),
-            uncovered=zeros(lines),
-            spare_cells=zeros(lines),
-        )
-
-    @cached_property
-    def _table(self) -> np.ndarray:
-        entries = 1 << (self.budget.megabytes * 10**6 // _BYTES_PER_ENTRY).bit_length() - 1
-        return np.zeros((entries, 4), np.int64)  # the system hands over its pages only as they are used

@@ -1,0 +1,33 @@
+"""From a saved network to the player `alphazero`."""
+
+from pathlib import Path
+
+from tictac.agents.alphazero import KIND, SIMULATIONS, AlphaZeroPlayer
+from tictac.agents.tree_search import ProvedMoves
+from tictac.core.tensor_file import read_arrays
+from tictac.game.game import CLASSIC, Game
+from tictac.graph.cpu_forward import WIDTH
+from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
+from tictac.solver.threats import ThreatSearch
+
+_THREAT_NODES = 48  # for each visit of a node of the tree
+
+
+def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
+    arrays, header = read_arrays(path, KIND)
+    network: ValuesMoves
+    if header["width"] == WIDTH:
+        network = CpuNetwork(arrays, header["layers"])
+    else:
+        from tictac.graph.any_board import AnyBoardNetwork  # torch takes seconds to import
+        from tictac.training.weights import read_network
+
+        network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
+    game = game or CLASSIC
+    threats = None if game.fits_a_table else new_threat_search  # on a small board, the tree soon reaches the end
+    return AlphaZeroPlayer(game, network, header["discount"], SIMULATIONS, new_threat_search=threats)
+
+
+def new_threat_search(game: Game) -> ProvedMoves:
+    threats = ThreatSearch(game)
+    return lambda boards, visits: threats.proved_moves(boards, _THREAT_NODES * visits)
