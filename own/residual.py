@@ -33,6 +33,14 @@ def pooled(features: Tensor) -> Tensor:
     return torch.cat([features.mean((2, 3)), features.amax((2, 3))], 1)
 
 
+def mirror_images(features: Tensor) -> list[Tensor]:
+    """The other seven ways to lay a square board down, or the other three for an oblong one."""
+    images = [features.flip(2), features.flip(3), features.flip(2, 3)]
+    if features.shape[2] == features.shape[3]:
+        images += [each.transpose(2, 3) for each in (features, *images)]
+    return images
+
+
 class Residual(nn.Module):
     def __init__(self, width: int, blocks: int) -> None:
         super().__init__()
@@ -54,6 +62,9 @@ class Residual(nn.Module):
         reading = self.reader(ink)  # (n, width, rows, cols)
         features = self.blocks(reading)
         verdict = self.verdict_head(pooled(features))
+        if not self.training:  # test-time augmentation: all the mirror images of the board get a vote
+            votes = [self.verdict_head(pooled(self.blocks(each))) for each in mirror_images(reading)]
+            verdict = torch.stack([verdict, *votes]).mean(0)
         return verdict, self.cell_head(reading).flatten(2), self.move_head(features).flatten(2)
 
 
