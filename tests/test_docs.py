@@ -79,7 +79,7 @@ def test_every_link_leads_somewhere():
 def test_the_python_page_shows_true_signatures_and_names():
     page = Path("docs/api.md").read_text("utf-8")
     calls = re.findall(r"^\| `([\w.]+)(\(.*?\))` \|", page, re.MULTILINE)
-    assert len(calls) == 9
+    assert len(calls) == 10
     for name, shown in calls:
         signature = inspect.signature(operator.attrgetter(name)(api))
         bare = [each.replace(annotation=each.empty) for each in signature.parameters.values() if each.name != "self"]

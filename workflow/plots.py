@@ -11,6 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from tictac.core.intervals import wilson_interval
+from tictac.core.study import FOLDER, Study
 from tictac.report.learning_curves import draw_curves
 from tictac.report.seeds import estimate
 from workflow.pipeline_picture import pipeline
@@ -127,6 +129,36 @@ def board_size() -> Figure:
     return figure
 
 
+def plain_positions() -> Figure:
+    runs, figure = Study.load(FOLDER / "plain-positions.csv").runs, Figure((9, 3.6), layout="constrained")
+    for panel, (side, own) in zip(figure.subplots(1, 2, sharey=True), runs.groupby("params.board.rows"), strict=True):
+        own = own.sort_values("split.train_positions")
+        positions = own["split.train_positions"]
+        panel.plot(positions, own["test_residual.seen_accuracy"], "o--", color="grey", label="seen positions")
+        panel.plot(positions, own["test_residual.accuracy"], "o-", label="unseen positions")
+        panel.plot(positions, own["test_residual.balanced_accuracy"], "o-", label="unseen, balanced")
+        panel.set(title=f"{side}×{side}, 4 in a row", xscale="log", xlabel="training positions")
+        panel.set_xticks(positions, [f"{each:,}" for each in positions])
+        panel.minorticks_off()
+        panel.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].set_ylabel("accuracy")
+    figure.axes[0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    figure.axes[0].legend(frameon=False, loc="lower right")
+    return figure
+
+
+def plain_depth() -> Figure:
+    rows, figure = measured("plain_depth"), Figure((8, 3.4), layout="constrained")
+    panel, shares = figure.subplots(), rows["right"] / rows["positions"]
+    low, high = np.transpose(list(map(wilson_interval, rows["right"], rows["positions"])))
+    ticks = [f"{moves}\nn = {positions:,}" for moves, positions in zip(rows["moves"], rows["positions"], strict=True)]
+    panel.errorbar(ticks, shares, ((shares - low).clip(0), (high - shares).clip(0)), fmt="o", capsize=3)
+    panel.set(xlabel="moves of both sides until the win, under perfect play", ylabel="test accuracy")
+    panel.yaxis.set_major_formatter(PercentFormatter(1, 0))
+    panel.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
 def opponents() -> Figure:
     runs, figure = measured("equal_time-opponents"), Figure((11, 3.2), layout="constrained")
     panels = {
@@ -171,6 +203,8 @@ PLOTS: tuple[Callable[[], Figure], ...] = (
     narrowing,
     opponents,
     pipeline,
+    plain_depth,
+    plain_positions,
     pretraining,
     qlearn_tuning,
 )

@@ -11,9 +11,12 @@ import numpy as np
 import pytest
 
 from tests.support import tictac
+from tictac.agents.user_code.process import CodeOptions
 from tictac.app.commands import serve
-from tictac.app.web.opponents import GOMOKU, SHORT_SEARCH, our_opponents
+from tictac.app.web.opponents import GOMOKU, SHORT_SEARCH, guests, our_opponents
+from tictac.app.web.play_routes import agents_move
 from tictac.app.web.queues import BusyError, WorkQueue
+from tictac.examiner.copies import Sharing
 from tictac.game.game import CLASSIC
 
 
@@ -65,6 +68,14 @@ def test_an_agent_that_hangs_or_crashes_spoils_only_that_game(client, classroom)
         assert all(move(client, agent, "....X....").is_success for agent in ("fragile.py", "bob", "td"))
         assert "fragile.py failed: on X........ it timed out" in hanging.result().json()["detail"]
     assert all(move(client, "fragile.py").is_success for _ in range(3))
+
+
+def test_a_healthy_agents_thinking_does_not_add_up_over_a_lesson(tmp_path):
+    agent = tmp_path / "steady.py"
+    agent.write_text("import time\ndef move(board, side):\n    time.sleep(0.05)\n    return board.index('.')\n")
+    with guests([str(agent)], None, CodeOptions(timeout=0.1), leaders=0, sharing=Sharing()) as opponents:
+        moves = [agents_move("steady.py", opponents["steady.py"], CLASSIC, "." * 9, "X")["move"] for _ in range(90)]
+    assert moves == [0] * 90
 
 
 def test_work_past_the_limit_is_refused_at_once_and_places_come_free():

@@ -1,3 +1,4 @@
+import importlib.metadata
 import json
 import re
 import signal
@@ -20,6 +21,10 @@ EVERY_CELL = "\n".join("012345678") + "\n"
 
 def json_lines(done):
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_the_version_is_the_packages():
+    assert tictac("--version").stdout == f"tictac {importlib.metadata.version('tictac')}\n"
 
 
 def test_a_game_with_a_hint_and_wrong_keys():

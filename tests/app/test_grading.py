@@ -76,7 +76,7 @@ def test_a_tournament(submissions):
     assert games.loc[("random", "perfect"), "second_win"] == pytest.approx(perfect.second.win)
     assert table.dropna(subset="problem")["first"].tolist() == ["prints.py", "dies.py", "random.py"]
     assert games["method"].value_counts().to_dict() == {"exact": 6, "sampled": 6}
-    assert out.split("points a game")[1].split()[0] == "perfect"
+    assert out.split("points a game")[1].splitlines()[1].split()[0] == "perfect"
 
 
 def test_one_agent_with_its_mistakes_and_a_helper_beside_it(tmp_path):

@@ -49,7 +49,10 @@ def test_values_are_short_with_no_negative_zero_and_the_choice_is_named(agent):
     for board in ("X........", "X...O...X", "X...OX..."):
         said = words(agent, board)
         assert all(len(move.value.strip("* ")) <= 7 and move.value not in ("-0.00", "-0.000") for move in said.moves)
-        assert agent == "random" or all(str(move.cell) in said.choice for move in said.moves if move.chance)
+        if agent in ("ladder-1", "ladder-2"):
+            assert "draws its move by chances of its own" in said.choice
+        elif agent != "random":
+            assert all(str(move.cell) in said.choice for move in said.moves if move.chance)
 
 
 def test_the_move_that_lost_a_game():
@@ -58,7 +61,7 @@ def test_the_move_that_lost_a_game():
         "The game was lost at move 2, when X took 1. Until then X had a draw. 0, 2, 6 or 8 would have kept it."
         " That is proved."
     )
-    assert "before their first move" in review_game(CLASSIC, "XO..X....", "X", [2, 8])["words"]
+    assert "had already lost the position" in review_game(CLASSIC, "XO..X....", "X", [2, 8])["words"]
     for moves, message in (([4, 4], "no empty cell"), ([-1], "no empty cell"), ([4], "nobody has won")):
         with pytest.raises(InputError, match=message):
             review_game(CLASSIC, "." * 9, "X", moves)

@@ -80,7 +80,7 @@ def test_the_light_install_needs_only_what_it_declares(tmp_path):
     program = "import gymnasium, tictac.api; gymnasium.make('tictac.envs:TicTac-v0', observe='image').reset()"
     run(command.with_name("python"), "-c", f"{program}; tictac.envs.aec_env().reset()", cwd=empty)
     drawing().save(empty / "board.jpg")
-    assert "alphazero" in run(command, "explain", "alphazero", "X...O....", cwd=empty).stdout
+    assert "keeps the draw" in run(command, "explain", "alphazero", "X...O....", cwd=empty).stdout
     with serving(command, empty) as address:
         asked = {"board": "." * 36, "size": "6x6x4", "agent": "alphazero"}
         assert httpx.post(f"{address}/api/move", json=asked, timeout=120, trust_env=False).is_success

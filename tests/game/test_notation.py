@@ -157,7 +157,7 @@ def test_larger_boards():
     assert parse_board(draw_board(board, parse_size("4x4")), parse_size("4X4")) == board
     with pytest.raises(InputError, match="--board 4x4x3"):
         judge(board)
-    for text, message in (("20x5x4", "less than or equal to 19"), ("3x3x4", "longer side"), ("big", "such as 4x4x3")):
+    for text, message in (("21x5x4", "less than or equal to 20"), ("3x3x4", "longer side"), ("big", "such as 4x4x3")):
         with pytest.raises(InputError, match=message):
             parse_size(text)
 

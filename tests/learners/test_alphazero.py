@@ -157,7 +157,7 @@ def test_a_killed_training_resumes_to_the_same_weights(tmp_path, opponent):
 
 def test_a_wrong_board_is_named():
     with pytest.raises(InputError, match="20"):
-        settings(boards=["20x20x5"])
+        settings(boards=["21x21x5"])
 
 
 def test_the_shipped_network_plays_by_coordinates_and_shows_its_visits():

@@ -23,9 +23,10 @@ OTHER_LEARNERS = {
     "evaluate_generalist",
 }
 USE_NUMBA = {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "rl_dqn", "rl_alphazero", "ship_alphazero", "check"}
-USE_NUMBA |= {"label", "evaluate_generalist", "rate_players"}  # in the proof search
+USE_NUMBA |= {"label", "evaluate_generalist", "rate_players", "render_test"}  # in the proof search
 PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
-USE_TORCH = TRAINERS | PHOTO | OTHER_LEARNERS
+READ_PHOTOS = PHOTO | {"render_test"}  # for test_images.folder
+USE_TORCH = TRAINERS | READ_PHOTOS | OTHER_LEARNERS
 USE_TORCH |= {"check", "evaluate", "evaluate_fresh", "test", "test_own", "rate_players"}
 
 # Syntax whose tree differs between versions of Python.
@@ -86,7 +87,7 @@ def test_what_a_stage_does_not_run_changes_nothing(tree, name, old, new):
         ("src/tictac/vision/trainer.py", "np.ones(3", "2 * np.ones(3", TRAINERS | {"evaluate_unseen", "check"}),
         ("src/tictac/training/run.py", "+ 0.5", "+ 0.4", TRAINERS | PHOTO | OTHER_LEARNERS | {"check"}),
         ("src/tictac/learners/td.py", "< 0.5", "< 0.4", {"rl_td", "rl_td_sweep"}),
-        ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', PHOTO),
+        ("src/tictac/photo/__init__.py", '"""', 'print()\n"""', READ_PHOTOS),
     ],
 )
 def test_what_a_stage_runs_changes_it_and_no_other(tree, name, old, new, stages):
@@ -98,7 +99,7 @@ def test_what_a_stage_runs_changes_it_and_no_other(tree, name, old, new, stages)
     [
         ("fastapi", set()),
         ("dvc", set()),
-        ("opencv-python-headless", PHOTO),
+        ("opencv-python-headless", READ_PHOTOS),
         ("llvmlite", USE_NUMBA),
         ("matplotlib", {"report"} | PHOTO),  # the scenes use its fonts
         ("sympy", USE_TORCH),  # which torch needs

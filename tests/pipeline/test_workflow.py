@@ -175,6 +175,7 @@ import runpy, sys
 import benchmarks.dqn, benchmarks.growth, benchmarks.real_pictures, benchmarks.rebuild, benchmarks.server_memory
 import benchmarks.classroom
 import benchmarks.equal_time, benchmarks.grading, benchmarks.peer_rating, benchmarks.alphazero_strength
+import benchmarks.gomoku_engine, benchmarks.ladder, benchmarks.plain_network, benchmarks.threat_puzzles
 benchmarks.dqn.main(seeds=1)
 benchmarks.grading.FILES = 2
 benchmarks.grading.main()
@@ -333,7 +334,7 @@ def test_dvc_notices_when_the_starting_table_changes(clone, monkeypatch):
         ("render_test", "test_images.noise=2", "test_images.noise = 2: should be less than or equal to 1"),
         ("render_test", "test_images.glyphs=own", "test_images.glyphs: own/x should hold at least one picture"),
         ("enumerate", "board={rows:13,cols:13}", "at most 144 cells"),
-        ("label", "label.method=guess", "label.method = \"guess\": should be 'heuristic' or 'minimax'"),
+        ("label", "label.method=guess", 'label.method = "guess": should be heuristic, minimax, or a .py file'),
         ("split", "+split.tset=0.2", "split.tset = 0.2: unknown key; the keys are by, validation, test"),
         ("rl_qlearn", "qlearn.episodes=true", "qlearn.episodes = true"),
         ("rl_td_sweep", "td.alphas=[2]", "less than or equal to 1"),
@@ -404,7 +405,7 @@ def test_a_comment_reruns_nothing_and_new_code_cannot_run_under_an_old_fingerpri
 def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypatch):
     """Each block of the page that is marked with a file goes into that file, and each command is run."""
     monkeypatch.setitem(ENV, "MPLBACKEND", "module://a_notebooks_backend")
-    page, ran = (ROOT / "docs/extending.md").read_text("utf-8").partition("## Taking a model away")[0], []
+    page, ran = (ROOT / "docs/extending.md").read_text("utf-8").partition("## Your own pictures")[0], []
     for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if target := re.match(r" *# (?:Add to )?([\w/.]+\.(?:py|yaml))\n", block):
             with (clone / target[1]).open("a") as file:
@@ -426,7 +427,7 @@ def test_a_network_a_learner_and_a_stage_as_the_manual_adds_them(clone, monkeypa
         assert "mine" in set(pd.read_csv(clone / name)["model"])
     assert len(pd.read_csv(clone / "metrics/curves/mine.csv")) == 10 and (clone / "metrics/confusion/mine.csv").exists()
     report = (clone / "metrics/report.md").read_text("utf-8")
-    assert report.count("\n| mine |") == 3 and "| own: montecarlo |" in report
+    assert report.count("\n| mine |") == 4 and "| own: montecarlo |" in report
     assert pd.read_csv(clone / "metrics/players.csv", index_col="player").loc["own: montecarlo", "first_win"] > 0.9
     assert not run("git", "ls-files", "models", "data", ":!data/fingerprints", cwd=clone).stdout
     edit(clone / "own/mine.py", "# Look for strokes", "# Find strokes")

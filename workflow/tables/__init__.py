@@ -9,10 +9,22 @@ from workflow.tables import (
     generalist,
     larger_boards,
     photo,
+    plain_network,
     pretraining,
     unseen,
     vision,
 )
 
-_MODULES = vision, pretraining, unseen, difficulty, generalist, larger_boards, agents, photo, benchmarks
+_MODULES = (
+    vision,
+    pretraining,
+    unseen,
+    difficulty,
+    generalist,
+    larger_boards,
+    plain_network,
+    agents,
+    photo,
+    benchmarks,
+)
 TABLES: dict[str, Callable[[], str]] = {each.__name__: each for module in _MODULES for each in module.TABLES}

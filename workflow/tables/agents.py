@@ -1,10 +1,12 @@
 """Tables about the learners that play."""
 
+import math
+
 import pandas as pd
 
 from tictac.report.comparison_table import differences_in_words
-from tictac.report.markdown import count, percent, table
-from workflow.tables.sources import Run, measured, over_seeds, span, study
+from tictac.report.markdown import count, interval, percent, table
+from workflow.tables.sources import Run, measured, over_seeds, read_json, span, study
 
 
 def qlearn_tuning() -> str:
@@ -87,4 +89,30 @@ def peer_match() -> str:
     return table(header, [[row["win"], row["draw"], row["loss"], percent(points, 1), *times]])
 
 
-TABLES = (qlearn_tuning, dqn_studies, alphazero_strength, alphazero_proofs, alphazero_seeds, peer_match)
+def gomoku_engine() -> str:
+    (row,) = measured("gomoku_engine").to_dict("records")
+    theirs = read_json("assets/published/gomocup.json")["elo"][row["engine"]]
+    ours, low, high = (theirs + 400 * math.log10(row[key] / (1 - row[key])) for key in ("points", "low", "high"))
+    points = f"{percent(row['points'], 1)} ({interval(row['low'], row['high'], 1)})"
+    times = (f"{1000 * row[key]:.0f} ms" for key in ("seconds_per_move", "peers_seconds_per_move"))
+    header = ["Games", "Our points", "Our time per move", "AIWine's", "Its rating", "Ours, on that scale"]
+    return table(header, [[row["games"], points, *times, count(theirs), f"{ours:,.0f} ({low:,.0f} to {high:,.0f})"]])
+
+
+def ladder() -> str:
+    rows = measured("ladder")
+    rows["rating"] = [f"{row.elo:+z.0f} ({row.elo_low:+z.0f} to {row.elo_high:+z.0f})" for row in rows.itertuples()]
+    ratings = rows.pivot(index="agent", columns="board", values="rating")[rows["board"].unique()]
+    return table(["Opponent", *(f"Elo on {board}" for board in ratings)], ratings.reset_index().to_numpy().tolist())
+
+
+TABLES = (
+    qlearn_tuning,
+    dqn_studies,
+    alphazero_strength,
+    alphazero_proofs,
+    alphazero_seeds,
+    peer_match,
+    gomoku_engine,
+    ladder,
+)

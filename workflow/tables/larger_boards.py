@@ -79,6 +79,12 @@ def empty_boards() -> str:
     return table(["Board", "Result for X", "Nodes", "Seconds", "Peak MB so far"], rows)
 
 
+def threat_puzzles() -> str:
+    (row,) = measured("threat_puzzles").to_dict("records")
+    line = [row["puzzles"], percent(row["within_a_second"], 0), f"{1000 * row['median_seconds']:.0f} ms"]
+    return table(["Puzzles", "Proved within a second", "The median takes"], [line])
+
+
 def peer_rating() -> str:
     rows = [
         [row["test"], count(row["count"]), f"{percent(row['share'], 1)} ({interval(row['low'], row['high'], 1)})"]
@@ -87,4 +93,4 @@ def peer_rating() -> str:
     return table(["Test", "Games or positions", "Share"], rows)
 
 
-TABLES = (larger_boards, board_size, empty_boards, peer_rating)
+TABLES = (larger_boards, board_size, empty_boards, threat_puzzles, peer_rating)

@@ -5,8 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from tictac.core.csv_tables import read_csv
-from tictac.report.markdown import count, table
-from workflow.tables.sources import read_json
+from tictac.report.markdown import count, percent, table
+from workflow.tables.sources import one_run, read_json
+from workflow.tables.vision import NETWORKS
 
 
 def photo_calibration() -> str:
@@ -49,4 +50,14 @@ def real_pictures() -> str:
     return table(header, [row(*each) for each in sets.items()])
 
 
-TABLES = (photo_calibration, real_pictures)
+def networks_on_photos() -> str:
+    run = one_run("photos")
+    stages = {name: stage for name, (stage, _) in NETWORKS.items()} | {"The thinker": "thinker"}
+    rows = [
+        [name, *(percent(run[f"test_{stage}.{metric}"], 1) for metric in ("accuracy", "balanced_accuracy"))]
+        for name, stage in stages.items()
+    ]
+    return table(["Network", "Accuracy on real pictures", "Balanced"], rows)
+
+
+TABLES = (photo_calibration, real_pictures, networks_on_photos)

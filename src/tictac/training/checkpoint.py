@@ -21,7 +21,7 @@ class Checkpoint:
     weights: Arrays = field(default_factory=dict)
     best_weights: Arrays = field(default_factory=dict)
     moments: Arrays = field(default_factory=dict)  # the optimiser's tensors
-    optimiser: Any = None  # the rest of its state, with their names in their places
+    optimiser: Any = None  # the rest of its state, with their names in their places; earlier releases stored none
     scaler: dict[str, Any] = field(default_factory=dict)
     memory: Arrays = field(default_factory=dict)  # whatever else the loop carries from one epoch to the next
 
@@ -36,7 +36,7 @@ class Checkpoint:
     def load(cls, path: Path) -> "Checkpoint":
         arrays, header = read_arrays(path, "checkpoint")
         history = [dict(row) for row in header["history"]]
-        checkpoint = cls(history, scaler=header["scaler"], optimiser=header["optimiser"])
+        checkpoint = cls(history, scaler=header["scaler"], optimiser=header.get("optimiser"))
         for key, value in arrays.items():
             group, name = key.split("/", 1)
             getattr(checkpoint, group)[name] = value
