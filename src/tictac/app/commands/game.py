@@ -70,7 +70,9 @@ def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict
             None if result == UNKNOWN else verdict_name(label, "X")
             for result, label in zip(results, labels, strict=True)
         ]
-        after = verdicts(play(marks.repeat(len(free), 0), free), truths)
+        asked = free[: _positions_in_time(game, seconds)]
+        after = verdicts(play(marks.repeat(len(asked), 0), asked), truths[: len(asked)])
+        after += [{"network": None, "chance": None, "solver": truth} for truth in truths[len(asked) :]]
         moves = [{"cell": cell, **verdict} for cell, verdict in zip(free.tolist(), after, strict=True)]
     total, sample, labels = _solved_sample(game, seconds)
     return {
@@ -85,11 +87,16 @@ def compare(network: Generalist, game: Game, board: str, seconds: float) -> dict
     }
 
 
+def _positions_in_time(game: Game, seconds: float) -> int:
+    """About how many the network can judge. It is a count, so that the answer is the same on any machine."""
+    return max(1, int(seconds * _LINKS_PER_SECOND / game.on_line.size))
+
+
 def _solved_sample(game: Game, seconds: float) -> tuple[int | None, np.ndarray, np.ndarray]:
     """The number of positions if they can be counted, some boards, and their labels."""
     if not game.fits_a_table:
         solver = solver_for(game, Budget(nodes=(usual_budget(game).nodes or 0) // 20))
-        most = min(_MOST_PROVED, max(1, int(seconds * _LINKS_PER_SECOND / game.on_line.size)))
+        most = min(_MOST_PROVED, _positions_in_time(game, seconds))
         boards = plausible_positions(game, most, np.random.default_rng(0))
         with solver.at_most(seconds / 3):
             results = solver.results(boards)
@@ -101,7 +108,10 @@ def _solved_sample(game: Game, seconds: float) -> tuple[int | None, np.ndarray, 
 
 def _as_text(result: dict[str, Any]) -> str:
     def row(name: str, verdict: dict[str, Any]) -> list[str]:
-        network, solver = outcome(verdict["network"]), outcome(verdict["solver"]) if verdict["solver"] else "unknown"
+        solver = outcome(verdict["solver"]) if verdict["solver"] else "unknown"
+        if not verdict["network"]:
+            return [name, "needs more --seconds", solver, ""]
+        network = outcome(verdict["network"])
         return [name, f"{network} ({verdict['chance']:.0%})", solver, "" if solver in (network, "unknown") else "wrong"]
 
     rows = [row(result["board"], result)]
