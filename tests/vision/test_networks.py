@@ -17,6 +17,7 @@ from tictac.vision.model import Model
 from tictac.vision.networks import plain, thinker
 from tictac.vision.networks.catalog import ARCHITECTURES
 from tictac.vision.networks.parts import Outputs
+from tictac.vision.networks.patch_gradient import PatchGradientConv
 from tictac.vision.occlusion import occlusion
 from tictac.vision.predict import predict
 from tictac.vision.pretrained import load_pretrained
@@ -79,6 +80,22 @@ def test_a_loaded_backbone_has_timms_features(name, board, tmp_path):
     expected = theirs.double().train()(ink.repeat(1, 3, 1, 1))  # in training mode, or the signal fades to nothing
     assert expected.std(0).mean() > 1e-2
     torch.testing.assert_close(model.network.double().train().features(ink), expected)
+
+
+@pytest.mark.parametrize(("kernel", "stride", "padding"), [(3, 1, 1), (3, 2, 0), (7, 2, 3), ((1, 3), (2, 1), (0, 1))])
+def test_the_gradient_by_patches_is_the_librarys(kernel, stride, padding):
+    torch.manual_seed(0)
+    ours, theirs = (kind(4, 6, kernel, stride, padding, bias=False) for kind in (PatchGradientConv, torch.nn.Conv2d))
+    theirs.load_state_dict(ours.state_dict())
+    maps = torch.randn(5, 4, 9, 8, requires_grad=True)
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs = ours(maps)
+    assert "_Convolution" in outputs.grad_fn.name()
+    from_above = torch.randn(outputs.shape)
+    found = torch.autograd.grad(outputs, (maps, ours.weight), from_above)
+    expected = torch.autograd.grad(theirs(maps), (maps, theirs.weight), from_above)
+    for one, other in zip(found, expected, strict=True):
+        assert (one - other).norm() < 0.01 * other.norm()  # bfloat16 has eight bits
 
 
 def test_the_reasoner_answers_mirror_images_alike():

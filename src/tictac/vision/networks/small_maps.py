@@ -12,6 +12,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from tictac.vision.networks.patch_gradient import PatchGradientConv
+
 _MOST_PIXELS = 16  # on larger maps most taps are live, and the library is quicker
 
 
@@ -20,7 +22,7 @@ def _pays(maps: Tensor) -> bool:
     return maps.device.type == "cpu" and not torch.compiler.is_exporting()
 
 
-class SmallMapConv(nn.Conv2d):
+class SmallMapConv(PatchGradientConv):
     """A convolution that is either dense or depthwise without bias, padded by half its kernel of 1x1 or 3x3."""
 
     def forward(self, maps: Tensor) -> Tensor:
@@ -120,8 +122,8 @@ def _suits_small_map_conv(layer: nn.Conv2d) -> bool:
 def skip_dead_taps(network: nn.Module) -> nn.Module:
     for layer in network.modules():
         # Changing the class keeps the layer's weights, names and place in the network.
-        if type(layer) is nn.Conv2d and _suits_small_map_conv(layer):
-            layer.__class__ = SmallMapConv
+        if type(layer) is nn.Conv2d:
+            layer.__class__ = SmallMapConv if _suits_small_map_conv(layer) else PatchGradientConv
         elif type(layer) is nn.BatchNorm2d:
             layer.__class__ = SmallMapNorm
     return network

@@ -5,7 +5,7 @@ from typing import Any
 
 import timm
 import torch
-from timm.layers import BatchNormAct2d, Conv2dSame
+from timm.layers import BatchNormAct2d, Conv2dSame, pad_same
 from timm.models._efficientnet_blocks import ConvBnAct, DepthwiseSeparableConv, EdgeResidual, InvertedResidual
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,6 +14,7 @@ from tictac.core.errors import InputError
 from tictac.game.layout import image_size
 from tictac.vision.config import TIMM, ModelConfig
 from tictac.vision.networks.parts import Heads, Hints, Outputs, accept_grey
+from tictac.vision.networks.patch_gradient import PatchGradientConv
 from tictac.vision.networks.small_maps import SmallMapConv, SmallMapNorm, skip_dead_taps
 from tictac.vision.networks.soft_start import keep_only_the_filters
 
@@ -79,6 +80,13 @@ class _SmallMapConvSame(SmallMapConv, Conv2dSame):
         return side % 2
 
 
+class _PatchGradientConvSame(PatchGradientConv):
+    """Any other convolution with TensorFlow's padding."""
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return super().forward(pad_same(maps, self.kernel_size, self.stride, self.dilation))
+
+
 def _use_quick_layers(backbone: nn.Module) -> None:
     for layer in skip_dead_taps(backbone).modules():
         if type(layer) is BatchNormAct2d:
@@ -87,6 +95,8 @@ def _use_quick_layers(backbone: nn.Module) -> None:
             is_depthwise = layer.groups == layer.in_channels == layer.out_channels
             if is_depthwise and (layer.kernel_size, layer.stride, layer.dilation) == ((3, 3), (2, 2), (1, 1)):
                 layer.__class__ = _SmallMapConvSame
+            else:
+                layer.__class__ = _PatchGradientConvSame  # type: ignore[assignment]
 
 
 def _is_efficientnet_residual(block: nn.Module) -> bool:
