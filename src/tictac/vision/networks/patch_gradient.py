@@ -31,11 +31,11 @@ class _Convolution(torch.autograd.Function):
         return functional.conv2d(maps, weight, None, stride, padding)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None, None]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor, None, None]:
         (maps, weight), stride, padding = context.saved_tensors, context.stride, context.padding
         of_maps = None
         if context.needs_input_grad[0]:  # the first layer's input needs none
-            of_maps = nn.grad.conv2d_input(maps.shape, weight, gradient, stride, padding)
+            of_maps = nn.grad.conv2d_input(maps.shape, weight, gradient, stride, padding)  # type: ignore[attr-defined]
         return of_maps, weight_gradient(maps, gradient, weight.shape[2:], stride, padding), None, None
 
 

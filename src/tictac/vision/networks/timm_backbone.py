@@ -84,7 +84,7 @@ class _PatchGradientConvSame(PatchGradientConv):
     """Any other convolution with TensorFlow's padding."""
 
     def forward(self, maps: Tensor) -> Tensor:
-        return super().forward(pad_same(maps, self.kernel_size, self.stride, self.dilation))
+        return super().forward(pad_same(maps, self.kernel_size, self.stride, self.dilation))  # type: ignore[arg-type]
 
 
 def _use_quick_layers(backbone: nn.Module) -> None:
