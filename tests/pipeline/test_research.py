@@ -90,5 +90,7 @@ def test_a_folder_of_the_test_images_gives_their_accuracy_and_names_what_it_leav
     assert json.loads((clone / "metrics/test_mine.json").read_text())["test_mine"]["accuracy"] == pytest.approx(usual)
     assert pd.read_csv(clone / "data/test_pictures.csv")["left_out"].dropna().tolist() == ["no game leads to its board"]
 
+    (folder / "notes.txt").write_text("No stage reads this, and so no experiment takes it along.")
+    assert tictac("origin", "metrics/test_mine.json", cwd=clone, check=False).returncode == 0
     edit(folder / "labels.csv", "XXX......", "X........")
     assert "render_test" in stages_run(run("dvc", "repro", "render_test", cwd=clone))

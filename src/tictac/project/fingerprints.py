@@ -89,7 +89,7 @@ def _files_behind(settings: dict[str, Any], root: Path, settings_from: Path) -> 
     files = []
     for key, name in files_named_by(settings).items():
         if key == "test_images.folder":
-            files += [name, *_pictures_and_their_reader(name, root)]
+            files += _pictures_and_their_reader(name, root)
         elif (root / name).is_dir():
             files += [
                 name,
