@@ -57,11 +57,11 @@ cnn:
   head_epochs: 0                  # the head alone trains first, if there are weights
   head_learning_rate: 0.001
   head_patience: null             # patience while the head trains alone; null means the same as below
-  epochs: 16                      # the most; decay_at, patience and stop_at can end the training sooner
+  epochs: 18                      # the most; decay_at, patience and stop_at can end the training sooner
   steps_per_epoch: null           # null is one pass over the training images
   learning_rate: 0.002
   schedule: wsd                   # wsd (warm-up, stable, decay) | one_cycle | constant
-  decay_epochs: 7                 # the last epochs of wsd, in which the rate falls to 0
+  decay_epochs: 9                 # the last epochs of wsd, in which the rate falls to 0
   decay_at: 0.8                   # the validation accuracy at which those start early, or null
   muon_rate: 0.007                # Muon's step for the smaller hidden layers, as a share of their size; null is AdamW alone
   weight_decay: 1                 # AdamW's; at 0 it is Adam
