@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from tictac.agents.alphazero import KIND, SIMULATIONS, AlphaZeroPlayer
 from tictac.agents.tree_search import ProvedMoves
 from tictac.core.tensor_file import read_arrays
@@ -10,7 +12,8 @@ from tictac.graph.cpu_forward import WIDTH
 from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
 from tictac.solver.threats import ThreatSearch
 
-_THREAT_NODES = 48  # for each visit of a node of the tree
+_THREAT_NODES = 8  # for each visit of a node of the tree
+_MOST_THREAT_NODES = 1000  # at a time, since the clock cannot interrupt them; the next visit goes on from there
 
 
 def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
@@ -30,4 +33,4 @@ def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
 
 def new_threat_search(game: Game) -> ProvedMoves:
     threats = ThreatSearch(game)
-    return lambda boards, visits: threats.proved_moves(boards, _THREAT_NODES * visits)
+    return lambda boards, visits: threats.proved_moves(boards, np.minimum(_THREAT_NODES * visits, _MOST_THREAT_NODES))
