@@ -1,8 +1,8 @@
 """Tables about positions that a network never saw."""
 
 from tictac.report.comparison_table import differences_in_words
-from tictac.report.markdown import percent, table
-from workflow.tables.sources import one_run, over_seeds, study
+from tictac.report.markdown import table
+from workflow.tables.sources import over_seeds, study
 from workflow.tables.vision import NETWORKS
 
 
@@ -27,9 +27,10 @@ def memory() -> str:
 
 
 def one_split() -> str:
-    run, stages = one_run("unseen"), {name: stage for name, (stage, _) in NETWORKS.items()} | {"The thinker": "thinker"}
+    (runs,) = study("unseen")
+    stages = {name: stage for name, (stage, _) in NETWORKS.items()} | {"The thinker": "thinker"}
     rows = [
-        [name, percent(run[f"train_{stage}.validation_accuracy"]), percent(run[f"test_{stage}.accuracy"])]
+        [name, over_seeds(runs, f"train_{stage}.validation_accuracy"), over_seeds(runs, f"test_{stage}.accuracy")]
         for name, stage in stages.items()
     ]
     return table(["Network", "Validation accuracy", "Test accuracy"], rows)

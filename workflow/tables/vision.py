@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from tictac.core.csv_tables import read_csv
@@ -11,7 +12,6 @@ from tictac.report.markdown import count, percent, table
 from workflow.tables.sources import (
     Run,
     measured,
-    one_run,
     over_seeds,
     read_json,
     runs_with_curves,
@@ -32,10 +32,10 @@ AUTHORS_CODE = {"CNN": "authors-code", "ResNet50": "authors-code-resnet", "Effic
 
 def headline() -> str:
     ours, published = read_json("metrics/accuracy.json"), read_json("assets/published/vision.json")["accuracy"]
-    one_split, (generalist,) = one_run("unseen"), study("generalist-seeds")
+    (one_split,), (generalist,) = study("unseen"), study("generalist-seeds")
 
     def scores(row: str) -> list[str]:
-        return [with_interval(ours[row]), percent(one_split[f"test_{row}.accuracy"])]
+        return [with_interval(ours[row]), percent(np.mean(one_split.values(f"test_{row}.accuracy")))]
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
