@@ -138,7 +138,7 @@ def plain_positions() -> Figure:
         panel.plot(positions, own["test_residual.accuracy"], "o-", label="unseen positions")
         panel.plot(positions, own["test_residual.balanced_accuracy"], "o-", label="unseen, balanced")
         panel.set(title=f"{side}×{side}, 4 in a row", xscale="log", xlabel="training positions")
-        panel.set_xticks(positions, [f"{each:,}" for each in positions])
+        panel.set_xticks(positions, [f"{each:,.0f}" for each in positions])
         panel.minorticks_off()
         panel.spines[["top", "right"]].set_visible(False)
     figure.axes[0].set_ylabel("accuracy")
