@@ -103,6 +103,7 @@ def _changed_code(stage: "Stage", root: Path) -> list[str]:
     paths = [dep for dep in stage.deps if Path(dep).parent == FOLDER and (root / dep).is_file()]
     changed = [name for path in paths for name in Origins(root).changed_since_fingerprint(path)]
     listed = {name for path in paths for name in files_in((root / path).read_text("utf-8"))}
+    listed |= {Path(name).parent.as_posix() for name in listed}  # a folder of pictures is listed by its files
     return changed + [name for name in files_named_by(stage.settings(root)).values() if paths and name not in listed]
 
 
