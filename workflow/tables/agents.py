@@ -89,14 +89,28 @@ def peer_match() -> str:
     return table(header, [[row["win"], row["draw"], row["loss"], percent(points, 1), *times]])
 
 
-def gomoku_engine() -> str:
+def gomocup_ratings() -> tuple[str, str]:
+    """The engine's, and ours with its interval."""
     (row,) = measured("gomoku_engine").to_dict("records")
     theirs = read_json("assets/published/gomocup.json")["elo"][row["engine"]]
     ours, low, high = (theirs + 400 * math.log10(row[key] / (1 - row[key])) for key in ("points", "low", "high"))
+    return count(theirs), f"{count(ours)} ({count(low)} to {count(high)})"
+
+
+def gomoku_engine() -> str:
+    (row,) = measured("gomoku_engine").to_dict("records")
     points = f"{percent(row['points'], 1)} ({interval(row['low'], row['high'], 1)})"
     times = (f"{1000 * row[key]:.0f} ms" for key in ("seconds_per_move", "peers_seconds_per_move"))
-    header = ["Games", "Our points", "Our time per move", "AIWine's", "Its rating", "Ours, on that scale"]
-    return table(header, [[row["games"], points, *times, count(theirs), f"{ours:,.0f} ({low:,.0f} to {high:,.0f})"]])
+    header = [
+        "Games",
+        "Forfeited by AIWine",
+        "Our points",
+        "Our time per move",
+        "AIWine's",
+        "Its rating",
+        "Ours, on that scale",
+    ]
+    return table(header, [[row["games"], row["peers_forfeits"], points, *times, *gomocup_ratings()]])
 
 
 def ladder() -> str:

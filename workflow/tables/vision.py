@@ -9,6 +9,7 @@ from tictac.core.csv_tables import read_csv
 from tictac.core.errors import InputError
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
+from workflow.tables.agents import gomocup_ratings
 from workflow.tables.sources import (
     Run,
     measured,
@@ -39,15 +40,18 @@ def headline() -> str:
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
+    (plain,) = study("plain-6x6")
     self_play = measured("alphazero_strength")["kept_alone"].iloc[0]
     sweep = alpha_sweep_rows()
     td = [count(sweep.loc[row, "10000"]) for row in (("published", "0.02"), ("sound", "0.02"))]
     rows += [
         ["The thinker: accuracy", "", *scores("thinker")],
         ["The generalist: accuracy", "", "", over_seeds(generalist, "generalist.accuracy")],
+        ["A plain network on 6×6: accuracy", "", "", over_seeds(plain, "test_residual.accuracy")],
         ["Q-learning: wins against random play", "over 95%", wins, ""],
         ["TD learning at alpha 0.02: wins in the last 500 games", *td, ""],
         ["Self-play on 6×6, no search: moves that keep the result", "", percent(self_play), ""],
+        ["Self-play at gomoku: Elo on Gomocup's scale", "", gomocup_ratings()[1], ""],
     ]
     return table(["Model", "Published", "Ours", "Ours, on unseen positions"], rows)
 
