@@ -1,8 +1,8 @@
 """Tables about the paper's networks and the thinker."""
 
 from pathlib import Path
+from statistics import fmean
 
-import numpy as np
 import pandas as pd
 
 from tictac.core.csv_tables import read_csv
@@ -36,7 +36,7 @@ def headline() -> str:
     (one_split,), (generalist,) = study("unseen"), study("generalist-seeds")
 
     def scores(row: str) -> list[str]:
-        return [with_interval(ours[row]), percent(np.mean(one_split.values(f"test_{row}.accuracy")))]
+        return [with_interval(ours[row]), percent(fmean(one_split.values(f"test_{row}.accuracy")))]
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])

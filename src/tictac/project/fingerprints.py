@@ -106,7 +106,7 @@ def _files_behind(settings: dict[str, Any], root: Path, settings_from: Path) -> 
 def _pictures_and_their_reader(folder: str, root: Path) -> list[str]:
     from tictac.dataset.labels_file import files_of_labelled_folder
 
-    inside = [*files_of_labelled_folder(locate(folder, root)), "labels.csv"]  # which counts even if it is missing
+    inside = [*files_of_labelled_folder(locate(folder, root)), Path("labels.csv")]  # which counts even if missing
     networks = [f"src/tictac/{SHIPPED.name}/{name}.safetensors" for name in ("finder", "cell_reader")]
     return [*(Path(folder, file).as_posix() for file in inside), *networks]
 
