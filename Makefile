@@ -29,7 +29,7 @@ repro: $(READY)
 	@$(BIN)/python -m workflow.repro $${JOBS:+--jobs "$$JOBS"}
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: $(READY)
 	$(BIN)/ruff check

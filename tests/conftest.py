@@ -5,7 +5,8 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # test processes run side by side
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402
 
-from tests.support import PARAMS, POINTS, ROOT  # noqa: E402
+from tests.support import PARAMS, POINTS, ROOT, on_the_path  # noqa: E402
+from tests.warm_commands import warm_commands  # noqa: E402
 from tictac.dataset.glyphs import load_glyphs  # noqa: E402
 from tictac.dataset.images import RenderSettings, draw_data_set  # noqa: E402
 from tictac.dataset.labels import LabelSettings, PositionSettings, label_positions  # noqa: E402
@@ -17,12 +18,33 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 COMPILING = ("test_large_games", "test_alphazero", "test_tables")  # numba's kernels, which the clones then copy
-FIRST = (*COMPILING, "test_workflow", "test_wider_board", "test_sweep", "test_origins", "test_tutorial")
+FIRST = (*COMPILING, "rebuilt", "test_wider_board", "test_sweep", "test_origins", "test_tutorial")
 
 
+def group_of(item):
+    """The tests of a group share fixtures, and so run in one process. A group is a file, or the folder rebuilt."""
+    return "rebuilt" if item.path.parent.name == "rebuilt" else item.path.stem
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the marks
 def pytest_collection_modifyitems(items):
-    """The slowest files go early, so that no process is left alone with one at the end."""
-    items.sort(key=lambda item: FIRST.index(item.path.stem) if item.path.stem in FIRST else len(FIRST))
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    # The slowest groups go early, so that no process is left alone with one at the end.
+    items.sort(key=lambda item: FIRST.index(group_of(item)) if group_of(item) in FIRST else len(FIRST))
+
+
+@pytest.fixture(scope="session")
+def warm_path():
+    with warm_commands() as folder:
+        yield folder
+
+
+@pytest.fixture(scope="module")
+def warm_python(warm_path):
+    """For a file's tests, `python`, `dvc` and `tictac` start with their libraries imported. Others start them cold."""
+    with on_the_path(warm_path):
+        yield
 
 
 @pytest.fixture(autouse=True)

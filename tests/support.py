@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tictac.game.game import Game
@@ -39,6 +41,14 @@ def run(*command, cwd, check=True, typed=None):
 
 def tictac(*arguments, cwd=None, check=True, typed=None):
     return run("tictac", *map(str, arguments), cwd=cwd, check=check, typed=typed)
+
+
+@contextmanager
+def on_the_path(folder):
+    """For the commands that `run` starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(ENV, "PATH", f"{folder}{os.pathsep}{ENV['PATH']}")
+        yield
 
 
 def killed_after(epochs, checkpoint):

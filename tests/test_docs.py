@@ -8,11 +8,14 @@ import shutil
 from contextlib import chdir
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from tests.support import ROOT, run
 from tictac import api
+from tictac.core.study import FOLDER, Study
 from tictac.project.pipeline import read_pipeline
+from tictac.report.comparison import configurations
 from workflow.docs import pages, refreshed
 from workflow.pipeline_picture import GROUPS
 from workflow.tables import TABLES
@@ -95,4 +98,6 @@ def test_the_picture_of_the_pipeline_has_its_stages():
 
 
 def test_two_networks_in_one_table_are_each_pooled_over_their_seeds():
-    assert [len(row.runs) for row in study("narrowing")] == [3] * 9 + [1] * 9
+    thinker, cnn = (Study.load(FOLDER / f"{name}.csv") for name in ("narrowing", "narrowing-cnn"))
+    both = thinker._replace(runs=pd.concat([thinker.runs, cnn.runs], ignore_index=True))
+    assert [len(row.runs) for row in configurations({"both": both})] == [3] * 9 + [1] * 9

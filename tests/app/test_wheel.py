@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 
 from tests.app.conftest import serving
 from tests.photo.pictures import BOARD, drawing
-from tests.pipeline.clones import make_clone
+from tests.pipeline.clones import copy_compiled_code, make_clone
 from tests.support import ROOT, run
 from tictac.agents.loading import NAMES
 
@@ -27,9 +27,10 @@ def install(folder, source):
     (empty := folder / "empty").mkdir()
     python, options = (
         folder / "env/bin/python",
-        ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"],
+        ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed", "--no-compile"],
     )
     run(python, "-m", "pip", "install", *options, source, cwd=empty)
+    copy_compiled_code(packages / "tictac")
     assert run(python, "-c", "import tictac; print(tictac.__file__)", cwd=empty).stdout.startswith(str(packages))
     return folder / "env/bin/tictac", empty
 

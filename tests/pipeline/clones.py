@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 
 from dvc.utils.hydra import apply_overrides
@@ -9,8 +10,10 @@ from dvc.utils.hydra import apply_overrides
 from tests.support import ROOT, run
 from tictac.project.pipeline import read_pipeline, waits_for
 
+PACKAGE = ROOT / "src/tictac"
 EVERYTHING = {name for name in read_pipeline(ROOT) if "_own@" not in name}
 TESTS = {name for name in EVERYTHING if name.startswith("test@")}
+VISION = {"train_cnn", "train_resnet", "train_effnet", "train_thinker", "evaluate_fresh", "evaluate_unseen"}
 # The sections that the first release lacked would otherwise be added at their full size.
 SMALL_LEARNERS = (
     "+dqn={epochs:2,cycles:1}",
@@ -49,18 +52,42 @@ def make_clone(folder, *overrides, settings="tests/small_params.yaml", without=(
         if (ROOT / name).is_file() and not name.startswith((".dvc/config.local", "docs/", "tests/", *without)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(ROOT / name, folder / name)
-    for compiled in ROOT.glob("src/**/__pycache__/*.nb?"):  # numba's cache, which holds for a source of the same date
-        (copy := folder / compiled.relative_to(ROOT)).parent.mkdir(exist_ok=True)
-        shutil.copy2(compiled, copy)
+    copy_compiled_code(folder / "src/tictac")
     apply_overrides(shutil.copy(ROOT / settings, folder / "params.yaml"), list(overrides))
     run("git", "init", "--quiet", cwd=folder)
     commit(folder)
     return folder
 
 
+def copy_compiled_code(package):
+    """Python's and numba's, from the checkout to a copy of the package. They hold for a source of the same date."""
+    for source in PACKAGE.rglob("*.py"):
+        copy = package / source.relative_to(PACKAGE)
+        if copy.exists():
+            shutil.copystat(source, copy)
+            (copy.parent / "__pycache__").mkdir(exist_ok=True)
+            for compiled in source.parent.glob(f"__pycache__/{source.stem}.*"):
+                shutil.copy2(compiled, copy.parent / "__pycache__")
+
+
 def commit(folder):
     run("git", "add", "--all", cwd=folder)
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--message", "Test", cwd=folder)
+
+
+def changes(clone):
+    return run("git", "status", "--porcelain", cwd=clone).stdout
+
+
+@contextmanager
+def borrowed(clone):
+    """For a test that changes a clone which others share. All of it is undone afterwards, even a commit."""
+    head = run("git", "rev-parse", "HEAD", cwd=clone).stdout.strip()
+    yield clone
+    run("git", "reset", "--hard", "--quiet", head, cwd=clone)
+    run("git", "clean", "--force", "--quiet", "-d", cwd=clone)
+    run("dvc", "checkout", "--force", "--allow-missing", cwd=clone)
+    shutil.rmtree(clone / ".checkpoints", ignore_errors=True)
 
 
 def stages_run(done):

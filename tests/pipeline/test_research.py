@@ -10,7 +10,7 @@ import pytest
 from dvc.utils.hydra import apply_overrides
 from PIL import Image
 
-from tests.pipeline.clones import TODAY_BUT_SMALL, commit, edit, make_clone, stages_run
+from tests.pipeline.clones import TODAY_BUT_SMALL, borrowed, commit, edit, make_clone, stages_run
 from tests.support import run, tictac
 from tictac import api
 
@@ -31,10 +31,8 @@ def built(tmp_path_factory, warm_python):
 
 @pytest.fixture
 def clone(built):
-    yield built
-    run("git", "reset", "--hard", "--quiet", cwd=built)
-    run("git", "clean", "--force", "--quiet", "-d", cwd=built)
-    run("dvc", "checkout", "--force", "--allow-missing", cwd=built)
+    with borrowed(built):
+        yield built
 
 
 def test_the_labels_are_the_users_and_a_change_to_them_is_noticed(clone):

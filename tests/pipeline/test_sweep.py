@@ -14,7 +14,7 @@ import pytest
 from distributed import Client
 
 from tests.pipeline.clones import HEAVY, commit, edit, make_clone
-from tests.support import ENV, INTERRUPTIBLE, run, tictac
+from tests.support import ENV, INTERRUPTIBLE, on_the_path, run, tictac
 from tictac.project.git import Repository
 from tictac.sweep.gpus import least_used_gpu
 from tictac.sweep.plan import Planner
@@ -63,6 +63,13 @@ def clone(original, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def warm(warm_path):
+    """For the tests that watch no processes. It has to come before `cluster`."""
+    with on_the_path(warm_path):
+        yield
+
+
+@pytest.fixture
 def cluster(clone, tmp_path):
     """The scheduler's address, and the workers by name. Each has one pretended GPU, and the scheduler lacks tictac."""
     file, processes = tmp_path / "scheduler.json", {}
@@ -94,7 +101,7 @@ def experiments(clone):
     return run("dvc", "exp", "list", "--name-only", cwd=clone).stdout.split()
 
 
-def test_results_come_home_failures_are_listed_and_a_repeat_runs_what_is_missing(clone, cluster):
+def test_results_come_home_failures_are_listed_and_a_repeat_runs_what_is_missing(warm, clone, cluster):
     common = "sweep", "label", "--address", cluster[0], "--csv", "data/table.csv", "-S", "seed=0,1"
     done = tictac(*common, "-S", "label.turn_bonus=0,-1", cwd=clone, check=False)
     assert done.returncode == 1 and done.stderr.count("label.turn_bonus=-1: error: label.turn_bonus = -1") == 2
@@ -168,7 +175,7 @@ def test_one_gpu_does_not_line_up_trials_that_have_no_use_for_it(tmp_path):
     assert [planner.trial("a", [device], [stage]).trains_on_gpu for stage, device in asked] == [False, True, False]
 
 
-def test_a_project_in_a_subfolder_and_a_setting_with_its_file(clone, tmp_path):
+def test_a_project_in_a_subfolder_and_a_setting_with_its_file(warm, clone, tmp_path):
     (clone / ".git").rename(tmp_path / ".git")
     commit(tmp_path)
     tictac("sweep", "probe", "-S", "params.yaml:seed=1", "--runs", "data/runs.csv", cwd=clone)
@@ -194,7 +201,7 @@ def test_a_killed_sweep_has_written_its_finished_rows_and_opens_no_port(clone, t
     assert pd.read_csv(clone / "data/runs.csv")["seed"].tolist() == [1, 2]
 
 
-def test_local_trials_reuse_stages_and_only_a_clusters_push_them(clone, cluster, tmp_path):
+def test_local_trials_reuse_stages_and_only_a_clusters_push_them(warm, clone, cluster, tmp_path):
     counted = "cmd: python probe.py && cp probe.json out, deps: [probe.py], outs: [out]"
     edit(clone / "dvc.yaml", "cmd: python probe.py", counted)
     run("dvc", "remote", "add", "--default", "store", "../store", cwd=clone)
@@ -228,6 +235,6 @@ def test_ctrl_c_stops_a_local_sweep_and_its_trial_quietly(clone, tmp_path):
     ("arguments", "message"),
     [(["nothing", "-S", "seed=1"], "is not a stage"), (["-S", "seed=[1,"], "-S takes key=value")],
 )
-def test_bad_arguments_get_one_line(clone, arguments, message):
+def test_bad_arguments_get_one_line(warm, clone, arguments, message):
     done = tictac("sweep", *arguments, cwd=clone, check=False)
     assert done.returncode == 1 and message in done.stderr and len(done.stderr.splitlines()) == 1

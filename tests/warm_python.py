@@ -1,9 +1,10 @@
-"""A stand-in for `python -m MODULE` that has the libraries imported already, which is most of a short stage's time.
+"""A stand-in for `python` that has the libraries imported already, which is most of a short stage's time.
 
-`serve SOCKET` imports them. `ask SOCKET ARGUMENTS...` has a fork of that server run the module, with the asker's
-folder, environment and streams. None of our own code is imported beforehand.
+`serve SOCKET` imports them. `ask SOCKET ARGUMENTS...` has a fork of that server run a module or a script, with the
+asker's folder, environment and streams. None of our own code is imported beforehand.
 """
 
+import atexit
 import gc
 import json
 import os
@@ -12,11 +13,14 @@ import select
 import signal
 import socket
 import sys
+import threading
+from copy import deepcopy
+from functools import cache, partial
 from pathlib import Path
 
 LIBRARIES = (
     *("dvc.cli.parser", "dvc.repo.experiments", "dvc.repo.index", "dvc.repo.reproduce", "dvc.utils.hydra"),
-    "dvc_data.hashfile.build",
+    *("dvc_data.hashfile.build", "matplotlib.figure", "pandas.io.formats.csvs", "pydantic.main", "tabulate"),
     *("numba", "pandas", "pydantic", "scipy.stats", "sklearn.metrics", "timm", "torch._dynamo"),
 )
 
@@ -36,6 +40,7 @@ def serve(address):
         print("listening", flush=True)
         for library in LIBRARIES:
             __import__(library)
+        _parse_each_text_once()
         gc.freeze()  # or each fork's collector would touch, and so copy, all that memory
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while True:
@@ -57,8 +62,41 @@ def serve(address):
     os.environ.update(environment)
     sys.path[1:1] = filter(None, [environment.get("PYTHONPATH")])
     sys.executable = str(Path(address).with_name("python"))
-    sys.orig_argv, sys.argv, sys.path[0] = [sys.executable, *arguments], ["-m", *arguments[2:]], folder
-    runpy.run_module(arguments[1], run_name="__main__", alter_sys=True)
+    sys.orig_argv = [sys.executable, *arguments]
+    if arguments[0] == "-m":
+        sys.argv, sys.path[0] = ["-m", *arguments[2:]], folder
+        _run_and_exit(partial(runpy.run_module, arguments[1], alter_sys=True))
+    else:
+        sys.argv, sys.path[0] = arguments, str(Path(arguments[0]).parent)
+        _run_and_exit(partial(runpy.run_path, arguments[0]))
+
+
+def _parse_each_text_once():
+    """DVC parses params.yaml anew for every stage, which is half of what most of its commands do here."""
+    from dvc.utils.serialize import _yaml
+
+    parsed = cache(_yaml.parse_yaml)
+    _yaml.parse_yaml = lambda *arguments, **options: deepcopy(parsed(*arguments, **options))
+
+
+def _run_and_exit(program):
+    """As Python would, but without taking all those libraries apart, which takes longer than most stages."""
+    status = 0
+    try:
+        program(run_name="__main__")
+    except SystemExit as ending:
+        status = ending.code or 0
+        if not isinstance(status, int):
+            print(status, file=sys.stderr)
+            status = 1
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+        status = 1
+    threading._shutdown()
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def _watch(child, asker):
