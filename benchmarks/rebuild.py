@@ -1,7 +1,8 @@
 """The time of `make repro`, stage by stage, and then of the README's experiment on the heatmap.
 
 Both run in a fresh clone of the last commit, and then in one of the baseline if a commit is given, with the same
-installed packages. The table is written after each, so a later one that fails loses nothing.
+installed packages. Last, plain `dvc repro` runs in another clone of the last commit, and has to give the same bytes.
+The table is written after each, so a later one that fails loses nothing.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.record import Row, record
+from tictac.project.params_file import parse
 
 EXPERIMENT = ["dvc", "exp", "run", "-S", "heatmap.tiles=[0.05,0.9,0.05]"]
 
@@ -34,10 +36,14 @@ def timed(module: list[str], folder: Path) -> tuple[int, str]:
     return round(time.perf_counter() - start), "".join(lines)
 
 
+def fresh_clone(commit: str, folder: Path) -> Path:
+    subprocess.run(["git", "clone", "--quiet", ".", folder], check=True)
+    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=folder, check=True)
+    return folder
+
+
 def measure(commit: str, clone: Path) -> Iterator[list[Row]]:
     """The rows of the rebuild, and then that of the experiment."""
-    subprocess.run(["git", "clone", "--quiet", ".", clone], check=True)
-    subprocess.run(["git", "checkout", "--quiet", "--detach", commit], cwd=clone, check=True)
     whole, printed = timed(["workflow.repro"], clone)
     seconds = {stage: int(taken) for stage, taken in re.findall(r"(?m)^(\S+) \| done in (\d+) s$", printed)}
     yield [{"code": commit, "stage": stage, "seconds": taken} for stage, taken in {**seconds, "whole": whole}.items()]
@@ -57,10 +63,16 @@ def main() -> None:
         sys.exit(f"error: {baseline} is no commit of this repository")
     rows: list[Row] = []
     with TemporaryDirectory() as scratch:
+        folder = Path(arguments.keep or scratch).resolve()
+        plain = fresh_clone("HEAD", folder / "plain")
         for commit in filter(None, ("HEAD", baseline)):
-            for further in measure(commit, Path(arguments.keep or scratch, commit).resolve()):
+            for further in measure(commit, fresh_clone(commit, folder / commit)):
                 rows += further
                 record("rebuild", rows)
+        record("rebuild", [*rows, {"code": "HEAD", "stage": "plain", "seconds": timed(["dvc", "repro"], plain)[0]}])
+        side_by_side = subprocess.check_output(["git", "show", "HEAD:dvc.lock"], cwd=folder / "HEAD")
+        if parse(plain / "dvc.lock") != parse(side_by_side):
+            sys.exit("error: `dvc repro` and `make repro` gave different results")
 
 
 if __name__ == "__main__":

@@ -97,12 +97,14 @@ def qlearn_tuning() -> Figure:
 
 
 def narrowing() -> Figure:
-    names, rows = ["the code's", "the paper's", "the widest"], study("narrowing")
-    figure = Figure((8, 3.6), layout="constrained")
-    networks = {"The CNN, one seed": "test_cnn.accuracy", "The thinker, mean of three seeds": "test_thinker.accuracy"}
-    for panel, (title, metric) in zip(figure.subplots(1, 2, sharey=True), networks.items(), strict=True):
+    names, figure = ["the code's", "the paper's", "the widest"], Figure((8, 3.6), layout="constrained")
+    networks = {
+        "The CNN, one seed": ("narrowing-cnn", "test_cnn.accuracy"),
+        "The thinker, mean of three seeds": ("narrowing", "test_thinker.accuracy"),
+    }
+    for panel, (title, (name, metric)) in zip(figure.subplots(1, 2, sharey=True), networks.items(), strict=True):
         # The grid varies the test's heatmap slowest.
-        means = np.reshape([np.mean(runs.values(metric)) for runs in rows if runs.values(metric)], (3, 3)).T
+        means = np.reshape([np.mean(runs.values(metric)) for runs in study(name)], (3, 3)).T
         panel.imshow(means, cmap="Blues", vmin=0.3, vmax=1.1)
         for (trained, tested), mean in np.ndenumerate(means):
             panel.text(

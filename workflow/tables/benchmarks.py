@@ -67,7 +67,7 @@ def classroom() -> str:
 def rebuild_time() -> str:
     rows = measured("rebuild")
     seconds = rows[rows.code == "HEAD"].set_index("stage").seconds
-    commands = {"whole": "The whole, with stages side by side", "experiment": "The README's experiment"}
+    commands = {"whole": "The whole make repro", "plain": "Plain dvc repro", "experiment": "The README's experiment"}
     stages = seconds.drop(list(commands), errors="ignore")
     slow = stages[stages >= 60].sort_values(ascending=False)
     lines = [*slow.items(), (f"The other {len(stages) - len(slow)} together", stages.sum() - slow.sum())]

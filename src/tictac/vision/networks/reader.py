@@ -21,8 +21,10 @@ class ReadThenJudge(nn.Module):
         self.reader = nn.Sequential(
             *_layer(1, 32, 6, stride=2, padding=3),  # the padding makes each cell PITCH pixels wide
             *_layer(32, 32, 3, stride=1, padding=1),
-            *_layer(32, 48, 1, stride=1, padding=0),
+            nn.Conv2d(32, 48, 1, bias=False),
+            nn.BatchNorm2d(48),
             nn.MaxPool2d(PITCH // 2),  # wherever in its cell the mark was shifted to
+            nn.ReLU(),  # the same as before the maximum, but on far fewer numbers
             nn.Conv2d(48, 3, 1),
         )
 
