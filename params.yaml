@@ -100,11 +100,11 @@ resnet:
   steps_per_epoch: null
   learning_rate: 0.003
   schedule: wsd
-  decay_epochs: 2
-  decay_at: 0.85
+  decay_epochs: 3
+  decay_at: 0.8
   muon_rate: 0.02
   weight_decay: 0.3
-  muon_decay: 1
+  muon_decay: 4
   adam_beta2: 0.99
   batch: 96
   clip: 1
