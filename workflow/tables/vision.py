@@ -1,7 +1,6 @@
 """Tables about the paper's networks and the thinker."""
 
 from pathlib import Path
-from statistics import fmean
 
 import pandas as pd
 
@@ -13,6 +12,7 @@ from workflow.tables.agents import gomocup_ratings
 from workflow.tables.sources import (
     Run,
     measured,
+    one_run,
     over_seeds,
     read_json,
     runs_with_curves,
@@ -36,7 +36,7 @@ def headline() -> str:
     (one_split,), (generalist,) = study("unseen"), study("generalist-seeds")
 
     def scores(row: str) -> list[str]:
-        return [with_interval(ours[row]), percent(fmean(one_split.values(f"test_{row}.accuracy")))]
+        return [with_interval(ours[row]), over_seeds(one_split, f"test_{row}.accuracy")]
 
     rows = [[f"{name}: accuracy", percent(published[key]), *scores(row)] for name, (row, key) in NETWORKS.items()]
     wins = percent(read_json("metrics/qlearn.json")["qlearn"]["mean_win"])
@@ -105,6 +105,20 @@ def _why_it_stopped(run: Run, section: str, epochs: int) -> str:
     return "The limit on epochs" if epochs == int(run[f"params.{section}.epochs"]) else "The paper's stopping rule"
 
 
+def default_recipes() -> str:
+    (seeds,), widest = study("seeds"), one_run("widest")
+    rows = [
+        [
+            name,
+            over_seeds(seeds, f"train_{section}.validation_accuracy"),
+            over_seeds(seeds, f"test_{section}.accuracy"),
+            percent(widest[f"test_{section}.accuracy"]),
+        ]
+        for name, (section, _) in NETWORKS.items()
+    ]
+    return table(["Network", "Validation accuracy", "Test accuracy", "Test accuracy, widest heatmap"], rows)
+
+
 def ablation() -> str:
     steps = [
         "The paper's recipe, with its code's doubled softmax",
@@ -114,10 +128,14 @@ def ablation() -> str:
         "The auxiliary loss",
         "The late phase",
     ]
-    rows, metric = study("ablation"), "test_cnn.accuracy"
+    return _step_by_step("ablation", steps)
+
+
+def _step_by_step(name: str, steps: list[str]) -> str:
+    rows, metric = study(name), "test_cnn.accuracy"
     scores = [over_seeds(runs, metric) for runs in rows]
     columns = steps, scores, differences_in_words(rows, metric, "previous")
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
 
 
-TABLES = (headline, alpha_sweep, published_figures, papers_recipe, ablation)
+TABLES = (headline, alpha_sweep, published_figures, papers_recipe, default_recipes, ablation)
