@@ -131,6 +131,19 @@ def ablation() -> str:
     return _step_by_step("ablation", steps)
 
 
+def ablation_default() -> str:
+    steps = [
+        "AdamW on a one-cycle schedule",
+        "Batch norm",
+        "Muon",
+        "Hard-example sampling",
+        "A rate that holds, and then falls",
+        "The frozen first convolution",
+        "The stronger weight decay",
+    ]
+    return _step_by_step("ablation-default", steps)
+
+
 def _step_by_step(name: str, steps: list[str]) -> str:
     rows, metric = study(name), "test_cnn.accuracy"
     scores = [over_seeds(runs, metric) for runs in rows]
@@ -138,4 +151,4 @@ def _step_by_step(name: str, steps: list[str]) -> str:
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
 
 
-TABLES = (headline, alpha_sweep, published_figures, papers_recipe, default_recipes, ablation)
+TABLES = (headline, alpha_sweep, published_figures, papers_recipe, default_recipes, ablation, ablation_default)
