@@ -6,6 +6,7 @@ import pandas as pd
 
 from tictac.core.csv_tables import read_csv
 from tictac.core.errors import InputError
+from tictac.report.comparison import Configuration
 from tictac.report.comparison_table import differences_in_words
 from tictac.report.markdown import count, percent, table
 from workflow.tables.agents import gomocup_ratings
@@ -128,7 +129,7 @@ def ablation() -> str:
         "The auxiliary loss",
         "The late phase",
     ]
-    return _step_by_step("ablation", steps)
+    return _step_by_step(study("ablation"), steps, "test_cnn.accuracy")
 
 
 def ablation_default() -> str:
@@ -141,14 +142,27 @@ def ablation_default() -> str:
         "The frozen first convolution",
         "The stronger weight decay",
     ]
-    return _step_by_step("ablation-default", steps)
+    return _step_by_step(study("ablation-default"), steps, "test_cnn.accuracy")
 
 
-def _step_by_step(name: str, steps: list[str]) -> str:
-    rows, metric = study(name), "test_cnn.accuracy"
+def ablation_blocks() -> str:
+    steps = ["ResNet50 with every block in every step", "Stochastic depth"]
+    return _step_by_step([*study("ablation-blocks"), *study("seeds")], steps, "test_resnet.accuracy")
+
+
+def _step_by_step(rows: list[Configuration], steps: list[str], metric: str) -> str:
     scores = [over_seeds(runs, metric) for runs in rows]
     columns = steps, scores, differences_in_words(rows, metric, "previous")
     return table(["Each row adds", "Test accuracy", "Against the row above"], map(list, zip(*columns, strict=True)))
 
 
-TABLES = (headline, alpha_sweep, published_figures, papers_recipe, default_recipes, ablation, ablation_default)
+TABLES = (
+    headline,
+    alpha_sweep,
+    published_figures,
+    papers_recipe,
+    default_recipes,
+    ablation,
+    ablation_default,
+    ablation_blocks,
+)
