@@ -20,16 +20,16 @@ cell_reader:
   validation_steps: 50            # the confidence is fitted on twice as many scenes as these hold, and tested on as many
 
 alphazero:                        # ../params.yaml explains these
-  boards: [6x6x4, 6x6x4, 8x8x5, 5x5x4]  # a board named twice gets twice the games and twice the weight
-  epochs: 20
+  boards: [15x15x5, 6x6x4, 5x5x4, 3x3]
+  epochs: 36
   cycles: 1000
   games: 32
   simulations: 32
   updates: 1
   batch: 64
-  replay: 50000
+  replay: 30000
   learning_rate: 0.004
-  discount: 0.92
+  discount: 0.95
   width: 32
   layers: 8
   opponent: latest

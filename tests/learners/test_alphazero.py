@@ -10,7 +10,7 @@ import torch
 from benchmarks.peer import Peer
 from tests.support import PARAMS, ROOT, killed_after, line_game, tictac
 from tictac import api
-from tictac.agents.alphazero_file import new_threat_search
+from tictac.agents.alphazero_file import load_alphazero, new_threat_search
 from tictac.agents.perfect import PerfectPlayer
 from tictac.agents.player import RandomPlayer
 from tictac.agents.recursive_search import RecursiveSearch
@@ -18,11 +18,12 @@ from tictac.agents.tree_search import search, waves
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.examiner.strength import against_every_defence
-from tictac.game.board import EMPTY, OPEN, O, from_text, outcomes, play
+from tictac.game.board import EMPTY, OPEN, O, X, from_text, outcomes, play
 from tictac.game.game import CLASSIC, QUBIC, Game
 from tictac.game.plausible import plausible_positions
 from tictac.game.symmetry import automorphisms
 from tictac.graph.any_board import AnyBoardNetwork
+from tictac.graph.links import Links
 from tictac.graph.open_graph import OpenGraph
 from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_alphazero
 from tictac.project.imports import ImportGraph
@@ -30,9 +31,10 @@ from tictac.solver.interface import LOSS, UNKNOWN, WIN, Budget
 from tictac.solver.proof_search import ProofSolver
 from tictac.solver.tables import TableSolver, open_boards
 from tictac.training.run import Tracking
-from tictac.training.weights import weights_of
+from tictac.training.weights import weights_of, write_network
 
 CPU = torch.device("cpu")
+GOMOKU = Game.on_grid(15, 15, 5)
 UNEVEN = line_game(8, [[0, 1], [1, 2, 3], [0, 2, 3, 4, 5, 6]])  # its last cell is on no line
 
 
@@ -45,7 +47,7 @@ def some_open_boards(game):
     return boards[outcomes(game, boards) == OPEN]
 
 
-@pytest.mark.parametrize("game", [CLASSIC, Game.on_grid(7, 6, 4), QUBIC, UNEVEN], ids=str)
+@pytest.mark.parametrize("game", [CLASSIC, Game.on_grid(7, 6, 4), Game.on_grid(12, 12, 5), QUBIC, UNEVEN], ids=str)
 def test_numba_and_torch_give_the_same_values_and_a_mirrored_board_mirrored_ones(game):
     torch.manual_seed(0)
     network, boards = AnyBoardNetwork(32, 3), some_open_boards(game)
@@ -58,12 +60,33 @@ def test_numba_and_torch_give_the_same_values_and_a_mirrored_board_mirrored_ones
 
 
 def test_the_graph_has_only_open_lines_and_its_sums_have_the_right_gradients():
-    graph = OpenGraph.of(CLASSIC, from_text("XO..X....", "........."), CPU)
+    graph = OpenGraph.of(Links.of(CLASSIC, from_text("XO..X....", "........."), skips_unmarked=True), CPU)
     # O is to move. X alone has marks on four lines, two lines are empty, and two are blocked.
     assert graph.needs[:6].sum(0).tolist() == [0, 0, 2, 0, 0, 1, 3, 2, 0, 0] and len(graph.needs) == 6 + 8
     cells, boards = (torch.randn(rows, 2, dtype=torch.double, requires_grad=True) for rows in (15, 2))
     assert torch.autograd.gradcheck(lambda states: graph.sum_per_cell(graph.sum_per_line(states)), cells)
     assert torch.autograd.gradcheck(graph.to_its_cells, boards)
+
+
+def test_long_lines_without_a_mark_are_only_counted():
+    boards = np.zeros((2, GOMOKU.cells), np.uint8)
+    boards[1, 7 * 15 + 7] = X
+    links = Links.of(GOMOKU, boards, skips_unmarked=True)
+    assert np.diff(links.first_lines).tolist() == [572, 20]
+    unmarked = [sum(cell in line and not boards[1, list(line)].any() for line in GOMOKU.lines) for cell in range(225)]
+    assert links.unmarked[links.node_of_cell[225:]].tolist() == np.array(unmarked)[boards[1] == EMPTY].tolist()
+    assert np.diff(links.first_nodes)[1] < 60  # the 32 cells on the mark's lines, and one for each count
+
+
+def test_a_network_saved_before_lines_were_skipped_still_sees_them_all(tmp_path):
+    torch.manual_seed(0)
+    network, boards = AnyBoardNetwork(32, 2, skips_unmarked=False), some_open_boards(GOMOKU)
+    torch.nn.init.normal_(network.value.weight, std=0.01)
+    write_network(tmp_path / "old.safetensors", "alphazero", network, discount=0.92, width=32, layers=2)
+    loaded = load_alphazero(tmp_path / "old.safetensors", GOMOKU).network.action_values(GOMOKU)(boards)
+    np.testing.assert_array_equal(loaded, network.action_values(GOMOKU)(boards))
+    network.skips_unmarked = True
+    assert not np.allclose(loaded, network.action_values(GOMOKU)(boards), atol=0.01)
 
 
 @pytest.mark.parametrize("game", [CLASSIC, Game.on_grid(5, 6, 4), UNEVEN], ids=str)

@@ -18,14 +18,15 @@ _MOST_THREAT_NODES = 1000  # at a time, since the clock cannot interrupt them; t
 
 def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
     arrays, header = read_arrays(path, KIND)
+    width, layers, skips_unmarked = header["width"], header["layers"], header.get("skips_unmarked", False)
     network: ValuesMoves
-    if header["width"] == WIDTH:
-        network = CpuNetwork(arrays, header["layers"])
+    if width == WIDTH:
+        network = CpuNetwork(arrays, layers, skips_unmarked)
     else:
         from tictac.graph.any_board import AnyBoardNetwork  # torch takes seconds to import
         from tictac.training.weights import read_network
 
-        network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(header["width"], header["layers"]))
+        network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(width, layers, skips_unmarked=skips_unmarked))
     game = game or CLASSIC
     threats = None if game.fits_a_table else new_threat_search  # on a small board, the tree soon reaches the end
     return AlphaZeroPlayer(game, network, header["discount"], SIMULATIONS, new_threat_search=threats)

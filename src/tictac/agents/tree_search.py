@@ -186,16 +186,31 @@ def _play_on(rules: _Rules, forest: _Forest, node: int, cell: int, leaf: int) ->
 def _settle_root_moves(rules: _Rules, forest: _Forest, roots: int) -> None:
     """Only a root can have a move that wins at once, since `_play_on` stops short of any other such position."""
     for root in range(roots):
+        board, mover, empty = forest.boards[root], forest.movers[root], 0
+        for mark in board:
+            empty += mark == 0
+        is_urgent = empty == 1 or _winning_cells(rules, board, mover) != (_NONE, _NONE)
         for line in range(len(rules.lengths)):
             lacking = last = 0
             for place in range(rules.lengths[line]):
-                if forest.boards[root, rules.line_cells[line, place]] != forest.movers[root]:
+                if board[rules.line_cells[line, place]] != mover:
                     lacking, last = lacking + 1, rules.line_cells[line, place]
-            if lacking == 1 and forest.boards[root, last] == 0:
+            if lacking == 1 and board[last] == 0:
                 forest.values[root, last], forest.children[root, last] = 1, _SETTLED
-        for cell in range(forest.boards.shape[1]):
-            if forest.boards[root, cell] == 0 and forest.children[root, cell] != _SETTLED:
-                _play_on(rules, forest, root, cell, roots)  # the first spare node
+            if lacking == 2 and not is_urgent:  # a move here may threaten to win
+                for place in range(rules.lengths[line]):
+                    _settle_move(rules, forest, root, rules.line_cells[line, place], spare=roots)
+
+        # Any other move is settled only if there is a threat already, or if it fills the board.
+        if is_urgent:
+            for cell in range(len(board)):
+                _settle_move(rules, forest, root, cell, spare=roots)
+
+
+@kernel
+def _settle_move(rules: _Rules, forest: _Forest, root: int, cell: int, spare: int) -> None:
+    if forest.boards[root, cell] == 0 and forest.children[root, cell] != _SETTLED:
+        _play_on(rules, forest, root, cell, spare)
 
 
 @kernel

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from tictac.game.game import Game
 from tictac.graph.cpu_forward import WIDTH
 from tictac.graph.cpu_network import ActionValues, CpuNetwork, as_action_values
-from tictac.graph.links import MOST_NEEDED
+from tictac.graph.links import MOST_NEEDED, Links
 from tictac.graph.message_passing import MessagePassingLayer
 from tictac.graph.open_graph import OpenGraph
 
@@ -37,8 +37,10 @@ class _WithNeeds(NamedTuple):
 
 
 class AnyBoardNetwork(nn.Module):
-    def __init__(self, width: int, layers: int) -> None:
+    def __init__(self, width: int, layers: int, *, skips_unmarked: bool = True) -> None:
+        """`links.py` says which lines it skips. A network has to play as it was trained, so its file records this."""
         super().__init__()
+        self.skips_unmarked = skips_unmarked
         self.to_lines, self.to_cells = nn.Linear(2 * MOST_NEEDED, width, bias=False), nn.Linear(2 * MOST_NEEDED, width)
         self.layers = nn.ModuleList(MessagePassingLayer(width) for _ in range(layers))
         self.value = nn.Linear(width, 1)
@@ -47,16 +49,16 @@ class AnyBoardNetwork(nn.Module):
 
     def forward(self, game: Game, boards: np.ndarray) -> Tensor:
         """The mover's value of a move on each empty cell of the boards, in order: (empty cells,)."""
-        graph = OpenGraph.of(game, boards, self.value.weight.device)
+        graph = OpenGraph.of(Links.of(game, boards, self.skips_unmarked), self.value.weight.device)
         wiring = _WithNeeds(graph, self.to_lines(graph.needs))
-        cells = self.to_cells(graph.sum_per_cell(graph.needs))  # (empty cells, width)
+        cells = self.to_cells(graph.sum_per_cell(graph.needs) + graph.left_out_needs)  # (nodes, width)
         for layer in self.layers:
             cells = layer(cells, wiring)
-        return self.value(cells)[:, 0]
+        return self.value(cells)[:, 0].index_select(0, graph.node_of_cell)
 
     def action_values(self, game: Game) -> ActionValues:
         """Ask for a new one after the weights have changed."""
         if self.value.weight.is_cpu and self.value.in_features == WIDTH:
             arrays = {name: weight.detach().numpy() for name, weight in self.named_parameters()}
-            return CpuNetwork(arrays, len(self.layers)).action_values(game)
+            return CpuNetwork(arrays, len(self.layers), self.skips_unmarked).action_values(game)
         return as_action_values(game, torch.inference_mode()(lambda boards: self(game, boards).cpu().numpy()))

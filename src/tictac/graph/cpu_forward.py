@@ -94,6 +94,7 @@ class Weights(NamedTuple):
 
     to_lines: np.ndarray
     to_cells: np.ndarray
+    per_unmarked_line: np.ndarray  # (width,): what each one adds to a cell
     cell_bias: np.ndarray
     matrices: np.ndarray  # (layers, parts, width, width)
     biases: np.ndarray  # (layers, parts, width)
@@ -105,12 +106,14 @@ class Weights(NamedTuple):
 def forward(
     weights: Weights,
     needs: np.ndarray,
+    unmarked: np.ndarray,
     cells_of_lines: np.ndarray,
     line_starts: np.ndarray,
     first_lines: np.ndarray,
     first_cells: np.ndarray,
+    node_of_cell: np.ndarray,
 ) -> np.ndarray:
-    """The arguments are those of `Links`. Returns a value for each empty cell."""
+    """The arguments are those of `Links`, whose nodes are the cells here. Returns a value for each empty cell."""
     values, zero = np.empty(first_cells[-1], np.float32), filled(0)
     rows = 4 + max(np.diff(first_lines).max(), np.diff(first_cells).max())  # `_multiply` may touch three more
     memory = np.zeros(7 * rows * WIDTH + 16, np.float32)
@@ -138,6 +141,9 @@ def forward(
             store(inputs, line, for_itself)
             store(lines, line, for_its_cells)
         _sum_per_cell(lines, cells_of_lines, starts, first_cell, size, load(weights.cell_bias, 0), cells)
+        for cell in range(size):
+            of_unmarked_lines = filled(unmarked[first_cell + cell]) * load(weights.per_unmarked_line, 0)
+            store(cells, cell, load(cells, cell) + of_unmarked_lines)
 
         for layer in range(len(weights.matrices)):
             matrices, biases = weights.matrices[layer], weights.biases[layer]
@@ -171,7 +177,7 @@ def forward(
 
         for cell in range(size):
             values[first_cell + cell] = total(load(cells, cell) * load(weights.value, 0)) + weights.value_bias[0]
-    return values
+    return values[node_of_cell]
 
 
 @helper

@@ -9,7 +9,7 @@ from tictac.core.tensor_file import Arrays
 from tictac.game.board import EMPTY
 from tictac.game.game import Game
 from tictac.graph.cpu_forward import Weights, forward
-from tictac.graph.links import Links
+from tictac.graph.links import UNMARKED_NEEDS, Links
 
 ActionValues = Callable[[np.ndarray], np.ndarray]  # open boards to float32 (n, cells): -1 to 1, and -inf if taken
 _LINES_AT_ONCE = 1 << 17
@@ -21,19 +21,24 @@ class ValuesMoves(Protocol):
 
 
 class CpuNetwork:
-    def __init__(self, arrays: Arrays, layers: int) -> None:
+    def __init__(self, arrays: Arrays, layers: int, skips_unmarked: bool) -> None:
         """`arrays` are the weights of an `AnyBoardNetwork`, by their names there."""
 
         def of_all_layers(kind: str) -> np.ndarray:
             return np.array([[arrays[f"layers.{layer}.{part}.{kind}"].T for part in _PARTS] for layer in range(layers)])
 
-        inputs = arrays["to_lines.weight"].T, arrays["to_cells.weight"].T, arrays["to_cells.bias"]
+        to_cells = arrays["to_cells.weight"].T
+        inputs = arrays["to_lines.weight"].T, to_cells, UNMARKED_NEEDS @ to_cells, arrays["to_cells.bias"]
         output = arrays["value.weight"][0], arrays["value.bias"]
         in_order = (*inputs, of_all_layers("weight"), of_all_layers("bias"), *output)
         self._weights = Weights(*(np.array(each, order="C") for each in in_order))
+        self._skips_unmarked = skips_unmarked
 
     def action_values(self, game: Game) -> ActionValues:
-        return as_action_values(game, lambda boards: forward(self._weights, *Links.of(game, boards)))
+        def of_empty_cells(boards: np.ndarray) -> np.ndarray:
+            return forward(self._weights, *Links.of(game, boards, self._skips_unmarked))
+
+        return as_action_values(game, of_empty_cells)
 
 
 def as_action_values(game: Game, of_empty_cells: Callable[[np.ndarray], np.ndarray]) -> ActionValues:

@@ -9,8 +9,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from tictac.core.compiled import compiled
-from tictac.game.game import Game
-from tictac.graph.links import Links
+from tictac.graph.links import UNMARKED_NEEDS, Links
 
 
 class Groups(NamedTuple):
@@ -38,6 +37,8 @@ class OpenGraph(NamedTuple):
     """The links as torch needs them, in both directions."""
 
     needs: Tensor
+    left_out_needs: Tensor  # (nodes, 2 * MOST_NEEDED): summed over the lines of each that are not in the graph
+    node_of_cell: Tensor
     cells_of_line: Groups
     lines_of_cell: Groups
     lines_of_board: Groups
@@ -45,18 +46,22 @@ class OpenGraph(NamedTuple):
     board_of_cell: Groups
 
     @classmethod
-    def of(cls, game: Game, boards: np.ndarray, device: torch.device) -> "OpenGraph":
-        links = Links.of(game, boards)
-        lines, cells = np.arange(len(links.needs)), np.arange(links.first_cells[-1])
+    def of(cls, links: Links, device: torch.device) -> "OpenGraph":
+        lines, cells = np.arange(len(links.needs)), np.arange(links.first_nodes[-1])
         groups = [
-            (links.cells_of_lines, links.line_starts[:-1]),
-            _transposed(links.cells_of_lines, links.line_starts, len(cells)),
+            (links.nodes_of_lines, links.line_starts[:-1]),
+            _transposed(links.nodes_of_lines, links.line_starts, len(cells)),
             (lines, links.first_lines[:-1]),
-            (cells, links.first_cells[:-1]),
-            (np.arange(len(boards)).repeat(np.diff(links.first_cells)), cells),
+            (cells, links.first_nodes[:-1]),
+            (np.arange(len(links.first_nodes) - 1).repeat(np.diff(links.first_nodes)), cells),
         ]
         on_device = partial(torch.as_tensor, device=device)
-        return cls(on_device(links.needs), *(Groups(*map(on_device, each)) for each in groups))
+        return cls(
+            on_device(links.needs),
+            on_device(np.outer(links.unmarked, UNMARKED_NEEDS)),
+            on_device(links.node_of_cell),
+            *(Groups(*map(on_device, each)) for each in groups),
+        )
 
     def sum_per_line(self, cells: Tensor) -> Tensor:
         return _SumOfGroups.apply(cells, self.cells_of_line, self.lines_of_cell)

@@ -32,9 +32,10 @@ from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
 from tictac.training.weights import write_network
 
+_AREA = 6  # the side of the square in which a game's random moves fall, since a move far from the others is a mere pass
 _TRYING_NOISE, _PLAYING_NOISE = 0.15, 0.03  # scales of Gumbel noise on the values: for moves to try, and to play
 _TEMPERATURE, _POLICY_WEIGHT = 0.1, 0.03  # of the policy, and of its loss
-_DECIDED, _RESIGNING = 0.6, 0.5  # a game whose value is this far from a draw is dropped, with this chance a move
+_DECIDED, _RESIGNING = 6, 0.5  # a game that is valued like a win in so many moves is dropped, with this chance a move
 _RANDOM_OPENING = 4  # the most random moves with which a game starts
 _MOST_CARELESS = 0.5  # each side of each game has its own chance of a random move, up to this
 
@@ -76,6 +77,10 @@ class SelfPlay:
         self.game, self._settings, self._rng = game, settings, rng
         self._boards = empty_boards(game, settings.games)
         self._opening, self._carelessness = np.zeros(settings.games, int), np.zeros((settings.games, 2))
+        self._areas = np.zeros(self._boards.shape, bool)
+        # Noise and random moves are set for a board of that size. A larger one has longer games, and many more bad
+        # moves for the noise to pick, so it gets less of both.
+        self._randomness = min(1, _AREA**2 / game.cells)
         self._restart(np.arange(settings.games))
 
     def move(self, network: AnyBoardNetwork, reply: Reply | None) -> Examples:
@@ -88,11 +93,14 @@ class SelfPlay:
             network.action_values(self.game),
             simulations=self._settings.simulations,
             discount=self._settings.discount,
-            noise=self._rng.gumbel(size=boards.shape) * _TRYING_NOISE,
+            noise=self._rng.gumbel(size=boards.shape) * _TRYING_NOISE * np.sqrt(self._randomness),
         )
         scores = np.where(found.is_tried, found.values, -np.inf)[inverse]
-        self._play((scores + self._rng.gumbel(size=scores.shape) * _PLAYING_NOISE).argmax(axis=1))
-        is_decided = np.abs(scores.max(axis=1)) > _DECIDED
+        best = (scores + self._rng.gumbel(size=scores.shape) * _PLAYING_NOISE).argmax(axis=1)
+        # Random moves leave one side far ahead, so the move after them is the one that leaves the game most even.
+        ends_opening = (count_marks(self._boards) == self._opening) & (self._opening > 0)
+        self._play(np.where(ends_opening, np.abs(found.values[inverse]).argmin(axis=1), best))
+        is_decided = (np.abs(scores.max(axis=1)) > self._settings.discount**_DECIDED) & ~ends_opening
         self._restart(np.flatnonzero(is_decided & (self._rng.random(len(scores)) < _RESIGNING)))
         if reply:
             self._play(reply(self.game, self._boards))
@@ -106,13 +114,20 @@ class SelfPlay:
         """The targets do not depend on how a game goes on, so random moves spoil none. They lead to rare positions."""
         games, marks = np.arange(len(cells)), count_marks(self._boards)
         at_random = (marks < self._opening) | (self._rng.random(len(cells)) < self._carelessness[games, marks % 2])
-        self._boards = play(self._boards, np.where(at_random, draw_cells(self._boards == EMPTY, self._rng), cells))
+        is_empty = self._boards == EMPTY
+        is_near = is_empty & self._areas
+        random_cells = draw_cells(np.where(is_near.any(axis=1, keepdims=True), is_near, is_empty), self._rng)
+        self._boards = play(self._boards, np.where(at_random, random_cells, cells))
         self._restart(np.flatnonzero(outcomes(self.game, self._boards) != OPEN))
 
     def _restart(self, games: np.ndarray) -> None:
         self._boards[games] = EMPTY
         self._opening[games] = self._rng.integers(_RANDOM_OPENING + 1, size=len(games))
-        self._carelessness[games] = _MOST_CARELESS * self._rng.random((len(games), 2)) ** 2
+        self._carelessness[games] = _MOST_CARELESS * self._randomness * self._rng.random((len(games), 2)) ** 2
+        self._areas[games] = True
+        for places in np.divmod(np.arange(self.game.cells), self.game.cols):  # the row of each cell, then its column
+            first = self._rng.integers(max(1, places.max() + 2 - _AREA), size=(len(games), 1))
+            self._areas[games] &= (first <= places) & (places < first + _AREA)
 
 
 def replay_loss(network: AnyBoardNetwork, game: Game, buffer: ReplayBuffer, rows: Tensor) -> Tensor:
@@ -138,7 +153,7 @@ def save_alphazero(player: AlphaZeroPlayer, path: Path) -> None:
     network = player.network
     assert isinstance(network, AnyBoardNetwork)
     size: dict[str, Any] = {"width": network.value.in_features, "layers": len(network.layers)}
-    write_network(path, KIND, network, discount=player.discount, **size)
+    write_network(path, KIND, network, discount=player.discount, skips_unmarked=network.skips_unmarked, **size)
 
 
 def train_alphazero(
