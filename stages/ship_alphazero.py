@@ -2,6 +2,8 @@
 
 import contextlib
 
+import torch
+
 from stages import params
 from stages.support.resuming import checkpoint_folder
 from tictac.core.paths import SHIPPED
@@ -16,6 +18,7 @@ def main() -> None:
         settings = params.read("alphazero", AlphaZeroSettings)
         device = pick_device(params.read("device", DeviceName), sizes_vary=True)
         seed = derive_seed(params.read("seed", int), "shipped alphazero")
+    torch.set_num_threads(1)  # most of the time goes to the search, which has one thread
     tracking = Tracking(checkpoint_folder("shipped-alphazero", settings, seed, device) / "last.safetensors")
     player = train_alphazero(settings, device=device, seed=seed, tracking=tracking)
     save_alphazero(player, SHIPPED / "alphazero.safetensors")
