@@ -120,6 +120,20 @@ def test_the_search_keeps_true_values_and_finds_them_without_a_network():
     assert all(count / 2 <= sum(waves(count)) <= count for count in range(2, 1000))
 
 
+def test_averaging_brings_the_values_of_a_noisy_network_nearer_to_the_truth():
+    def noise_around_a_draw(boards):
+        errors = [np.random.default_rng(board.tolist()).normal(0, 0.1) for board in boards]
+        return np.where(boards == EMPTY, np.reshape(errors, (-1, 1)), -np.inf).astype(np.float32)
+
+    def mean_error(averages):
+        found = search(game, boards, noise_around_a_draw, simulations=400, discount=1, averages=averages)
+        return np.abs(found.values[np.arange(len(boards)), found.visits.argmax(axis=1)]).mean()
+
+    game = Game.on_grid(12, 12, 12)  # no line is in reach, so every true value is 0
+    boards = play(np.zeros((40, game.cells), np.uint8), np.arange(40))
+    assert mean_error(averages=True) < 0.7 * mean_error(averages=False)
+
+
 def test_with_threats_the_search_keeps_deep_wins_without_a_network():
     game = Game.on_grid(6, 6, 4)
     boards = plausible_positions(game, 300, np.random.default_rng(0))
@@ -131,9 +145,10 @@ def test_with_threats_the_search_keeps_deep_wins_without_a_network():
             game,
             boards,
             lambda some: np.where(some, -np.inf, 0),
-            simulations=64,
+            simulations=256,
             discount=0.9,
             threats=threats,
+            averages=True,
         )
         after = play(boards, np.where(searched.is_tried, searched.values, -np.inf).argmax(axis=1))
         return np.mean(solver.results(after) == LOSS)

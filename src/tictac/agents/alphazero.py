@@ -84,6 +84,7 @@ class AlphaZeroPlayer(Player):
                 discount=self.discount,
                 seconds=self.seconds,
                 threats=self.new_threat_search(self.game) if self.new_threat_search else None,
+                averages=not self.game.fits_a_table,  # on a small board the tree soon reaches exact values
             )
             for some in np.split(boards, range(step, len(boards), step))
         ]

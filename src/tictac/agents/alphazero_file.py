@@ -12,7 +12,7 @@ from tictac.graph.cpu_forward import WIDTH
 from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
 from tictac.solver.threats import ThreatSearch
 
-_THREAT_NODES = 8  # for each visit of a node of the tree
+_THREAT_NODES = 2  # for each visit of a node of the tree
 _MOST_THREAT_NODES = 1000  # at a time, since the clock cannot interrupt them; the next visit goes on from there
 
 

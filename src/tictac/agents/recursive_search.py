@@ -1,4 +1,4 @@
-"""The search of `tree_search.py` for one position, written to be read. A test holds the two equal."""
+"""The search of `tree_search.py` in training, for one position, written to be read. A test holds the two equal."""
 
 from dataclasses import dataclass, field
 

@@ -3,7 +3,8 @@
 At the root it spends its simulations by sequential halving, as in Gumbel AlphaZero (Danihelka and others, 2022): each
 wave tries the best few moves once, and later waves try ever fewer. The leaves of a wave lie in different subtrees, so
 they go to the network as one batch, even for a single game. Values are backed up by negamax.
-A player on a large board also has each node searched for exact sequences of threats, whose proofs replace the values.
+A player on a large board also has each node searched for exact sequences of threats, whose proofs replace the values,
+and backs up an average instead of the best value.
 
 To learn how it works, start with `recursive_search.py`, which does the rest for one position in plain Python.
 The kernels call each other, so they share this file: numba's cache would miss a change in another.
@@ -19,7 +20,8 @@ from tictac.core.compiled import compiled
 from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
-EXPLORATION = 0.2  # below the root
+EXPLORATION, _EXPLORATION_IF_AVERAGING = 0.2, 0.1  # below the root
+_AVERAGING_TEMPERATURE = 0.5  # the lower, the less a move counts that is worse than the best
 _SEARCHING = 0.9  # of the time for a move; the rest is to spare
 _UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none needed since the rules give the result
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
@@ -61,6 +63,8 @@ class _Forest(NamedTuple):
     examined: np.ndarray  # (nodes,): how many those were at its last search for threats
     is_won: np.ndarray  # (nodes,): by threats
     due: np.ndarray  # (nodes,): room for a list of nodes
+    estimates: np.ndarray  # (nodes,): the network's best value, before any move was tried
+    averages: bool
 
 
 def waves(simulations: int) -> list[int]:
@@ -97,8 +101,12 @@ def search(
     noise: np.ndarray | float = 0.0,
     seconds: float | None = None,
     threats: ProvedMoves | None = None,
+    averages: bool = False,
 ) -> Searched:
-    """`noise` (n, cells) is added to the values when the root's moves are picked, so that others are tried too."""
+    """`noise` (n, cells) is added to the values when the root's moves are picked, so that others are tried too.
+
+    `averages` chooses how a position is valued; see `_average`.
+    """
     widths = _waves_in_time(simulations, time.monotonic() + _SEARCHING * seconds) if seconds else waves(simulations)
     count, rules = len(boards), _Rules(game.line_cells, game.line_lengths, discount)
     nodes = count * (1 + sum(waves(simulations))) + 1
@@ -114,6 +122,8 @@ def search(
         examined=np.zeros(nodes, np.int64),
         is_won=np.zeros(nodes, np.bool_),
         due=np.empty(nodes, np.int64),
+        estimates=np.empty(nodes, np.float32),
+        averages=averages,
     )
     forest.boards[:count], forest.movers[:count] = boards, side_to_move(boards)
     forest.values[:count] = first_values = action_values(boards)
@@ -241,7 +251,8 @@ def _most_promising(forest: _Forest, node: int) -> int:
     total = 1
     for visits in forest.visits[node]:
         total += visits
-    best, highest, bonus = 0, -np.inf, EXPLORATION * np.sqrt(np.log(total))
+    exploration = _EXPLORATION_IF_AVERAGING if forest.averages else EXPLORATION
+    best, highest, bonus = 0, -np.inf, exploration * np.sqrt(np.log(total))
     for cell in range(forest.values.shape[1]):
         bound = forest.values[node, cell] + bonus / np.sqrt(1 + forest.visits[node, cell])
         if bound > highest:
@@ -256,8 +267,31 @@ def _back_up(forest: _Forest, node: int) -> None:
         best = -1.0
         for value in forest.values[node]:
             best = max(best, value)
+        if forest.passes[node] == 1:
+            forest.estimates[node] = best
+        elif forest.averages and not forest.is_won[node]:
+            best = _average(forest, node, best)
         forest.values[forest.parents[node, 0], forest.parents[node, 1]] = forest.factors[node] * best
         node = forest.parents[node, 0]
+
+
+@kernel
+def _average(forest: _Forest, node: int, best: float) -> float:
+    """Of the values of a node's moves, by their visits, and of the network's own estimate as one more visit.
+
+    The best of many rough values is often the one that erred most. In an average the errors partly cancel.
+    """
+    total = weights = 0.0
+    for cell, value in enumerate(forest.values[node]):
+        child = forest.children[node, cell]
+        is_proved = child == _SETTLED or (child != _UNTRIED and forest.is_won[child])
+        if value == best and is_proved:
+            return best
+        if value == best or (forest.visits[node, cell] and not is_proved):
+            weight = max(1, forest.visits[node, cell]) * np.exp((value - best) / _AVERAGING_TEMPERATURE)
+            total, weights = total + weight * value, weights + weight
+    of_moves = total / weights if weights else best
+    return of_moves + (forest.estimates[node] - of_moves) / forest.passes[node]
 
 
 @kernel

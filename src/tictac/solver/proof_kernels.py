@@ -27,6 +27,7 @@ _NONE, _SEVERAL = -1, -2  # in the place of a cell
 # These only steer the search. They were tuned on empty boards, and on positions of 5×5, 6×6, Qubic and gomoku.
 _FORCING_STEPS, _FEW_FORCING_STEPS = 500, 50
 _DEFENDERS_SHARE = 0.7  # how much the defender's own lines count in the order of the moves
+_HISTORY_WEIGHT = 10
 _PAIRABLE = 3  # the potential above which no pairing is looked for
 _PATIENCE = 1.3
 _NUMBERS = (1 << 32) - 1
@@ -73,6 +74,7 @@ class Scratch(NamedTuple):
     last_line: np.ndarray  # (cells,): one of those
     scores: np.ndarray  # (cells,): for the order of the moves
     ranks: np.ndarray  # (cells,): likewise for threats; all 0 between uses
+    history: np.ndarray  # (2, cells): how many wins by threats each side has been found to start there
     is_paired: np.ndarray  # (cells,); this and the rest serve the search for a pairing
     shared_lines: np.ndarray  # (cells,): how many uncovered lines it shares with one other cell
     uncovered: np.ndarray  # (lines,): whether it still lacks a pair
@@ -437,6 +439,8 @@ def _expand_threats(position: Position, attacker: int, side: int, scratch: Scrat
     for cell in range(len(position.owner)):
         if scratch.zone[cell] and position.owner[cell] == FREE:
             scratch.scores[cell] = _promise(position, attacker, cell) + 0.3 * _promise(position, 1 - attacker, cell)
+            # The history heuristic (Schaeffer, 1989): what won against one defence often wins against the next.
+            scratch.scores[cell] += _HISTORY_WEIGHT * np.log1p(scratch.history[side, cell]) * (side == attacker)
             count = _insert(moves, count, cell, scratch.scores)
     return count
 
@@ -452,7 +456,7 @@ def _first_numbers(
         if row >= 0:
             proof, disproof = table[row, _BOTH_NUMBERS] >> 32, table[row, _BOTH_NUMBERS] & _NUMBERS
         elif by_threats:
-            proof, disproof = 1, 1 + 3 * index
+            proof, disproof = 1, 1 + index * (side == attacker)
         elif side == attacker:
             proof, disproof = 1, 1 + 15 * index
         else:
@@ -525,6 +529,8 @@ def can_win(
             disproof,
             counters[NODES] - frames[depth, _NODES_BEFORE],
         )
+        if by_threats and side == attacker and proof == 0 and frames[depth, _COUNT] > 1:
+            scratch.history[side, scratch.moves[depth, best]] += 1
         if depth == 0:
             return OPEN_QUESTION if proof and disproof else YES if (proof == 0) == (side == attacker) else NO
         depth, side = depth - 1, 1 - side

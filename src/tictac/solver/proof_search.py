@@ -14,7 +14,8 @@ from tictac.solver.interface import DRAW, LOSS, UNKNOWN, UNLIMITED, WIN, Budget,
 from tictac.solver.proof_kernels import NO, OPEN_QUESTION, YES
 from tictac.solver.proof_state import new_position, new_scratch, new_table
 
-_FIRST_TURN, _LONGEST_TURN = 16, 10**7  # nodes; the longest is divided by the number of lines
+_FIRST_TURN, _LONGEST_TURN = 16, 10**7  # nodes; the longest is for one part, and is divided by the number of lines
+_LINES_PER_PART = 12
 _MOST_TURNS, _DISTANCE_STEPS = 3, 10**8  # of the winner, for an exact distance; likewise divided
 _STEPS_PER_SECOND = 10**8  # likewise divided. On the slow side, so that a deadline is kept
 
@@ -25,6 +26,9 @@ class ProofSolver(Solver):
     def __init__(self, game: Game, budget: Budget = UNLIMITED) -> None:
         super().__init__(game, budget)
         self._position, self._scratch, self._table = new_position(game), new_scratch(game), new_table(budget.megabytes)
+        # The full search gets one of so many parts of a turn's nodes. Each of its nodes looks at every line, so
+        # with the other parts the search by threats gets about as much time.
+        self._parts = 2 + len(game.lines) // _LINES_PER_PART
         # numba compiles or loads the search now, so that no budget pays for it.
         mover = kernels.set_up(self._position, empty_boards(game)[0])
         self._can_win(0, mover, 0)
@@ -94,14 +98,15 @@ class ProofSolver(Solver):
         The open questions share one budget. They take ever longer turns, so that no hard one holds up the rest.
         """
         answers[~boards.any(axis=1), 1] = NO  # the first player could steal any winning strategy of the second's
+        self._scratch.history[:] = 0  # of other positions
         for (row, asked), nodes in self._turns(answers):
             mover = kernels.set_up(self._position, boards[row])
-            # Threats alone get the first half of each turn. Once they have failed, the table says so at once.
-            before = self.nodes
-            if self._can_win(mover ^ asked, mover, (nodes + 1) // 2, by_threats=True) == YES:
+            # Threats alone go first. Once they have failed, the table says so at once.
+            full_nodes = math.ceil(nodes / self._parts)
+            if self._can_win(mover ^ asked, mover, nodes - full_nodes, by_threats=True) == YES:
                 answers[row, asked] = YES
             else:
-                answers[row, asked] = self._can_win(mover ^ asked, mover, max(1, nodes - (self.nodes - before)))
+                answers[row, asked] = self._can_win(mover ^ asked, mover, full_nodes)
             if answers[row, asked] == YES:
                 answers[row, 1 - asked] = NO
         cases = [answers[:, 0] == YES, answers[:, 1] == YES, (answers == NO).all(axis=1)]
@@ -111,8 +116,8 @@ class ProofSolver(Solver):
         return kernels.can_win(self._position, attacker, by_threats, mover, self._scratch, self._table, nodes)
 
     def _turns(self, answers: np.ndarray) -> Iterator[tuple[tuple[int, int], int]]:
-        first_node, began, turn = self.nodes, time.monotonic(), _FIRST_TURN
-        last_node = math.inf if self.budget.nodes is None else first_node + self.budget.nodes
+        began, turn, granted = time.monotonic(), _FIRST_TURN, 0
+        last_node = math.inf if self.budget.nodes is None else self.nodes + self.budget.nodes
         deadline = math.inf if self.budget.seconds is None else began + self.budget.seconds
         while (answers == OPEN_QUESTION).any():
             for row, asked in np.argwhere(answers == OPEN_QUESTION).tolist():
@@ -120,8 +125,9 @@ class ProofSolver(Solver):
                 seconds = min(deadline - now, self.seconds_left)
                 if nodes <= 0 or seconds <= 0:
                     return
-                if self.nodes > first_node and now > began:  # a turn cannot be cut short, so it has to fit
-                    nodes = min(nodes, 1 + seconds * (self.nodes - first_node) / (now - began))
+                if granted and now > began:  # a turn cannot be cut short, so it has to fit
+                    nodes = min(nodes, 1 + seconds * granted / (now - began))
                 if answers[row, asked] == OPEN_QUESTION:
+                    granted += int(nodes)
                     yield (row, asked), int(nodes)
-            turn = min(2 * turn, _LONGEST_TURN // max(len(self.game.lines), 50))
+            turn = min(2 * turn, self._parts * _LONGEST_TURN // max(len(self.game.lines), 50))

@@ -56,6 +56,7 @@ def new_scratch(game: Game) -> Scratch:
         last_line=zeros(cells),
         scores=np.zeros(cells),
         ranks=zeros(cells),
+        history=zeros((2, cells)),
         is_paired=zeros(cells),
         shared_lines=zeros(cells),
         uncovered=zeros(lines),
