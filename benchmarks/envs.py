@@ -10,11 +10,11 @@ import pyspiel
 from pettingzoo import AECEnv
 from pettingzoo.classic.tictactoe import tictactoe
 
-from benchmarks.record import record
+from benchmarks.record import Row, record
 from benchmarks.timing import compare, seconds
 from tictac.envs import aec_env
 
-ENVS = 4096
+ENVS, IMAGE_ENVS = 4096, 128
 
 
 def any_of(mask: np.ndarray) -> int:
@@ -52,12 +52,35 @@ def vector(games: int) -> None:
         games -= ended.sum()
 
 
+def with_images(board: str, steps: int) -> list[Row]:
+    """A single environment should draw one image for a step, and so step far more often than a batch does."""
+    options, rng = {"board": board, "observe": "image"}, np.random.default_rng(0)
+
+    def in_a_batch() -> None:
+        _, info = envs.reset()
+        for _ in range(steps // 20):
+            *_, info = envs.step((info["action_mask"] * (1 + rng.random(info["action_mask"].shape))).argmax(axis=1))
+
+    def alone() -> None:
+        ended = True
+        for _ in range(steps):
+            if ended:
+                _, info = env.reset()
+            _, _, ended, _, info = env.step(any_of(info["action_mask"]))
+
+    env = gymnasium.make("tictac.envs:TicTac-v0", **options)
+    envs = gymnasium.make_vec("tictac.envs:TicTac-v0", num_envs=IMAGE_ENVS, **options)
+    rates = {f"a batch of {IMAGE_ENVS}": steps // 20 / seconds(in_a_batch), "tictac": steps / seconds(alone)}
+    return compare(f"One environment with images of {board}", "steps", rates)
+
+
 def main(games: int = 2000) -> None:
     theirs = {"PettingZoo's own": games / seconds(partial(two_agents, tictactoe.env(), games))}
     ours = games / seconds(partial(two_agents, aec_env(), games))
     rows = compare("Random play in the PettingZoo environment", "games", theirs | {"tictac": ours})
     ours = games / seconds(partial(one_agent, gymnasium.make("tictac.envs:TicTac-v0"), games))
     rows += compare("Random play in the Gymnasium environment", "games", theirs | {"tictac": ours})
+    rows += with_images("3x3x3", games) + with_images("15x15x5", games // 4)
     rates = {
         "OpenSpiel's Python loop": 10 * games / seconds(lambda: open_spiel(10 * games)),
         "tictac": 200 * games / seconds(lambda: vector(200 * games)),

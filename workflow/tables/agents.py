@@ -89,28 +89,31 @@ def peer_match() -> str:
     return table(header, [[row["win"], row["draw"], row["loss"], percent(points, 1), *times]])
 
 
+ENGINES = {"AIWine": "pbrain-wine", "Rapfi, classical": "pbrain-rapfi"}
+
+
 def gomocup_ratings() -> tuple[str, str]:
-    """The engine's, and ours with its interval."""
-    (row,) = measured("gomoku_engine").to_dict("records")
+    """AIWine's, and ours with its interval."""
+    (row,) = measured(f"against_{ENGINES['AIWine']}").to_dict("records")
     theirs = read_json("assets/published/gomocup.json")["elo"][row["engine"]]
     ours, low, high = (theirs + 400 * math.log10(row[key] / (1 - row[key])) for key in ("points", "low", "high"))
     return count(theirs), f"{count(ours)} ({count(low)} to {count(high)})"
 
 
-def gomoku_engine() -> str:
-    (row,) = measured("gomoku_engine").to_dict("records")
-    points = f"{percent(row['points'], 1)} ({interval(row['low'], row['high'], 1)})"
-    times = (f"{1000 * row[key]:.0f} ms" for key in ("seconds_per_move", "peers_seconds_per_move"))
-    header = [
-        "Games",
-        "Forfeited by AIWine",
-        "Our points",
-        "Our time per move",
-        "AIWine's",
-        "Its rating",
-        "Ours, on that scale",
-    ]
-    return table(header, [[row["games"], row["peers_forfeits"], points, *times, *gomocup_ratings()]])
+def gomoku_engines() -> str:
+    lines = []
+    for name, program in ENGINES.items():
+        (row,) = measured(f"against_{program}").to_dict("records")
+        points = f"{percent(row['points'], 1)} ({interval(row['low'], row['high'], 1)})"
+        times = (f"{1000 * row[key]:.0f} ms" for key in ("seconds_per_move", "peers_seconds_per_move"))
+        lines.append([name, row["games"], points, *times, row["forfeits"], row["peers_forfeits"]])
+    return table(
+        ["Engine", "Games", "Our points", "Our time per move", "Its time", "Our forfeits", "Its forfeits"], lines
+    )
+
+
+def gomoku_rating() -> str:
+    return table(["AIWine's rating", "Ours, on that scale"], [list(gomocup_ratings())])
 
 
 def ladder() -> str:
@@ -127,6 +130,7 @@ TABLES = (
     alphazero_proofs,
     alphazero_seeds,
     peer_match,
-    gomoku_engine,
+    gomoku_engines,
+    gomoku_rating,
     ladder,
 )
