@@ -12,7 +12,7 @@ finder:
   validation_steps: 50
 
 cell_reader:
-  epochs: 22
+  epochs: 32
   steps: 500
   scenes: 16
   learning_rate: 0.003

@@ -1,6 +1,7 @@
 """Boards drawn with Pillow, and in a font, that the reader's training scenes do not use."""
 
-from itertools import product
+import random
+from itertools import pairwise, product
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -22,6 +23,26 @@ def drawing(board=BOARD, ground="white", ink="black", mode="RGB", cells=3):
             pen.line((x - r, y - r, x + r, y + r), ink, 6)
             pen.line((x - r, y + r, x + r, y - r), ink, 6)
     return picture
+
+
+def uneven_drawing(seed):
+    """A clean # whose middle row and column are about half as wide as the outer ones, and the board that it shows."""
+    rng, picture = random.Random(seed), Image.new("RGB", (700, 700), "white")
+    pen, outer, width = ImageDraw.Draw(picture), rng.uniform(150, 230), rng.randint(3, 9)
+    halves = [outer * rng.uniform(0.22, 0.3) for _ in "xy"]
+    xs, ys = ([350 - half - outer, 350 - half, 350 + half, 350 + half + outer] for half in halves)
+    for x, y in zip(xs[1:3], ys[1:3], strict=True):
+        pen.line((x, ys[0], x + rng.uniform(-6, 6), ys[3]), "black", width)
+        pen.line((xs[0], y, xs[3], y + rng.uniform(-6, 6)), "black", width)
+    board = "".join(rng.choices("XO.", k=9))
+    for mark, ((top, bottom), (left, right)) in zip(board, product(pairwise(ys), pairwise(xs)), strict=True):
+        x, y, r = (left + right) / 2, (top + bottom) / 2, rng.uniform(0.22, 0.36) * min(right - left, bottom - top)
+        if mark == "O":
+            pen.circle((x, y), r, outline="black", width=width)
+        elif mark == "X":
+            pen.line((x - r, y - r, x + r, y + r), "black", width)
+            pen.line((x - r, y + r, x + r, y - r), "black", width)
+    return picture, board
 
 
 def sheet_of_boards():

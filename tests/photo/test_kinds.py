@@ -13,6 +13,7 @@ from tests.photo.pictures import (
     pattern_lock,
     taped_grid,
     terminal,
+    uneven_drawing,
     wooden_game,
 )
 from tictac.core.paths import SHIPPED
@@ -74,3 +75,8 @@ def test_something_else_in_a_cell_is_no_mark_and_is_doubtful(read):
     ImageDraw.Draw(picture).text((600, 500), "B", "black", ImageFont.load_default(110), "mm")
     reading = read(picture)
     assert (reading.board, reading.doubtful_cells, reading.sure) == (BOARD, (8,), False)
+
+
+def test_a_narrow_middle_row_and_column(read):
+    drawings = [uneven_drawing(seed) for seed in range(40)]
+    assert np.mean([read(picture).board == board for picture, board in drawings]) >= 0.95

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from tictac.photo.cell_reader import NUMBER, SOMETHING_ELSE, CellReader, close_ups_of, view_of
-from tictac.photo.geometry import MIDDLE_CELL, placement, to_pixels
+from tictac.photo.geometry import MIDDLE_CELL, cell_size, placement, to_pixels
 from tictac.photo.scenes.contents import OTHER, Subject
 from tictac.photo.scenes.randomness import SceneRandom
 from tictac.photo.scenes.scene import LARGER, stage
@@ -30,13 +31,25 @@ def examples(rng: SceneRandom) -> list[tuple]:
     """Two views of one scene, each cropped, turned and mirrored its own way."""
     span = rng.scale(0.25, 0.5) if rng.chance(0.12) else rng.uniform(0.5, 1.05)
     image, subject, kind = stage(rng, span, with_board=rng.chance(0.7))
+    if kind == "paper" and rng.chance(0.2):
+        image = _with_show_through(rng, image, subject.crossings)
     crops = [kind not in LARGER and rng.chance(0.25) for _ in range(2)]
     return [_example(rng, *(_cropped(rng, image, subject) if crop else (image, subject))) for crop in crops]
+
+
+def _with_show_through(rng: SceneRandom, image: np.ndarray, crossings: np.ndarray) -> np.ndarray:
+    """Another game shows faintly in the same cells. It is no more than a trace, whereas a faint mark counts."""
+    mirrored = np.roll(crossings[::-1], rng.randrange(4), axis=0) + 0.08 * cell_size(crossings) * rng.noise(2)
+    matrix = cv2.getAffineTransform(crossings[:3].astype(np.float32), mirrored[:3].astype(np.float32))
+    other_game = cv2.warpAffine(image, matrix, image.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    strength = rng.uniform(0.03, 0.12)
+    return cv2.addWeighted(image, 1 - strength, other_game, strength, 0)
 
 
 def _cropped(rng: SceneRandom, image: np.ndarray, subject: Subject) -> tuple[np.ndarray, Subject]:
     """People crop close to a board. One that has lost a whole row cannot be read, and so counts as none."""
     reach = np.array([rng.uniform(1.4, 1.8) for _ in range(4)])  # in cells: left, up, right, down
+    reach = 0.5 + (reach - 0.5) * np.tile(subject.outer, 2)
     is_upright = np.ptp(subject.crossings[:2, 1]) < 0.1 * np.ptp(subject.crossings[:2, 0])
     if is_upright and rng.chance(0.1):
         reach[rng.randrange(4)] = rng.uniform(0.3, 0.6)

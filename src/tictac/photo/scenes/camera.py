@@ -43,8 +43,9 @@ def _patch(rng: SceneRandom) -> np.ndarray:
 def photograph(rng: SceneRandom, image: np.ndarray) -> np.ndarray:
     side = len(image)
     light = np.exp(rng.scale(0.02, 0.25) * rng.clouds(_LIGHT_SIDE, rng.randint(2, 4)))[..., None]
-    light = light * (rng.scale(0.15, 0.6) if rng.chance(0.12) else rng.uniform(0.6, 1.1))
-    light = light * np.exp(0.06 * rng.noise(3))
+    is_dim = rng.chance(0.22)
+    light = light * (rng.scale(0.12, 0.6) if is_dim else rng.uniform(0.6, 1.1))
+    light = light * np.exp((0.15 if is_dim else 0.06) * rng.noise(3))  # a weak lamp has more of a colour
     for _ in range(rng.choice([0, 0, 1, 1, 2])):
         light *= 1 - _patch(rng)[..., None] * rng.uniform(0.1, 0.75) * np.exp(0.1 * rng.noise(3))
     lit = image * cv2.resize(light, (side, side))

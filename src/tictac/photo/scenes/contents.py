@@ -22,6 +22,7 @@ class Subject(NamedTuple):
     cells: str | None = None  # nine of `.`, O, X, a digit and OTHER; None if there are no such nine cells
     crossings: np.ndarray = MIDDLE_CELL
     neighbours: tuple[np.ndarray, ...] = ()  # the crossings of further boards
+    outer: tuple[float, float] = (1, 1)  # the width and height of a corner cell, in middle cells
 
 
 def random_marks(rng: SceneRandom, count: int = 9) -> str:

@@ -20,7 +20,7 @@ _AROUND = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)]
 def drawn_board(rng: SceneRandom, canvas: Canvas, on_screen: bool) -> Subject:
     if rng.chance(0.1):
         return _on_a_surface(rng, canvas, on_screen, _several_boards, clear=8)
-    return _on_a_surface(rng, canvas, on_screen, _one_board, _BOARD_REACH)
+    return _on_a_surface(rng, canvas, on_screen, _uneven_board if rng.chance(0.22) else _one_board, _BOARD_REACH)
 
 
 def taped_board(rng: SceneRandom, canvas: Canvas) -> Subject:
@@ -50,6 +50,17 @@ def _one_board(artist: Artist) -> Subject:
         artist.label(labels, rng.uniform(0.3, 0.6))
         cells = cells[:odd] + contents.OTHER + cells[odd + 1 :]
     return Subject(True, cells, crossings)
+
+
+def _uneven_board(artist: Artist) -> Subject:
+    """Its middle column, its middle row or both are narrow, as in a # sign. The whole is of the usual size."""
+    rng = artist.rng
+    widest = rng.uniform(1.3, 2.4)
+    outer = rng.choice([(widest, widest)] * 3 + [(widest, rng.uniform(1, widest)), (rng.uniform(1, widest), widest)])
+    zoom = 3 / (1 + 2 * widest)
+    artist.canvas = artist.canvas.moved(0, 0, zoom)
+    cells, crossings = draw_board(artist, outer)
+    return Subject(True, cells, zoom * crossings, outer=outer)
 
 
 def _several_boards(artist: Artist) -> Subject:

@@ -27,6 +27,10 @@ class Artist:
         if rng.chance(0.7 if printed else 0.3):
             width = rng.scale(0.02, 0.16) if printed else self.pen.width * rng.scale(0.6, 1.7)
             self.mark_pens = {symbol: Pen(ink_for(rng, canvas.ground), width) for symbol in "XO"}
+        if not printed and rng.chance(0.1):  # small marks in pencil, in a grid that was drawn more firmly
+            self.mark_radius = rng.uniform(0.07, 0.2)
+            pencil = Pen(canvas.faded(self.pen.colour, rng.uniform(0.3, 0.65)), rng.scale(0.01, 0.035))
+            self.mark_pens = dict.fromkeys("XO", pencil)
         self.solid_os = printed and self.mark_radius > 0.18 and rng.chance(0.08)
         unevenness = 0 if printed else rng.uniform(0, 0.075)
         self._bends, self._phases = unevenness * rng.noise(3, 2), 3 * rng.noise(3)
@@ -66,12 +70,14 @@ class Artist:
             self.canvas.fill(strokes.box(left + gap, top + gap, right - gap, bottom - gap), colour)
         self.mark_pens = {symbol: pen._replace(colour=ink_for(rng, colour)) for symbol, pen in self.mark_pens.items()}
 
-    def mark(self, symbol: str, centre: strokes.Point) -> None:
+    def mark(self, symbol: str, centre: strokes.Point, room: float = 1) -> None:
+        """`room` is the shorter side of its cell."""
         rng, pen = self.rng, self.mark_pens[symbol]
         radius = min(0.55, self.mark_radius * math.exp(self.shake * rng.within(0.35)))
         if rng.chance(0.03 * self.shake):
             radius = rng.uniform(0.05, 0.12)  # a mere flick among marks of the usual size
-        slack = self.shake * max(0.08, 0.6 * (0.5 - radius))
+        radius *= room ** rng.uniform(0, 1)  # some people fill a large cell, and others keep to one size
+        slack = self.shake * max(0.08, 0.6 * (min(room, 1.4) / 2 - radius))
         centre = centre[0] + rng.within(slack), centre[1] + rng.within(slack)
         width = min(pen.width, radius * (0.5 if symbol == "X" else 0.8))  # any thicker, and it is a blot
         paths = strokes.mark(rng, symbol, centre, radius, self.shake)
@@ -83,9 +89,10 @@ class Artist:
         """Fill the cells at random, with no regard for the rules. Returns them and their centres."""
         centres = [((left + right) / 2, (top + low) / 2) for top, low in pairwise(ys) for left, right in pairwise(xs)]
         cells = contents.random_marks(self.rng, len(centres))
-        for symbol, centre in zip(cells, centres, strict=True):
+        rooms = np.minimum.outer(np.diff(ys), np.diff(xs)).flatten().clip(min=1)
+        for symbol, centre, room in zip(cells, centres, rooms, strict=True):
             if symbol != ".":
-                self.mark(symbol, centre)
+                self.mark(symbol, centre, room)
         return cells, centres
 
     def label(self, labels: list[str], height: float, offset: float = 0) -> None:
@@ -136,12 +143,15 @@ def strike_through(rng: SceneRandom, canvas: Canvas, cells: str, centres: Sequen
     canvas.draw(_winning_stroke(rng, cells, centres, shake=0, waviness=0), pen)
 
 
-def draw_board(artist: Artist) -> tuple[str, np.ndarray]:
-    """Returns its cells and its four inner crossings."""
+def draw_board(artist: Artist, outer: tuple[float, float] = (1, 1)) -> tuple[str, np.ndarray]:
+    """Returns its cells and its four inner crossings. `outer` is the usual width and height of a corner cell."""
     rng = artist.rng
     boxed = rng.chance(0.5 if artist.printed else 0.25)
     spread = 0 if artist.printed else 0.2 if boxed else rng.choice([0.15, 0.4])
-    left, right, top, bottom = (0.5 + math.exp(rng.uniform(-0.7 * spread, spread)) for _ in range(4))
+    spread /= max(outer) ** 2  # or the largest cells would leave the reader's view
+    left, right, top, bottom = (
+        0.5 + size * math.exp(rng.uniform(-0.7 * spread, spread)) for size in np.repeat(outer, 2)
+    )
     xs, ys = [-left, -0.5, 0.5, right], [-top, -0.5, 0.5, bottom]
     if artist.printed and rng.chance(0.15):  # a cell that a program highlights
         corner = np.array([rng.randint(-1, 1), rng.randint(-1, 1)]) - 0.5
