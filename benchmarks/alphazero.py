@@ -21,14 +21,16 @@ from open_spiel.python.algorithms import mcts
 from benchmarks.peer import C_PUCT, PLAYOUTS, Peer
 from benchmarks.record import Row, record
 from benchmarks.timing import compare
-from tictac.agents.alphazero import AlphaZeroPlayer
+from tictac.agents.alphazero import KIND, AlphaZeroPlayer
 from tictac.agents.alphazero_file import load_alphazero
 from tictac.core.paths import SHIPPED
 from tictac.game.board import EMPTY, OPEN, SYMBOLS, O, X, empty_boards, from_text, outcomes, play, side_to_move, to_text
 from tictac.game.game import Game
+from tictac.graph.any_board import AnyBoardNetwork
 from tictac.learners.alphazero import AlphaZeroSettings, SelfPlay
 from tictac.project.params_file import parse
 from tictac.solver.interface import RESULT_NAMES, result_for
+from tictac.training.weights import read_network
 
 MATCH_SIMULATIONS = 1600  # which take less than a tenth of the time of their search
 
@@ -66,12 +68,15 @@ class _OurNetwork(mcts.Evaluator):
 
     def __init__(self, player: AlphaZeroPlayer, in_torch: bool) -> None:
         self._player, self._known = player, dict[str, np.ndarray]()
+        self._torch_network, _ = read_network(
+            SHIPPED / "alphazero.safetensors", KIND, lambda header: AnyBoardNetwork(header["width"], header["layers"])
+        )
         self._ask = self._ask_torch if in_torch else player.network.action_values(player.game)
 
     @torch.inference_mode()
     def _ask_torch(self, boards: np.ndarray) -> np.ndarray:
         values = np.full(boards.shape, -np.inf)
-        values[boards == EMPTY] = self._player.network(self._player.game, boards).numpy()
+        values[boards == EMPTY] = self._torch_network(self._player.game, boards).numpy()
         return values
 
     def _values(self, state: Any) -> np.ndarray:
