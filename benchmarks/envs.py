@@ -55,10 +55,11 @@ def vector(games: int) -> None:
 def with_images(board: str, steps: int) -> list[Row]:
     """A single environment should draw one image for a step, and so step far more often than a batch does."""
     options, rng = {"board": board, "observe": "image"}, np.random.default_rng(0)
+    batch_steps = max(1, steps // 20)
 
     def in_a_batch() -> None:
         _, info = envs.reset()
-        for _ in range(steps // 20):
+        for _ in range(batch_steps):
             *_, info = envs.step((info["action_mask"] * (1 + rng.random(info["action_mask"].shape))).argmax(axis=1))
 
     def alone() -> None:
@@ -70,7 +71,7 @@ def with_images(board: str, steps: int) -> list[Row]:
 
     env = gymnasium.make("tictac.envs:TicTac-v0", **options)
     envs = gymnasium.make_vec("tictac.envs:TicTac-v0", num_envs=IMAGE_ENVS, **options)
-    rates = {f"a batch of {IMAGE_ENVS}": steps // 20 / seconds(in_a_batch), "tictac": steps / seconds(alone)}
+    rates = {f"a batch of {IMAGE_ENVS}": batch_steps / seconds(in_a_batch), "tictac": steps / seconds(alone)}
     return compare(f"One environment with images of {board}", "steps", rates)
 
 
