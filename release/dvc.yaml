@@ -27,13 +27,23 @@ stages:
       - src/tictac/shipped/curves.safetensors: {cache: false, persist: true}
       - src/tictac/shipped/glyphs.safetensors: {cache: false, persist: true}
 
+  start_alphazero:
+    desc: Trains the network of the agent alphazero from random weights, on several boards
+    wdir: ..
+    cmd: python -m stages.start_alphazero
+    params:
+      - release/params.yaml: [seed, device, alphazero_start]
+    deps: [data/fingerprints/start_alphazero]
+    outs:
+      - release/alphazero_start.safetensors: {cache: false, persist: true}
+
   ship_alphazero:
-    desc: Trains the network of the agent alphazero, on several boards
+    desc: Trains that network further, mostly on gomoku
     wdir: ..
     cmd: python -m stages.ship_alphazero
     params:
       - release/params.yaml: [seed, device, alphazero]
-    deps: [data/fingerprints/ship_alphazero]
+    deps: [data/fingerprints/ship_alphazero, release/alphazero_start.safetensors]
     outs:
       - src/tictac/shipped/alphazero.safetensors: {cache: false, persist: true}
 

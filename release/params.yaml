@@ -19,17 +19,34 @@ cell_reader:
   weight_decay: 0.05
   validation_steps: 50            # the confidence is fitted on twice as many scenes as these hold, and tested on as many
 
-alphazero:                        # ../params.yaml explains these
+alphazero_start:                  # from random weights; ../params.yaml explains these
   boards: [15x15x5, 6x6x4, 5x5x4, 3x3]
   epochs: 36
   cycles: 1000
   games: 32
   simulations: 32
+  mean_above: 400
   updates: 1
   batch: 64
   replay: 30000
   learning_rate: 0.004
   discount: 0.95
+  width: 32
+  layers: 8
+  opponent: latest
+
+alphazero:                        # goes on from there. A board that is named twice gets twice the share
+  boards: [15x15x5, 15x15x5, 15x15x5, 6x6x4, 6x6x4, 5x5x4, 3x3]
+  epochs: 28
+  cycles: 500
+  games: 32
+  simulations: 32
+  mean_above: 36
+  updates: 1
+  batch: 64
+  replay: 30000
+  learning_rate: 0.003
+  discount: 0.97
   width: 32
   layers: 8
   opponent: latest

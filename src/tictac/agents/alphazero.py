@@ -93,4 +93,4 @@ class AlphaZeroPlayer(Player):
 
 def _rounded(values: np.ndarray) -> np.ndarray:
     """So that the last bits of a float, which vary by machine, do not choose between mirror-image moves."""
-    return values.astype(float).round(3) + 0.0
+    return values.astype(float).clip(-1, 1).round(3) + 0.0

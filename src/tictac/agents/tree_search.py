@@ -20,8 +20,9 @@ from tictac.core.compiled import compiled
 from tictac.game.board import side_to_move
 from tictac.game.game import Game
 
-EXPLORATION, _EXPLORATION_IF_AVERAGING = 0.2, 0.1  # below the root
+EXPLORATION, _EXPLORATION_IF_AVERAGING = 0.2, 0.07  # below the root
 _AVERAGING_TEMPERATURE = 0.5  # the lower, the less a move counts that is worse than the best
+_TRUST_IN_NETWORK = 0.5  # as so many tried moves in which it did not err
 _SEARCHING = 0.9  # of the time for a move; the rest is to spare
 _UNTRIED, _SETTLED = 0, -1  # in the place of a child: no node yet, or none needed since the rules give the result
 _NONE, _SEVERAL = -1, -2  # in the place of a cell
@@ -37,7 +38,7 @@ kernel = compiled(_nrt=False)
 class Searched(NamedTuple):
     """Each is (n, cells)."""
 
-    values: np.ndarray  # for the mover. A move that was not tried keeps the network's value
+    values: np.ndarray  # for the mover. That of a move that was not tried is only an estimate
     visits: np.ndarray
     is_tried: np.ndarray  # by a simulation, or settled by the rules
     first_values: np.ndarray  # the network's own
@@ -64,6 +65,8 @@ class _Forest(NamedTuple):
     is_won: np.ndarray  # (nodes,): by threats
     due: np.ndarray  # (nodes,): room for a list of nodes
     estimates: np.ndarray  # (nodes,): the network's best value, before any move was tried
+    priors: np.ndarray  # (nodes,): the network's value of the move that led here
+    corrections: np.ndarray  # (nodes,): what has been added to the values of its untried moves
     averages: bool
 
 
@@ -123,6 +126,8 @@ def search(
         is_won=np.zeros(nodes, np.bool_),
         due=np.empty(nodes, np.int64),
         estimates=np.empty(nodes, np.float32),
+        priors=np.empty(nodes, np.float32),
+        corrections=np.zeros(nodes, np.float32),
         averages=averages,
     )
     forest.boards[:count], forest.movers[:count] = boards, side_to_move(boards)
@@ -239,6 +244,7 @@ def _descend(rules: _Rules, forest: _Forest, picked: np.ndarray, used: int) -> i
                 node, cell = forest.children[node, cell], _most_promising(forest, forest.children[node, cell])
             if forest.children[node, cell] == _UNTRIED and _play_on(rules, forest, node, cell, used):
                 forest.children[node, cell], forest.passes[used] = used, 1
+                forest.priors[used] = forest.values[node, cell] - forest.corrections[node]
                 used += 1
             else:
                 _back_up(forest, node)
@@ -273,6 +279,24 @@ def _back_up(forest: _Forest, node: int) -> None:
             best = _average(forest, node, best)
         forest.values[forest.parents[node, 0], forest.parents[node, 1]] = forest.factors[node] * best
         node = forest.parents[node, 0]
+        if forest.averages and not forest.is_won[node]:
+            _correct_untried_moves(forest, node)
+
+
+@kernel
+def _correct_untried_moves(forest: _Forest, node: int) -> None:
+    """Add the network's mean error in the moves that were tried, since it errs alike in all moves of a position.
+
+    Otherwise, in a position that is worse than it looked, every untried move would seem better than the best one.
+    """
+    errors, count = 0.0, _TRUST_IN_NETWORK
+    for cell, child in enumerate(forest.children[node]):
+        if child > _UNTRIED and not forest.is_won[child]:
+            errors, count = errors + forest.values[node, cell] - forest.priors[child], count + 1
+    change = np.float32(errors / count) - forest.corrections[node]
+    forest.corrections[node] += change
+    for cell in range(forest.values.shape[1]):
+        forest.values[node, cell] += change * (forest.children[node, cell] == _UNTRIED)
 
 
 @kernel

@@ -21,6 +21,7 @@ from tictac.agents.alphazero import KIND, AlphaZeroPlayer
 from tictac.agents.tree_search import search
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import LARGEST, Settings
+from tictac.core.tensor_file import read_arrays
 from tictac.game.board import EMPTY, OPEN, board_keys, count_marks, draw_cells, empty_boards, outcomes, play
 from tictac.game.game import Game
 from tictac.game.notation import parse_size
@@ -30,7 +31,7 @@ from tictac.training.optimisers import muon_for_square_layers
 from tictac.training.replay import ReplayBuffer
 from tictac.training.run import UNTRACKED, Tracking, TrainingRun
 from tictac.training.schedules import Phase
-from tictac.training.weights import write_network
+from tictac.training.weights import set_weights, write_network
 
 _AREA = 6  # the side of the square in which a game's random moves fall, since a move far from the others is a mere pass
 _TRYING_NOISE, _PLAYING_NOISE = 0.15, 0.03  # scales of Gumbel noise on the values: for moves to try, and to play
@@ -50,6 +51,7 @@ class AlphaZeroSettings(Settings):
     cycles: int = Field(ge=1, le=10**6)  # per epoch
     games: int = Field(ge=1, le=10**4)  # at a time on each board. A cycle makes one searched move in each
     simulations: int = Field(ge=2, le=1000)
+    mean_above: int = Field(ge=0)  # cells. On a larger board the search backs up a mean, and not the best value
     updates: int = Field(ge=1, le=1000)  # per cycle
     batch: int = Field(ge=1, le=10**4)  # positions of each board
     replay: int = Field(ge=1, le=10**6)  # likewise
@@ -94,6 +96,7 @@ class SelfPlay:
             simulations=self._settings.simulations,
             discount=self._settings.discount,
             noise=self._rng.gumbel(size=boards.shape) * _TRYING_NOISE * np.sqrt(self._randomness),
+            averages=self.game.cells > self._settings.mean_above,
         )
         scores = np.where(found.is_tried, found.values, -np.inf)[inverse]
         best = (scores + self._rng.gumbel(size=scores.shape) * _PLAYING_NOISE).argmax(axis=1)
@@ -161,12 +164,18 @@ def train_alphazero(
     *,
     device: torch.device,
     seed: int,
+    start: Path | None = None,
     observe: Callable[[AlphaZeroPlayer], dict[str, float]] = lambda player: {},
     tracking: Tracking = UNTRACKED,
 ) -> AlphaZeroPlayer:
-    """`observe` adds figures to each epoch's row of the history. They steer nothing: the last epoch is the one kept."""
+    """`start` is a saved network of the same size, to go on from.
+
+    `observe` adds figures to each epoch's row of the history. They steer nothing: the last epoch is the one kept.
+    """
     torch.default_generator.manual_seed(seed)
     network = AnyBoardNetwork(settings.width, settings.layers).to(device)
+    if start:
+        set_weights(network, read_arrays(start, KIND)[0])
     player, earlier = AlphaZeroPlayer(settings.boards[0], network, settings.discount), deepcopy(network)
     buffers = [
         ReplayBuffer(

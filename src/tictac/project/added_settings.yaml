@@ -55,6 +55,7 @@ alphazero:                        # self-play with a tree search; each cycle mak
   cycles: 160                     # per epoch
   games: 48                       # at a time, on each board
   simulations: 32                 # for each move
+  mean_above: 400                 # cells; on a larger board the search backs up a mean, and not the best value
   updates: 1                      # per cycle
   batch: 96                       # positions of each board per update
   replay: 30000                   # the positions of each board that the replay buffer holds
