@@ -14,7 +14,7 @@ from tictac.agents.alphazero_file import load_alphazero, new_threat_search
 from tictac.agents.perfect import PerfectPlayer
 from tictac.agents.player import RandomPlayer
 from tictac.agents.recursive_search import RecursiveSearch
-from tictac.agents.tree_search import search, waves
+from tictac.agents.tree_search import LastTree, search, waves
 from tictac.core.errors import InputError
 from tictac.core.settings import validate
 from tictac.examiner.strength import against_every_defence
@@ -134,6 +134,50 @@ def test_averaging_brings_the_values_of_a_noisy_network_nearer_to_the_truth():
     assert mean_error(averages=True) < 0.7 * mean_error(averages=False)
 
 
+def test_an_error_in_the_tried_moves_corrects_the_untried_ones():
+    def too_hopeful(boards):
+        """Both sides see themselves ahead, and each prefers the lowest cell."""
+        return np.where(boards == EMPTY, 0.3 - 0.001 * np.arange(game.cells), -np.inf).astype(np.float32)
+
+    game = Game.on_grid(12, 12, 12)
+    found = search(game, np.zeros((1, game.cells), np.uint8), too_hopeful, simulations=2, discount=1, averages=True)
+    errors, changes = (found.values[each] - found.first_values[each] for each in (found.is_tried, ~found.is_tried))
+    np.testing.assert_allclose(errors, -0.6, atol=0.002)
+    np.testing.assert_allclose(changes, errors.sum() / (2 + 0.5), atol=1e-5)
+
+
+def test_a_search_goes_on_from_the_last_one_and_its_values_stay_true():
+    solver, last_tree = TableSolver(CLASSIC), LastTree()
+
+    def searched(text):
+        def blind(boards):
+            return np.where(boards == EMPTY, 0, -np.inf)
+
+        return search(CLASSIC, from_text(text), blind, simulations=2000, discount=0.9, last_tree=last_tree)
+
+    searched("X........")
+    board, found = from_text("XO..X...."), searched("XO.......")
+    assert found.visits.sum() > sum(waves(2000))
+    assert solver.optimal_moves(from_text("XO......."))[0, found.values.argmax()]
+    assert found.values.max() == pytest.approx(0.9**4)  # X wins with its third move from here
+    assert searched("XO..X....").values[board == EMPTY].max() < 0
+    assert searched("....X....").visits.sum() <= sum(waves(2000))  # of another game
+
+
+@pytest.mark.parametrize(
+    ("crosses", "noughts", "answer"),
+    [
+        ([16, 17, 18, 19], [15, 100, 140], 20),  # the only block
+        ([16, 17, 18, 19], [15, 100, 140, 180], 20),  # a win
+    ],
+)
+def test_against_the_clock_it_spends_nothing_on_a_move_without_a_choice(crosses, noughts, answer):
+    board = np.zeros((1, GOMOKU.cells), np.uint8)
+    board[0, crosses], board[0, noughts] = X, O
+    found = api.load_player("alphazero", shape="15x15x5")._player.within(5).evaluate(board)
+    assert found.weights.argmax() == answer and found.visits.sum() <= 16
+
+
 def test_with_threats_the_search_keeps_deep_wins_without_a_network():
     game = Game.on_grid(6, 6, 4)
     boards = plausible_positions(game, 300, np.random.default_rng(0))
@@ -191,6 +235,15 @@ def test_a_killed_training_resumes_to_the_same_weights(tmp_path, opponent):
     np.testing.assert_equal(
         weights_of(train(tracking=Tracking(tmp_path / "last")).network), weights_of(train().network)
     )
+
+
+def test_training_goes_on_from_a_saved_network(tmp_path):
+    short = partial(settings, boards=["3x3"], epochs=1, cycles=3, layers=1)
+    first = train_alphazero(short(), device=CPU, seed=0)
+    save_alphazero(first, tmp_path / "first.safetensors")
+    second = train_alphazero(short(learning_rate=1e-6), device=CPU, seed=1, start=tmp_path / "first.safetensors")
+    for before, after in zip(first.network.parameters(), second.network.parameters(), strict=True):
+        torch.testing.assert_close(after, before, atol=1e-4, rtol=0)
 
 
 def test_a_wrong_board_is_named():

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tictac.agents.player import Evaluation, Player
-from tictac.agents.tree_search import ProvedMoves, Searched, search, waves
+from tictac.agents.tree_search import LastTree, ProvedMoves, Searched, search, waves
 from tictac.game.board import EMPTY
 from tictac.game.game import Game
 from tictac.graph.cpu_network import ValuesMoves
@@ -26,6 +26,7 @@ class AlphaZeroPlayer(Player):
     simulations: int = 0
     temperature: float = 0  # above 0 it draws its move, from the softmax of its values divided by this
     seconds: float | None = None  # for a board. With them, `simulations` is only the most that it makes
+    last_tree: LastTree | None = None  # only against the clock, since a move then depends on those before it
     new_threat_search: Callable[[Game], ProvedMoves] | None = None  # a learner has none, and so knows no solver
     ties_to_lowest = is_slow = True
 
@@ -68,7 +69,8 @@ class AlphaZeroPlayer(Player):
     def within(self, seconds: float) -> "AlphaZeroPlayer":
         if not self.simulations:
             return self
-        return replace(self, simulations=min(_CELLS_IN_TIME // self.game.cells, 2**self.game.cells), seconds=seconds)
+        most = min(_CELLS_IN_TIME // self.game.cells, 2**self.game.cells)
+        return replace(self, simulations=most, seconds=seconds, last_tree=self.last_tree or LastTree())
 
     def _search(self, boards: np.ndarray) -> Searched:
         ask = self.network.action_values(self.game)
@@ -85,6 +87,7 @@ class AlphaZeroPlayer(Player):
                 seconds=self.seconds,
                 threats=self.new_threat_search(self.game) if self.new_threat_search else None,
                 averages=not self.game.fits_a_table,  # on a small board the tree soon reaches exact values
+                last_tree=self.last_tree,
             )
             for some in np.split(boards, range(step, len(boards), step))
         ]

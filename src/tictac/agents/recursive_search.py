@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tictac.agents.tree_search import EXPLORATION, ActionValues, waves
+from tictac.agents.tree_kernels import EXPLORATION
+from tictac.agents.tree_search import ActionValues, waves
 from tictac.game.board import EMPTY, side_to_move, swap_sides
 from tictac.game.game import Game
 

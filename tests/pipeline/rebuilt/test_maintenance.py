@@ -6,7 +6,6 @@ import sys
 from dvc.utils.hydra import apply_overrides
 
 from tests.pipeline.clones import (
-    SMALL_LEARNERS,
     changes,
     stages_run,
 )
@@ -48,7 +47,8 @@ for words in ("command", "envs 10", "epoch", "qlearn", "render", "solver 1 1", "
 def test_shipping_takes_only_committed_settings(clone):
     tiny = {"epochs": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
     changed = [f"{name}.{key}={value}" for name in ("finder", "cell_reader") for key, value in tiny.items()]
-    apply_overrides(clone / "release/params.yaml", [*changed, "workers=0", SMALL_LEARNERS[-1][1:]])
+    changed += [f"{name}={{boards:[2x3x3],epochs:1,cycles:2,layers:1}}" for name in ("alphazero_start", "alphazero")]
+    apply_overrides(clone / "release/params.yaml", [*changed, "workers=0"])
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)
     apply_overrides(clone / "params.yaml", ["qlearn.episodes=7"])
     for command in (["python", "-m", "workflow.ship"], ["dvc", "repro", "release/dvc.yaml:ship_agents"]):
@@ -59,6 +59,7 @@ def test_shipping_takes_only_committed_settings(clone):
     done = run("python", "-m", "workflow.ship", cwd=clone)
     assert stages_run(done) - {"fingerprint"} == {
         "ship_agents",
+        "start_alphazero",
         "ship_alphazero",
         "train_finder",
         "train_cell_reader",

@@ -149,7 +149,8 @@ class Brain:
             raise InputError("it is not my turn: the opponent should have as many stones as I, or one more")
         marks = {None: ".", OWN: "XO"[behind], OPPONENTS: "OX"[behind]}
         board = open_position("".join(marks[owner] for owner in owners), "X", player.game)
-        (cell,) = player.within(self._seconds()).act(board, self._rng).tolist()
+        self._player = player.within(self._seconds())  # kept, since it may remember its last search
+        (cell,) = self._player.act(board, self._rng).tolist()
         self._stones[cell] = OWN
         return f"{cell % player.game.cols},{cell // player.game.cols}"
 
