@@ -12,7 +12,7 @@ from tictac.graph.cpu_forward import WIDTH
 from tictac.graph.cpu_network import CpuNetwork, ValuesMoves
 from tictac.solver.threats import ThreatSearch
 
-_THREAT_NODES = 2  # for each visit of a node of the tree
+_VISITS_PER_THREAT_NODE = 2  # a longer search for threats takes more from the tree than its proofs give back
 _MOST_THREAT_NODES = 1000  # at a time, since the clock cannot interrupt them; the next visit goes on from there
 
 
@@ -34,4 +34,8 @@ def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
 
 def new_threat_search(game: Game) -> ProvedMoves:
     threats = ThreatSearch(game)
-    return lambda boards, visits: threats.proved_moves(boards, np.minimum(_THREAT_NODES * visits, _MOST_THREAT_NODES))
+
+    def proved_moves(boards: np.ndarray, visits: np.ndarray) -> np.ndarray:
+        return threats.proved_moves(boards, np.minimum(1 + visits // _VISITS_PER_THREAT_NODE, _MOST_THREAT_NODES))
+
+    return proved_moves

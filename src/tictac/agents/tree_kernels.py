@@ -215,7 +215,7 @@ def back_up_all(forest: Forest, start: int, stop: int) -> None:
 
 @kernel
 def list_due_nodes(forest: Forest, used: int) -> int:
-    """A node is searched for threats when it is new, and again, for longer, each time that its visits have doubled."""
+    """A node is searched for threats when it is new, and again, for longer, whenever its visits have doubled."""
     count = 0
     for node in range(used):
         if forest.passes[node] > 2 * forest.examined[node] and not forest.is_won[node]:
