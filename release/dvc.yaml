@@ -37,13 +37,23 @@ stages:
     outs:
       - release/alphazero_start.safetensors: {cache: false, persist: true}
 
-  ship_alphazero:
+  continue_alphazero:
     desc: Trains that network further, mostly on gomoku
+    wdir: ..
+    cmd: python -m stages.continue_alphazero
+    params:
+      - release/params.yaml: [seed, device, alphazero_gomoku]
+    deps: [data/fingerprints/continue_alphazero, release/alphazero_start.safetensors]
+    outs:
+      - release/alphazero_gomoku.safetensors: {cache: false, persist: true}
+
+  ship_alphazero:
+    desc: Finishes it, mostly on the small boards
     wdir: ..
     cmd: python -m stages.ship_alphazero
     params:
       - release/params.yaml: [seed, device, alphazero]
-    deps: [data/fingerprints/ship_alphazero, release/alphazero_start.safetensors]
+    deps: [data/fingerprints/ship_alphazero, release/alphazero_gomoku.safetensors]
     outs:
       - src/tictac/shipped/alphazero.safetensors: {cache: false, persist: true}
 

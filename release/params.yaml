@@ -35,7 +35,7 @@ alphazero_start:                  # from random weights; ../params.yaml explains
   layers: 8
   opponent: latest
 
-alphazero:                        # goes on from there. A board that is named twice gets twice the share
+alphazero_gomoku:                 # goes on from there. A board that is named twice gets twice the share
   boards: [15x15x5, 15x15x5, 15x15x5, 6x6x4, 6x6x4, 5x5x4, 3x3]
   epochs: 28
   cycles: 500
@@ -47,6 +47,22 @@ alphazero:                        # goes on from there. A board that is named tw
   replay: 30000
   learning_rate: 0.003
   discount: 0.97
+  width: 32
+  layers: 8
+  opponent: latest
+
+alphazero:                        # the last stage, which brings back the exact play on small boards
+  boards: [15x15x5, 6x6x4, 6x6x4, 5x5x4, 5x5x4, 3x3]
+  epochs: 6
+  cycles: 500
+  games: 32
+  simulations: 32
+  mean_above: 36
+  updates: 1
+  batch: 64
+  replay: 30000
+  learning_rate: 0.0012
+  discount: 0.95
   width: 32
   layers: 8
   opponent: latest

@@ -1,4 +1,4 @@
-"""What the two stages that train the `alphazero` of the package share. Their settings are in release/params.yaml."""
+"""What the three stages that train the `alphazero` of the package share. Their settings are in release/params.yaml."""
 
 import contextlib
 from pathlib import Path
@@ -12,7 +12,8 @@ from tictac.learners.alphazero import AlphaZeroSettings, save_alphazero, train_a
 from tictac.training.device import DeviceName, pick_device
 from tictac.training.run import Tracking
 
-START = Path("release/alphazero_start.safetensors")
+AFTER_START = Path("release/alphazero_start.safetensors")
+AFTER_GOMOKU = Path("release/alphazero_gomoku.safetensors")
 
 
 def train_and_save(section: str, *, seed_name: str, start: Path | None, result: Path) -> None:

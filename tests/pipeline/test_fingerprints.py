@@ -19,12 +19,13 @@ OTHER_LEARNERS = {
     "rl_dqn",
     "rl_alphazero",
     "start_alphazero",
+    "continue_alphazero",
     "ship_alphazero",
     "train_generalist",
     "evaluate_generalist",
 }
 USE_NUMBA = {"rl_qlearn", "rl_td", "rl_td_sweep", "rl_selfplay", "rl_dqn", "rl_alphazero", "check"}
-USE_NUMBA |= {"start_alphazero", "ship_alphazero"}
+USE_NUMBA |= {"start_alphazero", "continue_alphazero", "ship_alphazero"}
 USE_NUMBA |= {"label", "evaluate_generalist", "rate_players", "render_test"}  # in the proof search
 PHOTO = {"train_finder", "train_cell_reader", "calibrate_reader"}
 READ_PHOTOS = PHOTO | {"render_test"}  # for test_images.folder

@@ -47,7 +47,8 @@ for words in ("command", "envs 10", "epoch", "qlearn", "render", "solver 1 1", "
 def test_shipping_takes_only_committed_settings(clone):
     tiny = {"epochs": 1, "steps": 1, "scenes": 1, "validation_steps": 1}
     changed = [f"{name}.{key}={value}" for name in ("finder", "cell_reader") for key, value in tiny.items()]
-    changed += [f"{name}={{boards:[2x3x3],epochs:1,cycles:2,layers:1}}" for name in ("alphazero_start", "alphazero")]
+    for name in ("alphazero_start", "alphazero_gomoku", "alphazero"):
+        changed.append(f"{name}={{boards:[2x3x3],epochs:1,cycles:2,layers:1}}")
     apply_overrides(clone / "release/params.yaml", [*changed, "workers=0"])
     run("git", "commit", "--quiet", "--no-verify", "--no-gpg-sign", "--all", "--message", "Tiny", cwd=clone)
     apply_overrides(clone / "params.yaml", ["qlearn.episodes=7"])
@@ -60,6 +61,7 @@ def test_shipping_takes_only_committed_settings(clone):
     assert stages_run(done) - {"fingerprint"} == {
         "ship_agents",
         "start_alphazero",
+        "continue_alphazero",
         "ship_alphazero",
         "train_finder",
         "train_cell_reader",
