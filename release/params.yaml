@@ -25,12 +25,13 @@ alphazero_start:                  # from random weights; ../params.yaml explains
   cycles: 1000
   games: 32
   simulations: 32
-  mean_above: 400
   updates: 1
   batch: 64
   replay: 30000
   learning_rate: 0.004
   discount: 0.95
+  large_above: 400
+  large_discount: 0.95
   width: 32
   layers: 8
   opponent: latest
@@ -41,12 +42,13 @@ alphazero_gomoku:                 # goes on from there. A board that is named tw
   cycles: 500
   games: 32
   simulations: 32
-  mean_above: 36
   updates: 1
   batch: 64
   replay: 30000
   learning_rate: 0.003
   discount: 0.97
+  large_above: 36
+  large_discount: 0.97
   width: 32
   layers: 8
   opponent: latest
@@ -57,12 +59,13 @@ alphazero:                        # the last stage, which brings back the exact 
   cycles: 500
   games: 32
   simulations: 32
-  mean_above: 36
   updates: 1
   batch: 64
   replay: 30000
   learning_rate: 0.0012
-  discount: 0.95
+  discount: 0.92
+  large_above: 36
+  large_discount: 0.97
   width: 32
   layers: 8
   opponent: latest

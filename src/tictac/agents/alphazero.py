@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,12 +18,23 @@ _CELLS_AT_ONCE = 1 << 22  # in all the nodes of a batch of searches
 _CELLS_IN_TIME = 1 << 24  # in all the nodes of a search that goes by the clock, which bounds its memory
 
 
+class Discounts(NamedTuple):
+    """Per move. Exact play on a small board needs a low one, and the long games of a large board a high one."""
+
+    discount: float
+    large_above: int  # cells
+    large_discount: float
+
+    def on(self, game: Game) -> float:
+        return self.large_discount if game.cells > self.large_above else self.discount
+
+
 @dataclass(frozen=True, eq=False)
 class AlphaZeroPlayer(Player):
     """Without `simulations` it takes the move that its network values most, and tries no move out."""
 
     network: ValuesMoves
-    discount: float
+    discounts: Discounts
     simulations: int = 0
     temperature: float = 0  # above 0 it draws its move, from the softmax of its values divided by this
     seconds: float | None = None  # for a board. With them, `simulations` is only the most that it makes
@@ -40,7 +52,7 @@ class AlphaZeroPlayer(Player):
                 source += ", which follows exact sequences of threats,"
         return (
             f"The result that {source} expects against a good opponent: 1 for a win at once, 0 for a draw, below 0 "
-            f"for a loss, and times {self.discount:g} for each further move."
+            f"for a loss, and times {self.discounts.on(self.game):g} for each further move."
         )
 
     def values(self, boards: np.ndarray) -> np.ndarray:
@@ -83,7 +95,7 @@ class AlphaZeroPlayer(Player):
                 some,
                 ask,
                 simulations=self.simulations,
-                discount=self.discount,
+                discount=self.discounts.on(self.game),
                 seconds=self.seconds,
                 threats=self.new_threat_search(self.game) if self.new_threat_search else None,
                 averages=not self.game.fits_a_table,  # on a small board the tree soon reaches exact values

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tictac.agents.alphazero import KIND, SIMULATIONS, AlphaZeroPlayer
+from tictac.agents.alphazero import KIND, SIMULATIONS, AlphaZeroPlayer, Discounts
 from tictac.agents.tree_search import ProvedMoves
 from tictac.core.tensor_file import read_arrays
 from tictac.game.game import CLASSIC, Game
@@ -29,7 +29,9 @@ def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
         network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(width, layers, skips_unmarked=skips_unmarked))
     game = game or CLASSIC
     threats = None if game.fits_a_table else new_threat_search  # on a small board, the tree soon reaches the end
-    return AlphaZeroPlayer(game, network, header["discount"], SIMULATIONS, new_threat_search=threats)
+    discount = header["discount"]
+    discounts = Discounts(discount, header.get("large_above", 0), header.get("large_discount", discount))
+    return AlphaZeroPlayer(game, network, discounts, SIMULATIONS, new_threat_search=threats)
 
 
 def new_threat_search(game: Game) -> ProvedMoves:

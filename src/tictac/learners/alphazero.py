@@ -17,7 +17,7 @@ from pydantic import BeforeValidator, Field
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from tictac.agents.alphazero import KIND, AlphaZeroPlayer
+from tictac.agents.alphazero import KIND, AlphaZeroPlayer, Discounts
 from tictac.agents.tree_search import search
 from tictac.core.seeds import derive_seed
 from tictac.core.settings import LARGEST, Settings
@@ -51,15 +51,20 @@ class AlphaZeroSettings(Settings):
     cycles: int = Field(ge=1, le=10**6)  # per epoch
     games: int = Field(ge=1, le=10**4)  # at a time on each board. A cycle makes one searched move in each
     simulations: int = Field(ge=2, le=1000)
-    mean_above: int = Field(ge=0)  # cells. On a larger board the search backs up a mean, and not the best value
     updates: int = Field(ge=1, le=1000)  # per cycle
     batch: int = Field(ge=1, le=10**4)  # positions of each board
     replay: int = Field(ge=1, le=10**6)  # likewise
     learning_rate: float = Field(gt=0, le=LARGEST)
     discount: float = Field(gt=0, le=1)  # per move of either side
+    large_above: int = Field(ge=0)  # cells. On a larger board the search backs up a mean, and not the best value
+    large_discount: float = Field(gt=0, le=1)  # on such a board
     width: int = Field(ge=4, le=1024)
     layers: int = Field(ge=1, le=64)
     opponent: Literal["latest", "pool", "random"]
+
+    @property
+    def discounts(self) -> Discounts:
+        return Discounts(self.discount, self.large_above, self.large_discount)
 
 
 Reply = Callable[[Game, np.ndarray], np.ndarray]  # an opponent's move on each board
@@ -77,6 +82,7 @@ class SelfPlay:
 
     def __init__(self, game: Game, settings: AlphaZeroSettings, rng: np.random.Generator) -> None:
         self.game, self._settings, self._rng = game, settings, rng
+        self._discount = settings.discounts.on(game)
         self._boards = empty_boards(game, settings.games)
         self._opening, self._carelessness = np.zeros(settings.games, int), np.zeros((settings.games, 2))
         self._areas = np.zeros(self._boards.shape, bool)
@@ -94,16 +100,16 @@ class SelfPlay:
             boards,
             network.action_values(self.game),
             simulations=self._settings.simulations,
-            discount=self._settings.discount,
+            discount=self._discount,
             noise=self._rng.gumbel(size=boards.shape) * _TRYING_NOISE * np.sqrt(self._randomness),
-            averages=self.game.cells > self._settings.mean_above,
+            averages=self.game.cells > self._settings.large_above,
         )
         scores = np.where(found.is_tried, found.values, -np.inf)[inverse]
         best = (scores + self._rng.gumbel(size=scores.shape) * _PLAYING_NOISE).argmax(axis=1)
         # Random moves leave one side far ahead, so the move after them is the one that leaves the game most even.
         ends_opening = (count_marks(self._boards) == self._opening) & (self._opening > 0)
         self._play(np.where(ends_opening, np.abs(found.values[inverse]).argmin(axis=1), best))
-        is_decided = (np.abs(scores.max(axis=1)) > self._settings.discount**_DECIDED) & ~ends_opening
+        is_decided = (np.abs(scores.max(axis=1)) > self._discount**_DECIDED) & ~ends_opening
         self._restart(np.flatnonzero(is_decided & (self._rng.random(len(scores)) < _RESIGNING)))
         if reply:
             self._play(reply(self.game, self._boards))
@@ -156,7 +162,10 @@ def save_alphazero(player: AlphaZeroPlayer, path: Path) -> None:
     network = player.network
     assert isinstance(network, AnyBoardNetwork)
     size: dict[str, Any] = {"width": network.value.in_features, "layers": len(network.layers)}
-    write_network(path, KIND, network, discount=player.discount, skips_unmarked=network.skips_unmarked, **size)
+    discounts = player.discounts._asdict()
+    if discounts["large_discount"] == discounts["discount"]:  # then the limit means nothing in play
+        discounts = {"discount": discounts["discount"]}
+    write_network(path, KIND, network, **discounts, skips_unmarked=network.skips_unmarked, **size)
 
 
 def train_alphazero(
@@ -176,7 +185,7 @@ def train_alphazero(
     network = AnyBoardNetwork(settings.width, settings.layers).to(device)
     if start:
         set_weights(network, read_arrays(start, KIND)[0])
-    player, earlier = AlphaZeroPlayer(settings.boards[0], network, settings.discount), deepcopy(network)
+    player, earlier = AlphaZeroPlayer(settings.boards[0], network, settings.discounts), deepcopy(network)
     buffers = [
         ReplayBuffer(
             torch.zeros(settings.replay, game.cells, dtype=torch.uint8), torch.zeros(settings.replay, game.cells)

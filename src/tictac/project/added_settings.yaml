@@ -55,12 +55,13 @@ alphazero:                        # self-play with a tree search; each cycle mak
   cycles: 160                     # per epoch
   games: 48                       # at a time, on each board
   simulations: 32                 # for each move
-  mean_above: 400                 # cells; on a larger board the search backs up a mean, and not the best value
   updates: 1                      # per cycle
   batch: 96                       # positions of each board per update
   replay: 30000                   # the positions of each board that the replay buffer holds
   learning_rate: 0.01             # the peak; it falls to 0 by the end
   discount: 0.92                  # per move of either side, so that it prefers a quick win
+  large_above: 400                # cells; on a larger board the search backs up a mean, and not the best value
+  large_discount: 0.92            # the discount on such a board, whose games are longer
   width: 32                       # on a CPU, the search is several times slower at any other
   layers: 8                       # of message passing
   opponent: latest                # latest (itself) | pool (the network of an earlier epoch) | random
