@@ -246,6 +246,17 @@ def test_training_goes_on_from_a_saved_network(tmp_path):
         torch.testing.assert_close(after, before, atol=1e-4, rtol=0)
 
 
+def test_a_saved_network_plays_each_board_with_the_discount_that_it_learned_there(tmp_path):
+    short = settings(boards=["3x3"], epochs=1, cycles=1, layers=1, discount=0.8, large_above=16, large_discount=0.99)
+    save_alphazero(train_alphazero(short, device=CPU, seed=0), path := tmp_path / "mine.safetensors")
+    for side, discount in ((4, 0.8), (5, 0.99)):
+        board = np.zeros((1, side * side), np.uint8)
+        board[0, [1, 2]], board[0, -1] = X, O  # O can block only one end of X's pair, and loses a move later
+        player = load_alphazero(path, Game.on_grid(side, side, 3))
+        assert f"times {discount} for each" in player.scale
+        assert np.nanmax(player.values(board)) == pytest.approx(-discount)
+
+
 def test_a_wrong_board_is_named():
     with pytest.raises(InputError, match="20"):
         settings(boards=["21x21x5"])
