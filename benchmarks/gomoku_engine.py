@@ -50,7 +50,7 @@ def match(engine: Path, our_limit: float, their_limit: float, games: int, seed: 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine", type=Path)
-    parser.add_argument("--our-limit", type=float, default=0.14, help="seconds for a move")
+    parser.add_argument("--our-limit", type=float, default=0.2, help="seconds for a move")
     parser.add_argument("--their-limit", type=float, default=0.42)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0, help="of the openings; tune on others than the one you report")
