@@ -29,7 +29,7 @@ def load_alphazero(path: Path, game: Game | None) -> AlphaZeroPlayer:
         network, _ = read_network(path, KIND, lambda _: AnyBoardNetwork(width, layers, skips_unmarked=skips_unmarked))
     game = game or CLASSIC
     threats = None if game.fits_a_table else new_threat_search  # on a small board, the tree soon reaches the end
-    discount = header["discount"]
+    discount: float = header["discount"]
     discounts = Discounts(discount, header.get("large_above", 0), header.get("large_discount", discount))
     return AlphaZeroPlayer(game, network, discounts, SIMULATIONS, new_threat_search=threats)
 
