@@ -39,7 +39,7 @@ async def play(client: httpx.AsyncClient, number: int, times: Times) -> None:
     """Half of the clients play 3×3, and the others a larger board against alphazero. Every other one shows values."""
     rng, options = random.Random(number), await ask(client, "options")
     size = "3x3x3" if number % 2 else ("15x15x5", "6x6x4", "4x4x4")[number % 3]
-    names = [each["name"] for each in options["agents"]]
+    names = [each["name"] for each in options["agents"] if size in each["sizes"]]
     game = {"size": size, "agent": names[number // 2 % len(names)] if size == "3x3x3" else "alphazero"}
     while True:
         empty = "." * len(options["sizes"][size]["names"])
